@@ -1,0 +1,37 @@
+#include "engine/ir/token.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '.' || c == '_' || c == '$' || c == '-'; }
+static bool is_sigil(char c) { return c == '%' || c == '@' || c == '!' || c == '#'; }
+
+const char *token_end(const char *at) {
+  const char *body = at + is_sigil(*at);
+  if (*body == '"') {
+    const char *close = body + 1 + strcspn(body + 1, "\"\n");
+    return close + (*close == '"');
+  }
+  const char *end = body;
+  while (is_word_character(*end)) end++;
+  return end > at || !*at ? end : at + 1;
+}
+
+const char *token_group_end(const char *at) {
+  long depth = 0;
+  do {
+    if (!*at || *at == '\n') break;
+    depth += (strchr("([{<", *at) != NULL) - (strchr(")]}>", *at) != NULL);
+    at = token_end(at);
+  } while (depth > 0);
+  return at;
+}
+
+const char *token_find(const char *at, const char *stops) {
+  while (*at && *at != '\n' && !strchr(stops, *at)) at = token_group_end(at);
+  return at;
+}
+
+bool token_is_name(const char *at, const char *end) {
+  return end - at > 1 && (*at == '%' || *at == '@' || (is_sigil(*at) && isdigit((unsigned char)at[1])));
+}

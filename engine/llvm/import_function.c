@@ -1,0 +1,163 @@
+// A function: its header, then its body, walked beside LLVM's printed form of it.
+#include "engine/llvm/import.h"
+
+#include "engine/ir/token.h"
+
+#include <ctype.h>
+
+typedef struct {
+  LLVMValueRef llvm;
+  Value value;
+  const char *records, *text, *end;
+} BodyLine;
+
+typedef VEC(BodyLine) Body;
+
+static Text intern_name(Importer *importer, const char *name) { return pool_intern(importer->module->pool, name, (size_t)(token_end(name) - name)); }
+
+static void bind(Importer *importer, LLVMValueRef llvm, Value v, Text name) {
+  map_put(&importer->values, key_pointer(llvm), v);
+  if (name) map_put(&importer->named, name, v);
+  ir_edit(importer->function, v)->spelling.name = name;
+}
+
+static Text take_words(Importer *importer, Buffer *words) {
+  Text text = pool_intern(importer->module->pool, words->items, words->count);
+  vec_free(words);
+  return text;
+}
+
+static unsigned read_features(const char *settings) {
+  const char *at = strstr(settings, "\"target-features\"=\"");
+  unsigned features = 0;
+  for (at = at ? strchr(at, '=') + 2 : "\""; *at != '"'; at += strcspn(at, ",\""), at += *at == ',') {
+    size_t length = strcspn(at, ",\"");
+    if (words_contain("+neon", at, length)) features |= FEATURE_NEON;
+    if (words_contain("+m\t+zmmul", at, length)) features |= FEATURE_MUL;
+  }
+  return features;
+}
+
+static void import_trailing_words(Importer *importer, const char *after) {
+  Function *f = importer->function;
+  Buffer promises = {0}, settings = {0};
+  attributes_read_group(&importer->listing, after, &promises, &settings);
+  f->null_is_valid = words_include(buffer_string(&settings), "null_pointer_is_valid");
+  f->features = read_features(buffer_string(&settings));
+  f->promises = take_words(importer, &promises);
+  f->settings = take_words(importer, &settings);
+  for (const char *at = skip_spaces(after); *at != '{' && *at != '!'; at = skip_spaces(token_find(at, " "))) {
+    if (!starts_with(at, "personality ") && !starts_with(at, "gc ")) continue;
+    f->personality = pool_intern(importer->module->pool, at, (size_t)(token_find(at, "!{") - 1 - at));
+    break;
+  }
+}
+
+// Returns how many arguments are named by numbers.
+static unsigned import_header(Importer *importer, LLVMValueRef source, const char *header) {
+  Pool *pool = importer->module->pool;
+  LLVMTypeRef type = LLVMGlobalGetValueType(source);
+  const char *name = token_find(header, "@");
+  Function *f = importer->function = function_new(importer->module, "", import_type(importer, LLVMGetReturnType(type)));
+  f->name = intern_name(importer, name + 1);
+  f->variadic = LLVMIsFunctionVarArg(type);
+  AttributeSet set = {0};
+  attributes_read_result(&set, header, name, NULL);
+  f->return_attributes = attributes_finish(&set, pool);
+  if (LLVMGetFunctionCallConv(source)) {
+    Buffer convention = {0};
+    buffer_printf(&convention, "cc %u", LLVMGetFunctionCallConv(source));
+    f->convention = take_words(importer, &convention);
+  }
+  unsigned numbered = 0;
+  const char *at = token_end(name) + 1;
+  for (LLVMValueRef argument = LLVMGetFirstParam(source); argument; argument = LLVMGetNextParam(argument)) {
+    at = attributes_read(&set, skip_spaces(at) + pool_size(pool, import_type_spelling(importer, LLVMTypeOf(argument))));
+    bind(importer, argument, ir_add_argument(f, import_type(importer, LLVMTypeOf(argument)), attributes_finish(&set, pool)), intern_name(importer, at + 1));
+    numbered += isdigit((unsigned char)at[1]) != 0;
+    at = token_end(at + 1) + 1;
+  }
+  import_trailing_words(importer, token_group_end(token_end(name)));
+  return numbered;
+}
+
+static const char *find_instruction_line(const char *line, BodyLine *found) {
+  found->records = line;
+  while (starts_with(line, "    #dbg_")) line = next_line(line);
+  REQUIRE(starts_with(line, "  "));
+  found->text = line + 2;
+  while (starts_with(next_line(line), "  ]") || (starts_with(next_line(line), "    ") && !starts_with(next_line(line), "    #dbg_"))) line = next_line(line);
+  found->end = line_end(line);
+  return next_line(line);
+}
+
+// Gives every block and instruction a value and a name, since an operand may be defined further down.
+static void index_body(Importer *importer, LLVMValueRef source, const char *line, unsigned entry_number, Body *body) {
+  Function *f = importer->function;
+  f->body_start = (uint32_t)(line - importer->module->text);
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block)) {
+    line += *line == '\n';
+    Buffer label = {0};
+    if (*line == ' ') {
+      buffer_printf(&label, "%u", entry_number);
+    } else {
+      buffer_append(&label, line, (size_t)(token_end(line) - line));
+      line = next_line(line);
+    }
+    Value ours = ir_add_block(f);
+    bind(importer, LLVMBasicBlockAsValue(block), ours, take_words(importer, &label));
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction; instruction = LLVMGetNextInstruction(instruction)) {
+      BodyLine found = {instruction, ir_append(f, ours, (Operation){0}, NULL, 0), NULL, NULL, NULL};
+      line = find_instruction_line(line, &found);
+      bind(importer, instruction, found.value, *found.text == '%' ? intern_name(importer, found.text + 1) : 0);
+      vec_push(body, found);
+    }
+  }
+  REQUIRE(*line == '}');
+  f->body_end = (uint32_t)(line - importer->module->text);
+}
+
+static const char *find_metadata(const char *at, const char *end) {
+  while (at < end && !(starts_with(at, ", !") && isalpha((unsigned char)at[3]))) at = *at == '(' ? token_group_end(at) : token_end(at);
+  return MIN(at, end);
+}
+
+static void import_instruction(Importer *importer, const BodyLine *line, Draft *draft) {
+  Function *f = importer->function;
+  Pool *pool = importer->module->pool;
+  *draft = (Draft){.llvm = line->llvm, .text = line->text, .spelling = ir_node(f, line->value)->spelling, .operands = draft->operands};
+  draft->operands.count = 0;
+  if (*draft->text == '%') draft->text = token_end(draft->text) + strlen(" = ");
+  draft->text_end = LLVMHasMetadata(line->llvm) ? find_metadata(draft->text, line->end) : line->end;
+  draft->spelling.records = pool_intern(pool, line->records, (size_t)(line->text - 2 - line->records));
+  draft_instruction(importer, draft);
+  if (draft->text_end < line->end) {
+    unsigned flags = attributes_read_metadata(&importer->listing, &draft->attributes, draft->text_end, &draft->spelling);
+    if (operation_is_terminator(&draft->is)) draft->is.flags |= (uint16_t)(flags & opcode_table[draft->is.op].allowed_flags);
+  }
+  draft->is.attributes = attributes_finish(&draft->attributes, pool);
+  ir_edit(f, line->value)->is = draft->is;
+  ir_edit(f, line->value)->spelling = draft->spelling;
+  ir_add_slots(f, line->value, draft->operands.count);
+  for (uint32_t i = 0; i < draft->operands.count; i++) {
+    const PendingOperand *operand = &draft->operands.items[i];
+    Value value = operand->value ? import_value(importer, operand->value)
+                                 : import_block_address(importer, ir_node(f, import_value(importer, operand[1].value))->spelling.name);
+    ir_set_operand(f, ir_slot(f, line->value, i), value);
+    ir_set_slot_attributes(f, ir_slot(f, line->value, i), operand->attributes);
+  }
+}
+
+Function *import_function(Importer *importer, LLVMValueRef source, const char *header) {
+  map_clear(&importer->values);
+  map_clear(&importer->named);
+  listing_begin_function(&importer->listing);
+  unsigned entry_number = import_header(importer, source, header);
+  Body body = {0};
+  index_body(importer, source, next_line(header), entry_number, &body);
+  Draft draft = {0};
+  VEC_EACH (line, &body) import_instruction(importer, line, &draft);
+  vec_free(&draft.operands);
+  vec_free(&body);
+  return importer->function;
+}

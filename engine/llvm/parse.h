@@ -1,0 +1,14 @@
+// LLVM's parser, verifier and target machines, in this process. Internal to this folder.
+#pragma once
+
+#include "engine/support/buffer.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
+
+// The module has a context of its own. Text must be terminated.
+LLVMModuleRef llvm_parse(const char *data, size_t size, Error *error);
+bool llvm_verify(LLVMModuleRef module, Error *error);
+void llvm_dispose(LLVMModuleRef module);
+LLVMTargetMachineRef llvm_target_machine(const char *triple, const char *features, bool pic, Error *error);
+char *llvm_data_layout(const char *triple); // NULL for a triple that LLVM does not know

@@ -1,0 +1,132 @@
+#include "engine/llvm/reader.h"
+
+#include "engine/llvm/import.h"
+#include "engine/llvm/parse.h"
+#include "engine/llvm/tidy.h"
+#include "engine/support/file.h"
+
+enum { TASTING_SECONDS = 300, TASTING_MEGABYTES = 16384 };
+
+// The reply is empty for a valid module, and otherwise an Error.
+static void taste(void *state, const Buffer *request, Buffer *reply) {
+  (void)state;
+  Error error = {0};
+  process_limit_memory(TASTING_MEGABYTES);
+  LLVMModuleRef module = llvm_parse(request->items, request->count, &error);
+  if (!module || !llvm_verify(module, &error)) buffer_append(reply, &error, sizeof error);
+  llvm_dispose(module);
+}
+
+static bool survives_tasting(Reader *reader, const Buffer *source, Error *error) {
+  Buffer reply = {0};
+  reader->taster.serve = taste;
+  ProcessEnd end = server_ask(&reader->taster, source, &reply, TASTING_SECONDS);
+  bool valid = end == PROCESS_SUCCEEDED && !reply.count;
+  const char *said = buffer_string(&reply);
+  if (end == PROCESS_SUCCEEDED && !valid) memcpy(error, said, sizeof *error);
+  else if (strstr(said, "Broken module found") || strstr(said, "Broken function found")) error_format(error, "invalid IR: %s", said);
+  else if (strstr(said, "LLVM ERROR: ")) error_format(error, "LLVM cannot read it: %s", strstr(said, "LLVM ERROR: ") + strlen("LLVM ERROR: "));
+  else if (!valid) error_format(error, "LLVM's reader %s on it: the file is damaged, or nested too deeply", end == PROCESS_TIMED_OUT ? "hangs" : "crashes");
+  vec_free(&reply);
+  return valid;
+}
+
+static void refine_error(const Buffer *source, Error *error) {
+  unsigned line = error->line;
+  if (is_bitcode(source)) {
+    if (!starts_with(error->message, "invalid IR"))
+      error_format(error, "bitcode that is damaged, or newer than LLVM %d: %s", LLVM_VERSION_MAJOR, error->message);
+    line = 0;
+  } else if (starts_with(error->message, "invalid IR")) {
+    line = locate_verifier_error(source->items, error->message);
+  } else {
+    explain_parse_error(source->items, error);
+  }
+  error->message[strcspn(error->message, "\n")] = 0;
+  error->line = line;
+}
+
+static char *layout_for(const char *triple) {
+  const Target *target = *triple ? target_for_triple(triple) : target_default();
+  if (target && (!*triple || strcmp(triple, target->triple) == 0)) return copy_string(target->data_layout);
+  return llvm_data_layout(triple);
+}
+
+static bool overrides(const Reader *reader, const char *triple) { return reader->target && target_for_triple(triple) != reader->target; }
+
+// Default alignments are settled while parsing, so the layout must be there by then. It takes no line of its own.
+static bool supply_data_layout(const Reader *reader, Buffer *source, Error *error) {
+  char *present = find_target_string(source->items, "datalayout"), *triple = find_target_string(source->items, "triple");
+  const char *effective = overrides(reader, triple ? triple : "") ? reader->target->triple : triple ? triple : "";
+  char *layout = present ? NULL : layout_for(effective);
+  bool known = present || layout || fail(error, "there is no data layout, and LLVM does not know the triple %s", effective);
+  if (layout) {
+    Buffer completed = {0};
+    buffer_printf(&completed, "target datalayout = \"%s\" ", layout);
+    buffer_append(&completed, source->items, source->count);
+    vec_free(source);
+    *source = completed;
+  }
+  free(present);
+  free(triple);
+  free(layout);
+  return known;
+}
+
+static void settle_target(const Reader *reader, LLVMModuleRef module) {
+  if (overrides(reader, LLVMGetTarget(module))) {
+    bool had_triple = *LLVMGetTarget(module);
+    LLVMSetTarget(module, reader->target->triple);
+    if (had_triple || 8 * LLVMPointerSize(LLVMGetModuleDataLayout(module)) != reader->target->pointer_bits) LLVMSetDataLayout(module, reader->target->data_layout);
+  }
+  char *layout = *LLVMGetDataLayoutStr(module) ? NULL : layout_for(LLVMGetTarget(module));
+  if (layout) LLVMSetDataLayout(module, layout);
+  free(layout);
+}
+
+static bool within_limits(const Module *module, Error *error) {
+  VEC_EACH (f, &module->functions)
+    if ((*f)->nodes.count > MAX_FUNCTION_INSTRUCTIONS && function_size(*f) > MAX_FUNCTION_INSTRUCTIONS)
+      return fail(error, "@%s has more than the limit of %d instructions", ir_text(*f, (*f)->name), MAX_FUNCTION_INSTRUCTIONS);
+  return true;
+}
+
+static Module *read_source(Reader *reader, Pool *pool, Buffer *source, Error *error) {
+  if (!is_bitcode(source) && !(tidy_source(source, error) && supply_data_layout(reader, source, error))) return NULL;
+  LLVMModuleRef parsed = reader->trusted || survives_tasting(reader, source, error) ? llvm_parse(source->items, source->count, error) : NULL;
+  if (!parsed || (reader->trusted && !llvm_verify(parsed, error))) {
+    refine_error(source, error);
+    llvm_dispose(parsed);
+    return NULL;
+  }
+  settle_target(reader, parsed);
+  Module *module = import_module(parsed, pool);
+  llvm_dispose(parsed);
+  if (within_limits(module, error)) return module;
+  module_free(module);
+  return NULL;
+}
+
+Module *reader_read(Reader *reader, Pool *pool, const void *data, size_t size, Error *error) {
+  Buffer source = {0};
+  buffer_append(&source, data, size);
+  Module *module = read_source(reader, pool, &source, error);
+  vec_free(&source);
+  return module;
+}
+
+Module *reader_read_file(Reader *reader, Pool *pool, const char *path, Error *error) {
+  Buffer source = {0};
+  Module *module = file_read(path, &source, error) ? read_source(reader, pool, &source, error) : NULL;
+  vec_free(&source);
+  return module;
+}
+
+void reader_close(Reader *reader) { server_stop(&reader->taster); }
+
+Module *read_printed_module(Pool *pool, const char *text, Error *error) {
+  LLVMModuleRef parsed = llvm_parse(text, strlen(text), error);
+  Module *module = parsed && llvm_verify(parsed, error) ? import_module(parsed, pool) : NULL;
+  llvm_dispose(parsed);
+  return module;
+}

@@ -1,0 +1,40 @@
+// Child processes: other programs, and forks of this one that may crash or hang without ending it.
+#pragma once
+
+#include "engine/support/buffer.h"
+
+#include <sys/types.h>
+
+typedef enum { PROCESS_SUCCEEDED, PROCESS_FAILED, PROCESS_CRASHED, PROCESS_TIMED_OUT, PROCESS_FLOODED, PROCESS_MISSING } ProcessEnd;
+
+typedef struct {
+  const char *const *arguments; // ends in NULL; goes through no shell
+  const Buffer *input;          // may be NULL
+  double seconds;
+  size_t output_limit;
+  Buffer output, errors;
+  int status; // the exit status, or the signal
+} Command;
+
+// The program runs in a process group of its own, and nothing of that group is left afterwards.
+ProcessEnd command_run(Command *command);
+void command_free(Command *command);
+bool program_exists(const char *program);
+
+// A fork that answers requests. It is started when first asked, and again after it has died.
+typedef struct {
+  void (*serve)(void *state, const Buffer *request, Buffer *reply);
+  void *state;
+  pid_t child, parent;
+  int socket, errors;
+} Server;
+
+// If the child dies or runs out of time, the reply is what it wrote to standard error.
+ProcessEnd server_ask(Server *server, const Buffer *request, Buffer *reply, double seconds);
+void server_send(Server *server, const Buffer *request);
+ProcessEnd server_receive(Server *server, Buffer *reply, double seconds);
+void server_stop(Server *server);
+
+pid_t process_fork(void); // the child dies with its parent
+void process_limit_memory(size_t megabytes);
+double seconds_now(void);
