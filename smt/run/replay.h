@@ -1,0 +1,37 @@
+// Running both sides of a check on one scenario, to find, confirm and explain a counterexample.
+#pragma once
+
+#include "smt/run/run.h"
+#include "smt/verdict.h"
+
+typedef enum { AT_END, AT_RESULT, AT_EVENT, AT_OPERAND, AT_BYTE } Place;
+
+typedef struct {
+  Reason reason;     // REASON_NONE when the target's run refines the source's
+  const char *doubt; // why it may not be a real difference
+  bool by_choice;    // another choice of the source might match
+  Place place;
+  uint32_t event, operand; // 1 + the event's index; 0 at the return
+  Datum drawn;             // the target's value
+  Byte bytes[2];
+} Difference;
+
+typedef struct {
+  Scenario scenario;
+  Run runs[2];
+  Difference difference;
+  uint64_t steps;
+  uint64_t target_seed; // for its choices
+  VEC(Bits) favourites;
+  bool source_ran; // some run of the source was free of undefined behaviour
+} Replay;
+
+Difference runs_compare(Run *source, Run *target);
+// Runs both sides. Returns whether they differ beyond doubt, whatever the source chooses.
+bool replay_differs(Replay *replay);
+bool replay_search(Replay *replay, const World *world, unsigned tries);
+// For a model in which the solver has already excluded every choice of the source.
+bool replay_confirm(Replay *replay);
+void replay_simplify(Replay *replay);
+Counterexample *replay_describe(Replay *replay);
+void replay_free(Replay *replay);

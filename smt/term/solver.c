@@ -1,0 +1,121 @@
+// Z3's contexts, budgets and models.
+#include "smt/term/translate.h"
+
+// A context keeps every expression that was made in it, and costs about as much to make as ten small queries.
+enum { MAX_CONTEXT_TERMS = 50000, BACKSTOP_UNITS_PER_MILLISECOND = 200, MIN_BACKSTOP_MILLISECONDS = 5000, BACKSTOP_MEGABYTES = 1500 };
+
+struct Solver {
+  Z3_context z3;
+  Z3_model model;
+  uint64_t terms_seen;
+};
+
+Solver *solver_new(void) { return NEW(Solver, 1); }
+
+static void drop_model(Solver *solver) {
+  if (solver->model) Z3_model_dec_ref(solver->z3, solver->model);
+  solver->model = NULL;
+}
+
+static void drop_context(Solver *solver) {
+  drop_model(solver);
+  if (solver->z3) Z3_del_context(solver->z3);
+  *solver = (Solver){0};
+}
+
+void solver_free(Solver *solver) {
+  if (solver) drop_context(solver);
+  free(solver);
+}
+
+static void open_context(Solver *solver) {
+  if (solver->terms_seen > MAX_CONTEXT_TERMS) drop_context(solver);
+  if (solver->z3) return;
+  Z3_config config = Z3_mk_config();
+  solver->z3 = Z3_mk_context(config);
+  Z3_del_config(config);
+  Z3_set_error_handler(solver->z3, NULL); // an error leaves the query undecided
+}
+
+static Z3_tactic held(Z3_context z3, Z3_tactic tactic) {
+  Z3_tactic_inc_ref(z3, tactic);
+  return tactic;
+}
+
+static Z3_solver solver_from_tactics(Z3_context z3, const char *const *names) {
+  Z3_tactic chain = held(z3, Z3_mk_tactic(z3, *names));
+  while (*++names) {
+    Z3_tactic next = held(z3, Z3_mk_tactic(z3, *names)), longer = held(z3, Z3_tactic_and_then(z3, chain, next));
+    Z3_tactic_dec_ref(z3, chain);
+    Z3_tactic_dec_ref(z3, next);
+    chain = longer;
+  }
+  Z3_solver solver = Z3_mk_solver_from_tactic(z3, chain);
+  Z3_solver_inc_ref(z3, solver);
+  Z3_tactic_dec_ref(z3, chain);
+  return solver;
+}
+
+static void set_limits(Z3_context z3, Z3_solver solver, uint64_t budget) {
+  Z3_params params = Z3_mk_params(z3);
+  Z3_params_inc_ref(z3, params);
+  Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "rlimit"), (unsigned)MIN(MAX(budget, 1), UINT32_MAX));
+  Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "timeout"), (unsigned)MIN(MIN_BACKSTOP_MILLISECONDS + budget / BACKSTOP_UNITS_PER_MILLISECOND, INT32_MAX));
+  Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "max_memory"), BACKSTOP_MEGABYTES);
+  Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "ctrl_c"), false);
+  Z3_solver_set_params(z3, solver, params);
+  Z3_params_dec_ref(z3, params);
+}
+
+static SolverAnswer check_once(Solver *solver, const Terms *terms, Term formula, Query query) {
+  static const char *const ground[] = {"simplify", "propagate-values", "solve-eqs", "simplify", "smt", NULL};
+  static const char *const quantified[] = {"simplify", "qe-light", "simplify", "smt", NULL};
+  drop_model(solver);
+  open_context(solver);
+  Z3_context z3 = solver->z3;
+  solver->terms_seen += terms->nodes.count;
+  Z3_solver z3_solver = solver_from_tactics(z3, query.all_source_choices ? quantified : ground);
+  set_limits(z3, z3_solver, query.budget);
+  Z3_solver_assert(z3, z3_solver, translate_formula(z3, terms, formula, query));
+  Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, z3_solver) : Z3_L_UNDEF;
+  if (Z3_get_error_code(z3) != Z3_OK) result = Z3_L_UNDEF;
+  if (result == Z3_L_TRUE && (solver->model = Z3_solver_get_model(z3, z3_solver))) Z3_model_inc_ref(z3, solver->model);
+  Z3_solver_dec_ref(z3, z3_solver);
+  return result == Z3_L_FALSE ? SOLVER_UNSAT : solver->model ? SOLVER_SAT : SOLVER_UNKNOWN;
+}
+
+SolverAnswer solver_check(Solver *solver, const Terms *terms, Term formula, Query query) {
+  bool reused = solver->z3 && solver->terms_seen <= MAX_CONTEXT_TERMS;
+  SolverAnswer answer = check_once(solver, terms, formula, query);
+  if (answer != SOLVER_UNKNOWN) return answer;
+  // The work that a query takes depends on what the context has seen, and a verdict should not.
+  drop_context(solver);
+  if (!reused || !query.retry_fresh) return answer;
+  answer = check_once(solver, terms, formula, query);
+  if (answer == SOLVER_UNKNOWN) drop_context(solver);
+  return answer;
+}
+
+static Bits answer_from_model(void *state, const Question *question) {
+  Solver *solver = state;
+  Z3_ast value;
+  Bits bits = 0;
+  if (Z3_model_eval(solver->z3, solver->model, translate_question(solver->z3, question), true, &value) && Z3_is_numeral_ast(solver->z3, value))
+    parse_bits(Z3_get_numeral_string(solver->z3, value), &bits);
+  return bits;
+}
+
+Oracle solver_model(Solver *solver) {
+  REQUIRE(solver->model);
+  return (Oracle){answer_from_model, solver};
+}
+
+void solver_print(Solver *solver, Buffer *out, const Terms *terms, Term formula, Query query) {
+  drop_model(solver);
+  open_context(solver);
+  solver->terms_seen += terms->nodes.count;
+  Z3_ast translated = translate_formula(solver->z3, terms, formula, query);
+  buffer_add(out, Z3_benchmark_to_smtlib_string(solver->z3, "unsat means that the target refines the source", query.all_source_choices ? "UFBV" : "QF_UFBV", "unknown", "", 0, NULL, translated));
+}
+
+const char *solver_version(void) { return Z3_get_full_version(); }

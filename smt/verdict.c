@@ -1,0 +1,49 @@
+#include "smt/verdict.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *verdict_name(Verdict verdict) {
+  static const char *const names[VERDICT_COUNT] = {"proved", "bounded", "unsupported", "unknown", "refuted", "failed"};
+  return names[verdict];
+}
+
+const char *reason_name(Reason reason) {
+  static const char *const names[REASON_COUNT] = {NULL, "value", "poison", "undef", "ub", "memory", "rollback", "crash", "hang", "invalid-ir"};
+  return names[reason];
+}
+
+Outcome outcome_of(Verdict verdict, Reason reason, const char *format, ...) {
+  Outcome outcome = {.verdict = verdict, .reason = reason};
+  va_list arguments;
+  va_start(arguments, format);
+  REQUIRE(vasprintf(&outcome.detail, format, arguments) >= 0);
+  va_end(arguments);
+  return outcome;
+}
+
+void outcome_free(Outcome *outcome) {
+  Counterexample *counterexample = outcome->counterexample;
+  if (counterexample) {
+    VEC_EACH (input, &counterexample->inputs) {
+      free(input->name);
+      free(input->type);
+      free(input->value);
+    }
+    vec_free(&counterexample->inputs);
+    free(counterexample->source);
+    free(counterexample->target);
+    free(counterexample->first_difference);
+  }
+  free(counterexample);
+  free(outcome->detail);
+  *outcome = (Outcome){0};
+}
+
+void counterexample_print(Buffer *out, const Counterexample *counterexample, const char *indent) {
+  buffer_printf(out, "%sinputs:%s\n", indent, counterexample->inputs.count ? "" : " none");
+  VEC_EACH (input, &counterexample->inputs)
+    buffer_printf(out, "%s  %s%s%s = %s%s\n", indent, input->type, *input->type ? " " : "", input->name, input->value, input->irrelevant ? "  (irrelevant)" : "");
+  buffer_printf(out, "%ssource: %s\n%starget: %s\n", indent, counterexample->source, indent, counterexample->target);
+  if (counterexample->first_difference) buffer_printf(out, "%sfirst difference: %s\n", indent, counterexample->first_difference);
+}
