@@ -46,6 +46,7 @@ static Symbolic encode_opaque(Execution *x, const Operation *is, const Symbolic 
   }
   if (term_node(terms, digest)->has_undef || (is->effects & EFFECT_MAKES_UNDEF)) x->behaviour->inexact = "undef in an opaque operation";
   if (term_node(terms, digest)->has_source_choice) x->behaviour->inexact = "a choice that reaches an opaque operation";
+  x->behaviour->unfaithful = "an operation that is not modelled";
   if (is->effects & EFFECT_TRAPS) undefined_if(x, term_apply(terms, ASK_OPAQUE, 0, 1, digest, 0, 0));
   Cell cells[MAX_CELLS];
   for (unsigned k = 0; k < type_cells(is->type); k++)
@@ -84,6 +85,7 @@ static Symbolic encode_event(Execution *x, Value v, const Symbolic *operands, ui
   Encoder *e = x->encoder;
   Behaviour *b = x->behaviour;
   begin_event(x, v, operands, count, is->effects);
+  if (!(is->effects & EFFECT_PLAIN)) b->unfaithful = "an effect that is not modelled";
   bool sees_undef = is->effects & EFFECT_MAKES_UNDEF;
   for (uint32_t i = 0; i < count; i++) sees_undef |= symbolic_has_undef(e, operands[i]);
   if (sees_undef || (e->world->has_undef && (is->effects & EFFECT_READS) && (type_cells(is->type) || !(is->effects & EFFECT_OPEN)))) b->inexact = "undef that may pass through a call";

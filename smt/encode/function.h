@@ -37,6 +37,7 @@ typedef struct {
   Term holders;            // which object is at each address that the source accesses
   bool freezes;            // makes a choice that lasts
   const char *inexact;     // why no proof can rest on this encoding
+  const char *unfaithful;  // why the solver may have excluded choices on grounds that no run shows
   const char *unsupported; // why there is no encoding
 } Behaviour;
 

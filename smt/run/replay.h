@@ -23,7 +23,6 @@ typedef struct {
   uint64_t steps;
   uint64_t target_seed; // for its choices
   VEC(Bits) favourites;
-  bool source_ran; // some run of the source was free of undefined behaviour
 } Replay;
 
 Difference runs_compare(Run *source, Run *target);

@@ -7,9 +7,7 @@ static bool run_source(Replay *replay, uint64_t seed) {
   Run *source = &replay->runs[SOURCE];
   source->choices.state = seed;
   run_function(source, &replay->scenario, SOURCE, replay->steps);
-  bool ran = (source->end == RUN_RETURNED || source->end == RUN_STOPPED) && !source->bad_layout;
-  replay->source_ran |= ran || source->end == RUN_UNFINISHED || source->end == RUN_UNSUPPORTED;
-  return ran;
+  return (source->end == RUN_RETURNED || source->end == RUN_STOPPED) && !source->bad_layout;
 }
 
 static bool run_target(Replay *replay) {

@@ -66,21 +66,12 @@ SolverAnswer ladder_ask(Ladder *ladder, Term formula, Query query) {
   return answer;
 }
 
-static bool has_hard_arithmetic(const Terms *terms, Term formula) {
-  IdList order = {0};
-  bool found = false;
-  terms_under(terms, formula, &order);
-  VEC_EACH (t, &order) found |= term_is_hard(terms, term_node(terms, *t));
-  vec_free(&order);
-  return found;
-}
-
 static SolverAnswer solve(Ladder *ladder, Term assumption, Term goal, Query query) {
   Terms *terms = &ladder->terms;
   Term narrowed = term_not(terms, normalizer_reduce(&ladder->normalizer, assumption, goal));
   VEC_EACH (fact, &ladder->normalizer.learned) narrowed = term_and(terms, narrowed, *fact);
   Query abstract = {.budget = ladder->budget / BRIEF_SHARE, .abstract_arithmetic = true};
-  if (has_hard_arithmetic(terms, narrowed) && ladder_ask(ladder, narrowed, abstract) == SOLVER_UNSAT) return SOLVER_UNSAT;
+  if (term_has_hard_arithmetic(terms, narrowed) && ladder_ask(ladder, narrowed, abstract) == SOLVER_UNSAT) return SOLVER_UNSAT;
   return ladder_ask(ladder, narrowed, query);
 }
 

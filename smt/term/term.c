@@ -94,3 +94,12 @@ bool term_is_hard(const Terms *terms, const TermNode *node) {
   bool multiplies = node->op == T_MUL || node->op == T_UMUL_WRAPS || node->op == T_SMUL_WRAPS;
   return (multiplies && !term_is_constant(terms, node->operands[1])) || (node->op >= T_UDIV && node->op <= T_SREM);
 }
+
+bool term_has_hard_arithmetic(const Terms *terms, Term formula) {
+  IdList order = {0};
+  bool found = false;
+  terms_under(terms, formula, &order);
+  VEC_EACH (t, &order) found |= term_is_hard(terms, term_node(terms, *t));
+  vec_free(&order);
+  return found;
+}

@@ -90,6 +90,7 @@ static inline Term term_negative(Terms *terms, Term a) { return term_with(terms,
 static inline Term term_truth(bool value) { return value ? TERM_TRUE : TERM_FALSE; }
 
 bool term_is_hard(const Terms *terms, const TermNode *node); // a division, or a product of two unknowns
+bool term_has_hard_arithmetic(const Terms *terms, Term formula);
 // Replaces the list with the terms under `root`, operands first.
 void terms_under(const Terms *terms, Term root, IdList *order);
 // Rebuilds `root` with each term that has an entry in `replacements` replaced, and adds what it rebuilt to the map.

@@ -1,0 +1,36 @@
+// Checks that one function refines another.
+#pragma once
+
+#include "smt/run/replay.h"
+#include "smt/simulate/refine.h"
+
+enum { DEFAULT_BUDGET = 30000000, DEFAULT_ITERATIONS = 8 };
+
+typedef struct {
+  uint64_t budget;     // Z3's units of work for one query
+  unsigned iterations; // of a loop that induction does not settle
+  bool paranoid;       // whole functions go to Z3, with no rewriting and no cache
+  bool equivalent;     // refinement in both directions
+  bool terse;          // only the verdict and the reason matter: no simplest input, no description
+  const char *cache_folder;
+} CheckOptions;
+
+typedef struct {
+  CheckOptions options;
+  Ladder ladder;
+  Refiner refiner;
+  Replay replay;
+} Checker;
+
+Checker *checker_new(CheckOptions options); // zero takes the default for a budget or a bound
+void checker_free(Checker *checker);
+// The functions must share a pool.
+Outcome check_pair(Checker *checker, const Function *source, const Function *target);
+// Whether it is proved that the function is undefined on every input.
+bool check_always_undefined(Checker *checker, const Function *f);
+// The whole obligation as SMT-LIB.
+bool check_print_smt(Checker *checker, Buffer *out, const Function *source, const Function *target, Error *error);
+
+// For this folder: the rungs that take the whole function.
+Outcome check_by_encoding(Checker *checker, World *world);
+Outcome outcome_from_replay(Checker *checker, Rung rung);
