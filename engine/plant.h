@@ -61,6 +61,10 @@ typedef enum {
   PLANT_COUNT
 } Plant;
 
+const char *plant_name(Plant plant);
+const char *plant_description(Plant plant);
+Plant plant_named(const char *name); // PLANT_COUNT if there is none
+
 #ifdef WIDEN_PLANTS
 #define PLANTED(holder, name) ((holder)->plant == PLANT_##name)
 #else

@@ -23,6 +23,7 @@ void checker_free(Checker *checker) {
   ladder_free(&checker->ladder);
   refiner_free(&checker->refiner);
   replay_free(&checker->replay);
+  scenario_free(&checker->last_counterexample);
   free(checker);
 }
 
@@ -30,6 +31,7 @@ Outcome outcome_from_replay(Checker *checker, Rung rung) {
   Replay *replay = &checker->replay;
   Outcome outcome = {.verdict = VERDICT_REFUTED, .reason = replay->difference.reason, .rung = rung};
   scenario_close(&replay->scenario);
+  if (checker->options.hasty) scenario_assign(&checker->last_counterexample, &replay->scenario, NULL);
   if (checker->options.terse) return outcome;
   replay_simplify(replay);
   outcome.counterexample = replay_describe(replay);
@@ -55,6 +57,12 @@ static bool refuted_by_running(Checker *checker, World *world, unsigned runs) {
   return replay_search(&checker->replay, world, runs);
 }
 
+static bool refuted_as_before(Checker *checker, World *world) {
+  world_match_locals(world);
+  scenario_assign(&checker->replay.scenario, &checker->last_counterexample, world);
+  return checker->last_counterexample.answers.count && replay_differs(&checker->replay);
+}
+
 static void explain_stuck(Outcome *outcome, const Function *target, Value stuck) {
   Buffer text = {0};
   buffer_printf(&text, "%s; a proof in lockstep stops at `", outcome->detail);
@@ -68,10 +76,11 @@ static Outcome decide(Checker *checker, World *world) {
   Value stuck = 0;
   bool paranoid = checker->options.paranoid;
   checker->replay.steps = BASE_RUN_STEPS + (uint64_t)RUN_STEPS_PER_NODE * world->functions[SOURCE]->nodes.count;
+  if (checker->options.hasty && refuted_as_before(checker, world)) return outcome_from_replay(checker, RUNG_CONCRETE);
   if (!paranoid) {
     if (proved_in_lockstep(checker, world, EFFORT_REWRITE, &stuck)) return (Outcome){.rung = checker->ladder.highest};
     if (refuted_by_running(checker, world, FIRST_RUNS)) return outcome_from_replay(checker, RUNG_CONCRETE);
-    if (proved_in_lockstep(checker, world, EFFORT_FULL, &stuck)) return (Outcome){.rung = checker->ladder.highest};
+    if (!checker->options.hasty && proved_in_lockstep(checker, world, EFFORT_FULL, &stuck)) return (Outcome){.rung = checker->ladder.highest};
     if (refuted_by_running(checker, world, LATER_RUNS)) return outcome_from_replay(checker, RUNG_CONCRETE);
   }
   Outcome outcome = check_by_encoding(checker, world);

@@ -12,6 +12,7 @@ typedef struct {
   bool paranoid;       // whole functions go to Z3, with no rewriting and no cache
   bool equivalent;     // refinement in both directions
   bool terse;          // only the verdict and the reason matter: no simplest input, no description
+  bool hasty;          // only a refutation matters: tries the last counterexample first, and no hard proof
   const char *cache_folder;
 } CheckOptions;
 
@@ -20,6 +21,7 @@ typedef struct {
   Ladder ladder;
   Refiner refiner;
   Replay replay;
+  Scenario last_counterexample;
 } Checker;
 
 Checker *checker_new(CheckOptions options); // zero takes the default for a budget or a bound

@@ -22,6 +22,18 @@ Outcome outcome_of(Verdict verdict, Reason reason, const char *format, ...) {
   return outcome;
 }
 
+static char *copy_if_any(const char *string) { return string ? copy_string(string) : NULL; }
+
+Outcome outcome_copy(const Outcome *outcome) {
+  Outcome copy = {outcome->verdict, outcome->reason, outcome->rung, copy_if_any(outcome->detail), NULL};
+  const Counterexample *from = outcome->counterexample;
+  if (!from) return copy;
+  copy.counterexample = NEW(Counterexample, 1);
+  *copy.counterexample = (Counterexample){{0}, copy_string(from->source), copy_string(from->target), copy_if_any(from->first_difference), from->culprit};
+  VEC_EACH (input, &from->inputs) vec_push(&copy.counterexample->inputs, (CounterexampleInput){copy_string(input->name), copy_string(input->type), copy_string(input->value), input->irrelevant});
+  return copy;
+}
+
 void outcome_free(Outcome *outcome) {
   Counterexample *counterexample = outcome->counterexample;
   if (counterexample) {

@@ -21,6 +21,7 @@ typedef struct {
   VEC(CounterexampleInput) inputs; // the arguments, then objects, memory and the results of calls
   char *source, *target;           // what each side does
   char *first_difference;          // may be NULL
+  uint32_t culprit;                // the target's instruction at which the two first part
 } Counterexample;
 
 typedef struct {
@@ -32,5 +33,6 @@ typedef struct {
 } Outcome;
 
 Outcome outcome_of(Verdict verdict, Reason reason, const char *format, ...) PRINTF_LIKE(3);
+Outcome outcome_copy(const Outcome *outcome);
 void outcome_free(Outcome *outcome);
 void counterexample_print(Buffer *out, const Counterexample *counterexample, const char *indent);

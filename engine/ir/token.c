@@ -1,5 +1,7 @@
 #include "engine/ir/token.h"
 
+#include "engine/support/buffer.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -34,4 +36,18 @@ const char *token_find(const char *at, const char *stops) {
 
 bool token_is_name(const char *at, const char *end) {
   return end - at > 1 && (*at == '%' || *at == '@' || (is_sigil(*at) && isdigit((unsigned char)at[1])));
+}
+
+char *token_unquote(const char *name) {
+  if (*name != '"') return copy_string(name);
+  Buffer plain = {0};
+  for (const char *at = name + 1; *at && *at != '"'; at++) {
+    if (*at != '\\' || !at[1] || !at[2] || *++at == '\\') {
+      buffer_add_char(&plain, *at);
+      continue;
+    }
+    buffer_add_char(&plain, (char)strtoul((char[]){at[0], at[1], 0}, NULL, 16));
+    at++;
+  }
+  return buffer_release(&plain);
 }

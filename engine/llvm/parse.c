@@ -44,15 +44,16 @@ void llvm_dispose(LLVMModuleRef module) {
   if (module) LLVMContextDispose(LLVMGetModuleContext(module));
 }
 
-LLVMTargetMachineRef llvm_target_machine(const char *triple, const char *features, bool pic, Error *error) {
+LLVMTargetMachineRef llvm_target_machine(MachineOptions options, Error *error) {
   LLVMInitializeAllTargetInfos();
   LLVMInitializeAllTargets();
   LLVMInitializeAllTargetMCs();
-  char *normal = LLVMNormalizeTargetTriple(triple), *message = NULL;
+  char *normal = LLVMNormalizeTargetTriple(options.triple), *message = NULL;
+  LLVMRelocMode relocation = strcmp(options.relocation, "pic") == 0 ? LLVMRelocPIC : strcmp(options.relocation, "static") == 0 ? LLVMRelocStatic : LLVMRelocDefault;
   LLVMTargetRef target;
   LLVMTargetMachineRef machine = NULL;
-  if (LLVMGetTargetFromTriple(normal, &target, &message)) error_format(error, "LLVM has no target for the triple %s", triple);
-  else machine = LLVMCreateTargetMachine(target, normal, "", features, LLVMCodeGenLevelDefault, pic ? LLVMRelocPIC : LLVMRelocStatic, LLVMCodeModelDefault);
+  if (LLVMGetTargetFromTriple(normal, &target, &message)) error_format(error, "LLVM has no target for the triple %s", options.triple);
+  else machine = LLVMCreateTargetMachine(target, normal, options.cpu, options.features, LLVMCodeGenLevelDefault, relocation, LLVMCodeModelDefault);
   LLVMDisposeMessage(message);
   LLVMDisposeMessage(normal);
   return machine;
@@ -60,7 +61,7 @@ LLVMTargetMachineRef llvm_target_machine(const char *triple, const char *feature
 
 char *llvm_data_layout(const char *triple) {
   Error ignored;
-  LLVMTargetMachineRef machine = llvm_target_machine(triple, "", false, &ignored);
+  LLVMTargetMachineRef machine = llvm_target_machine((MachineOptions){triple, "", "", ""}, &ignored);
   if (!machine) return NULL;
   LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
   char *printed = LLVMCopyStringRepOfTargetData(layout), *copy = copy_string(printed);

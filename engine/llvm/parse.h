@@ -10,5 +10,10 @@
 LLVMModuleRef llvm_parse(const char *data, size_t size, Error *error);
 bool llvm_verify(LLVMModuleRef module, Error *error);
 void llvm_dispose(LLVMModuleRef module);
-LLVMTargetMachineRef llvm_target_machine(const char *triple, const char *features, bool pic, Error *error);
+
+typedef struct {
+  const char *triple, *cpu, *features, *relocation;
+} MachineOptions;
+
+LLVMTargetMachineRef llvm_target_machine(MachineOptions options, Error *error);
 char *llvm_data_layout(const char *triple); // NULL for a triple that LLVM does not know

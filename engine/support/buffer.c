@@ -104,3 +104,14 @@ void error_format(Error *error, const char *format, ...) {
   memcpy(error->message, message, strlen(message) + 1);
   error->line = 0;
 }
+
+void buffer_add_word(Buffer *buffer, const char *word) {
+  bool is_plain = *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,./:%@")];
+  if (buffer->count) buffer_add_char(buffer, ' ');
+  if (!is_plain) buffer_add_char(buffer, '\'');
+  for (const char *at = word; *at; at++) {
+    if (*at == '\'') buffer_add(buffer, "'\\''");
+    else buffer_add_char(buffer, *at);
+  }
+  if (!is_plain) buffer_add_char(buffer, '\'');
+}

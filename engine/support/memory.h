@@ -21,7 +21,7 @@ void *grow_array(void *items, uint32_t *capacity, size_t needed, size_t size) __
 char *copy_string(const char *string) __attribute__((returns_nonnull));
 #define NEW(type, count) ((type *)allocate(count, sizeof(type)))
 
-#define VEC(type) struct { type *items; uint32_t count, capacity; }
+#define VEC(...) struct { __VA_ARGS__ *items; uint32_t count, capacity; }
 
 #define vec_reserve(vec, needed) \
   ((vec)->items && (needed) <= (vec)->capacity ? (void)0 : (void)((vec)->items = (__typeof__(&*(vec)->items))grow_array((void *)(vec)->items, &(vec)->capacity, needed, sizeof *(vec)->items)))

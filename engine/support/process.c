@@ -130,6 +130,7 @@ ProcessEnd command_run(Command *command) {
   pid_t child = start_program(command, streams);
   ProcessEnd end = collect_output(command, streams, deadline);
   if (end == PROCESS_SUCCEEDED && !exits_by(child, deadline)) end = PROCESS_TIMED_OUT;
+  if (end == PROCESS_TIMED_OUT && command->abort_first && kill(child, SIGABRT) == 0) collect_output(command, streams, seconds_now() + 0.5);
   kill(-child, SIGKILL);
   int status = wait_for(child);
   for (int i = 0; i < 2; i++)

@@ -12,6 +12,7 @@ typedef struct {
   const Buffer *input;          // may be NULL
   double seconds;
   size_t output_limit;
+  bool abort_first; // when its time is up, so that it can say where it was
   Buffer output, errors;
   int status; // the exit status, or the signal
 } Command;

@@ -10,6 +10,7 @@ const Target targets[TARGET_COUNT] = {
     {
         .name = "x86_64", .triple = "x86_64-unknown-linux-gnu", .data_layout = X86_64_LAYOUT,
         .architectures = "x86_64\tamd64", .emulator = "qemu-x86_64",
+        .linux_abi = {"\"syscall\", \"={rax},{rax},{rdi},{rsi},{rdx},~{rcx},~{r11},~{memory}\"", 1, 60, NULL},
         .pointer_bits = 64, .legal_widths = 8 | 16 | 32 | 64, .any_truncate_free = true, .free_zext = {32, 64},
         .promotes_for_loads = true, .globals = GLOBALS_DSO_LOCAL, .max_global_offset = (1 << 24) - 1,
         .addresses = X86_ADDRESSES, .dag = X86_DAG,
@@ -18,6 +19,7 @@ const Target targets[TARGET_COUNT] = {
         .name = "i386", .triple = "i386-unknown-linux-gnu",
         .data_layout = "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:32-n8:16:32-S128",
         .architectures = "i386\ti486\ti586\ti686\tx86-", .emulator = "qemu-i386",
+        .linux_abi = {"\"int $$0x80\", \"={eax},{eax},{ebx},{ecx},{edx},~{memory}\"", 4, 1, NULL},
         .pointer_bits = 32, .legal_widths = 8 | 16 | 32, .any_truncate_free = true,
         .promotes_for_loads = true, .globals = GLOBALS_ANY, .max_global_offset = INT32_MAX,
         .addresses = X86_ADDRESSES, .dag = X86_DAG,
@@ -26,6 +28,7 @@ const Target targets[TARGET_COUNT] = {
         .name = "aarch64", .triple = "aarch64-unknown-linux-gnu",
         .data_layout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
         .architectures = "aarch64\tarm64", .emulator = "qemu-aarch64",
+        .linux_abi = {"\"svc #0\", \"={x0},{x8},{x0},{x1},{x2},~{memory}\"", 64, 93, NULL},
         .pointer_bits = 64, .legal_widths = 32 | 64, .any_truncate_free = true, .free_zext = {32, 64}, .exts_free_by_use = true,
         .promotes_for_loads = true, .promotes_addresses = true,
         .addresses = {{.min_offset = -256, .max_offset = 255, .max_scaled_offset = 4095, .scales_with_base = SCALE_ONE | SCALE_ACCESS_SIZE, .scales_without_base = SCALE_TWO}},
@@ -34,6 +37,7 @@ const Target targets[TARGET_COUNT] = {
         .name = "armv7", .triple = "armv7-unknown-linux-gnueabihf",
         .data_layout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
         .architectures = "armv\tarm-\tarmeb\tthumb", .emulator = "qemu-arm",
+        .linux_abi = {"\"svc #0\", \"={r0},{r7},{r0},{r1},{r2},~{memory}\"", 4, 1, "-mattr=+hwdiv-arm"},
         .pointer_bits = 32, .legal_widths = 32, .free_truncate = {64, 32},
         .addresses = {
             {.widths = 1 | 8 | 32, .min_offset = -4095, .max_offset = 4095, .offset_alone = true, .scales_with_base = SCALE_SHIFTED, .scales_without_base = SCALE_SHIFTED},
@@ -46,6 +50,7 @@ const Target targets[TARGET_COUNT] = {
     {
         .name = "riscv64", .triple = "riscv64-unknown-linux-gnu", .data_layout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128",
         .architectures = "riscv64", .emulator = "qemu-riscv64",
+        .linux_abi = {"\"ecall\", \"={x10},{x17},{x10},{x11},{x12},~{memory}\"", 64, 93, "-mattr=+m"},
         .pointer_bits = 64, .legal_widths = 64, .mul_needs_features = FEATURE_MUL, .no_bool_load_to = 32 | 64,
         .promotes_for_loads = true, .promotes_addresses = true,
         .addresses = {{.min_offset = -2048, .max_offset = 2047, .offset_alone = true}},

@@ -41,6 +41,13 @@ typedef struct {
   bool keeps_memory_operands;
 } DagRule;
 
+// What it takes to run a program with no C library.
+typedef struct {
+  const char *system_call; // inline assembly that takes its number and three arguments
+  unsigned write, exit;
+  const char *llc_features; // without which division needs a library
+} LinuxAbi;
+
 typedef struct {
   const char *name, *triple, *data_layout;
   const char *architectures; // tab-separated prefixes of the triples that mean this target
@@ -57,6 +64,7 @@ typedef struct {
   AddressRule addresses[4];
   StoreExtractRule store_extract;
   DagRule dag;
+  LinuxAbi linux_abi;
 } Target;
 
 enum { REAL_TARGET_COUNT = 5, TARGET_COUNT = 6 }; // the last is synthetic

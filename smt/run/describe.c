@@ -140,7 +140,7 @@ static void describe_step(Buffer *out, Run *run, TraceStep step) {
 }
 
 // Pairs the n-th execution of a name on one side with the n-th on the other. Failing that, finds where poison begins.
-static char *describe_first_difference(Run *source, Run *target, Reason reason) {
+static void describe_first_difference(Counterexample *c, Run *source, Run *target, Reason reason) {
   Map counts = {0}, steps = {0};
   Buffer out = {0};
   for (uint32_t i = 0; i < source->trace.count; i++) {
@@ -156,6 +156,7 @@ static char *describe_first_difference(Run *source, Run *target, Reason reason) 
     map_put(&counts, name, nth);
     if (!partner && !first_poison.instruction && datum_lane(target, step.result, 0).poison) first_poison = step;
     if (!partner || !value_differs(source, source->trace.items[partner - 1].result, target, step.result)) continue;
+    c->culprit = step.instruction;
     describe_step(&out, target, step);
     buffer_add(&out, ", but in the source ");
     describe_step(&out, source, source->trace.items[partner - 1]);
@@ -163,7 +164,7 @@ static char *describe_first_difference(Run *source, Run *target, Reason reason) 
   if (!out.count && first_poison.instruction && (reason == REASON_POISON || reason == REASON_UB)) describe_step(&out, target, first_poison);
   map_free(&counts);
   map_free(&steps);
-  return out.count ? buffer_release(&out) : NULL;
+  if (out.count) c->first_difference = buffer_release(&out);
 }
 
 Counterexample *replay_describe(Replay *replay) {
@@ -173,6 +174,7 @@ Counterexample *replay_describe(Replay *replay) {
   describe_outside_values(c, &replay->runs[SOURCE]);
   c->source = describe_side(&replay->runs[SOURCE], &replay->difference);
   c->target = describe_side(&replay->runs[TARGET], &replay->difference);
-  c->first_difference = describe_first_difference(&replay->runs[SOURCE], &replay->runs[TARGET], replay->difference.reason);
+  c->culprit = replay->runs[TARGET].at;
+  describe_first_difference(c, &replay->runs[SOURCE], &replay->runs[TARGET], replay->difference.reason);
   return c;
 }

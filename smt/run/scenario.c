@@ -20,6 +20,13 @@ void scenario_close(Scenario *s) {
   s->invents = false;
 }
 
+void scenario_assign(Scenario *s, const Scenario *from, const World *world) {
+  scenario_begin(s, world, (Oracle){0});
+  vec_assign(&s->answers, &from->answers);
+  map_assign(&s->index, &from->index);
+  s->placed_objects = from->placed_objects;
+}
+
 void scenario_free(Scenario *s) {
   vec_free(&s->answers);
   map_free(&s->index);

@@ -23,6 +23,7 @@ typedef struct {
 void scenario_begin(Scenario *s, const World *world, Oracle oracle); // keeps its storage
 void scenario_invent(Scenario *s, const World *world, uint64_t seed);
 void scenario_close(Scenario *s); // no more oracle, no more invention
+void scenario_assign(Scenario *s, const Scenario *from, const World *world); // the same answers, closed
 void scenario_free(Scenario *s);
 
 // `a`, `b` and `c` are the arguments that the kind takes; `bits` matters only for ASK_ARGUMENT_BITS and ASK_RESULT_BITS.
