@@ -79,6 +79,8 @@ typedef struct {
 
 typedef enum { FEATURE_NEON = 1, FEATURE_MUL = 2 } Feature;
 
+unsigned features_named(const char *list); // such as "+neon,-m", up to a quote or the end
+
 typedef struct Module Module;
 
 typedef struct {

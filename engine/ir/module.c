@@ -90,3 +90,13 @@ uint32_t function_size(const Function *f) {
   VEC_EACH (node, &f->nodes) size += node->state == NODE_PLACED;
   return size;
 }
+
+unsigned features_named(const char *list) {
+  unsigned features = 0;
+  for (const char *at = list; *at && *at != '"'; at += strcspn(at, ",\""), at += *at == ',') {
+    size_t length = strcspn(at, ",\"");
+    if (words_contain("+neon", at, length)) features |= FEATURE_NEON;
+    if (words_contain("+m\t+zmmul", at, length)) features |= FEATURE_MUL;
+  }
+  return features;
+}

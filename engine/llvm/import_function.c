@@ -29,13 +29,7 @@ static Text take_words(Importer *importer, Buffer *words) {
 
 static unsigned read_features(const char *settings) {
   const char *at = strstr(settings, "\"target-features\"=\"");
-  unsigned features = 0;
-  for (at = at ? strchr(at, '=') + 2 : "\""; *at != '"'; at += strcspn(at, ",\""), at += *at == ',') {
-    size_t length = strcspn(at, ",\"");
-    if (words_contain("+neon", at, length)) features |= FEATURE_NEON;
-    if (words_contain("+m\t+zmmul", at, length)) features |= FEATURE_MUL;
-  }
-  return features;
+  return at ? features_named(strchr(at, '=') + 2) : 0;
 }
 
 static void import_trailing_words(Importer *importer, const char *after) {

@@ -52,12 +52,16 @@ static char *layout_for(const char *triple) {
   return llvm_data_layout(triple);
 }
 
-static bool overrides(const Reader *reader, const char *triple) { return reader->target && target_for_triple(triple) != reader->target; }
+// The triple that replaces a file's own, or NULL.
+static const char *overriding_triple(const Reader *reader, const char *own) {
+  if (reader->target) return target_for_triple(own) != reader->target ? reader->target->triple : NULL;
+  return reader->triple && strcmp(reader->triple, own) != 0 ? reader->triple : NULL;
+}
 
 // Default alignments are settled while parsing, so the layout must be there by then. It takes no line of its own.
 static bool supply_data_layout(const Reader *reader, Buffer *source, Error *error) {
   char *present = find_target_string(source->items, "datalayout"), *triple = find_target_string(source->items, "triple");
-  const char *effective = overrides(reader, triple ? triple : "") ? reader->target->triple : triple ? triple : "";
+  const char *own = triple ? triple : "", *effective = overriding_triple(reader, own) ? overriding_triple(reader, own) : own;
   char *layout = present ? NULL : layout_for(effective);
   bool known = present || layout || fail(error, "there is no data layout, and LLVM does not know the triple %s", effective);
   if (layout) {
@@ -74,9 +78,10 @@ static bool supply_data_layout(const Reader *reader, Buffer *source, Error *erro
 }
 
 static void settle_target(const Reader *reader, LLVMModuleRef module) {
-  if (overrides(reader, LLVMGetTarget(module))) {
-    bool had_triple = *LLVMGetTarget(module);
-    LLVMSetTarget(module, reader->target->triple);
+  const char *triple = overriding_triple(reader, LLVMGetTarget(module));
+  bool had_triple = *LLVMGetTarget(module);
+  if (triple) LLVMSetTarget(module, triple);
+  if (triple && reader->target) {
     if (had_triple || 8 * LLVMPointerSize(LLVMGetModuleDataLayout(module)) != reader->target->pointer_bits) LLVMSetDataLayout(module, reader->target->data_layout);
   }
   char *layout = *LLVMGetDataLayoutStr(module) ? NULL : layout_for(LLVMGetTarget(module));

@@ -9,6 +9,7 @@ enum { MAX_FUNCTION_INSTRUCTIONS = 1000000 };
 
 typedef struct {
   const Target *target; // overrides a file's own, unless NULL
+  const char *triple;   // likewise, if there is no such target
   bool trusted;         // parse in this process only: for text that a printer has just written
   Server taster;
 } Reader;

@@ -60,3 +60,10 @@ void txn_free(Txn *txn) {
   vec_free(&txn->saved);
   vec_free(&txn->removed);
 }
+
+void mark_counts_add(MarkCounts *total, const MarkCounts *part) {
+  for (Mark mark = 0; mark < MARK_COUNT; mark++) {
+    total->reached[mark] += part->reached[mark];
+    total->committed[mark] += part->committed[mark];
+  }
+}

@@ -61,6 +61,8 @@ typedef struct {
   uint64_t committed[MARK_COUNT]; // commits that held the rule, or were made at the point
 } MarkCounts;
 
+void mark_counts_add(MarkCounts *total, const MarkCounts *part);
+
 typedef struct {
   Function *function;
   Observer observer;

@@ -57,6 +57,13 @@ void json_set_tally(json_t *object, const Tally *tally) {
   json_object_set_new(object, "rungs", rungs);
 }
 
+json_t *json_marks(const MarkCounts *counts) {
+  json_t *marks = json_object();
+  for (Mark mark = 0; mark < MARK_COUNT; mark++)
+    json_object_set_new(marks, mark_name(mark), json_pack("{sIsI}", "reached", (json_int_t)counts->reached[mark], "committed", (json_int_t)counts->committed[mark]));
+  return marks;
+}
+
 void json_add_line(Buffer *out, json_t *value) {
   char *line = json_dumps(value, JSON_REAL_PRECISION(REAL_DIGITS));
   buffer_printf(out, "%s\n", line);

@@ -14,6 +14,7 @@ uint64_t json_get_count(const json_t *object, const char *key);
 
 void json_set_finding(json_t *object, const Finding *finding); // verdict, reason, counterexample, detail, transaction
 void json_set_tally(json_t *object, const Tally *tally);
+json_t *json_marks(const MarkCounts *counts);
 void json_add_line(Buffer *out, json_t *value); // and releases it
 bool json_write(const char *path, const json_t *value, Error *error);
 json_t *json_read(const char *path, Error *error); // an object

@@ -57,6 +57,22 @@ void print_finding(Buffer *out, const Finding *finding, const char *indent) {
   if (outcome->counterexample) counterexample_print(out, outcome->counterexample, indent);
 }
 
+void print_rungs(Buffer *out, const Tally *tally) {
+  const char *separator = "proved by: ";
+  for (Rung rung = 0; rung < RUNG_COUNT; rung++) {
+    if (!tally->rungs[rung]) continue;
+    buffer_printf(out, "%s%s %llu", separator, rung_name(rung), (unsigned long long)tally->rungs[rung]);
+    separator = ", ";
+  }
+  if (*separator == ',') buffer_add_char(out, '\n');
+}
+
+void print_marks(Buffer *out, const MarkCounts *counts) {
+  buffer_printf(out, "%-8s %10s %10s\n", "rule", "reached", "committed");
+  for (Mark mark = 0; mark < MARK_COUNT; mark++)
+    buffer_printf(out, "%-8s %10llu %10llu  %s\n", mark_name(mark), (unsigned long long)counts->reached[mark], (unsigned long long)counts->committed[mark], mark_description(mark));
+}
+
 static size_t sequence_length(const unsigned char *at) {
   if (*at < 0x80) return *at >= ' ' || *at == '\n' || *at == '\t';
   size_t length = *at >= 0xC2 && *at <= 0xDF ? 2 : *at >= 0xE0 && *at <= 0xEF ? 3 : *at >= 0xF0 && *at <= 0xF4 ? 4 : 0;

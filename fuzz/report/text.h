@@ -10,6 +10,8 @@ void print_transaction(Buffer *out, const TxnEvent *event); // "commit at L4 of 
 void print_event(Buffer *out, const Function *f, const TxnEvent *event, const Outcome *outcome); // one line of a trace
 // What follows the verdict: the transaction, the explanation, the diff and the counterexample.
 void print_finding(Buffer *out, const Finding *finding, const char *indent);
+void print_rungs(Buffer *out, const Tally *tally);
+void print_marks(Buffer *out, const MarkCounts *counts);
 // Replaces what is not valid UTF-8, and control characters other than tabs and newlines.
 char *clean_text(const char *text);
 void add_escaped(Buffer *out, const char *text); // for HTML and XML

@@ -2,6 +2,7 @@
 #include "fuzz/subject/subject.h"
 
 #include "engine/ir/print.h"
+#include "engine/ir/same.h"
 #include "engine/llvm/passes.h"
 #include "engine/llvm/reader.h"
 #include "engine/support/file.h"
@@ -99,7 +100,7 @@ static void read_products(Subject *subject, ToolRun *run, Function *const *funct
 
 static ToolRun run_script(Subject *subject, const char *text, Product *product) {
   char *path = subject_folder(subject) ? format_string("%s/candidate-%d.ll", subject->folder, (int)getpid()) : NULL;
-  Command command = {.arguments = (const char *[]){subject->options.program, path, NULL}, .seconds = SCRIPT_SECONDS_PER_HANG_SECOND * subject->options.seconds, .output_limit = SCRIPT_OUTPUT_LIMIT};
+  Command command = {.arguments = (const char *[]){subject->options.program, path, NULL}, .seconds = (double)SCRIPT_SECONDS_PER_HANG_SECOND * subject->options.seconds, .output_limit = SCRIPT_OUTPUT_LIMIT};
   bool written = path && file_write_string(path, text, &subject->error);
   if (written && command_run(&command) == PROCESS_SUCCEEDED) *product = (Product){.outcome = outcome_of(VERDICT_FAILED, REASON_NONE, "the test script finds it interesting")};
   command_free(&command);
@@ -174,24 +175,12 @@ static Result judge_engine(Subject *subject, const Function *f) {
   return result;
 }
 
-// Names and numbers aside.
-static bool same_instructions(const Function *a, const Function *b) {
-  if (a->blocks.count != b->blocks.count) return false;
-  for (uint32_t i = 0; i < a->blocks.count; i++) {
-    Value v = ir_next(a, a->blocks.items[i]), w = ir_next(b, b->blocks.items[i]);
-    for (; v != a->blocks.items[i] && w != b->blocks.items[i]; v = ir_next(a, v), w = ir_next(b, w))
-      if (ir_op(a, v) != ir_op(b, w) || ir_flags(a, v) != ir_flags(b, w) || !type_equal(ir_type(a, v), ir_type(b, w))) return false;
-    if (v != a->blocks.items[i] || w != b->blocks.items[i]) return false;
-  }
-  return true;
-}
-
 static Result judge_product(Subject *subject, const Function *f, const Product *product) {
   Result result = {.finding.event.decision = MARK_NONE, .finding.before = function_clone(f), .signature = product->signature ? copy_string(product->signature) : NULL};
   if (product->function) {
+    result.changed = !functions_same(f, product->function);
     result.finding.outcome = check_pair(subject->checker, f, product->function);
     result.finding.after = function_clone(product->function);
-    result.changed = result.finding.outcome.verdict != VERDICT_PROVED || result.finding.outcome.rung != RUNG_SAME_TERMS || !same_instructions(f, product->function);
   } else {
     result.finding.outcome = outcome_copy(&product->outcome);
   }

@@ -3,7 +3,7 @@
 
 #include "engine/llvm/passes.h"
 
-enum { OLDEST_LLVM = 13, VERSION_SECONDS = 10, BASE_OUTPUT_LIMIT = 16 << 20, BYTES_PER_SECOND = 100000 };
+enum { OLDEST_LLVM = 13, BASE_OUTPUT_LIMIT = 16 << 20, SMALL_INPUT_BYTES = 400000 };
 
 static bool misbehaved(Subject *subject, ProcessEnd end) {
   const char *program = subject->options.program;
@@ -15,7 +15,7 @@ static bool misbehaved(Subject *subject, ProcessEnd end) {
 bool tool_identify(Subject *subject) {
   const char *program = subject->options.program;
   bool is_llc = subject->options.kind == SUBJECT_LLC;
-  Command command = {.arguments = (const char *[]){program, "--version", NULL}, .seconds = MIN(VERSION_SECONDS, 3 * subject->options.seconds), .output_limit = BASE_OUTPUT_LIMIT};
+  Command command = {.arguments = (const char *[]){program, "--version", NULL}, .seconds = 3 * subject->options.seconds, .output_limit = BASE_OUTPUT_LIMIT};
   ProcessEnd end = command_run(&command);
   const char *text = buffer_string(&command.output), *version = strstr(text, "LLVM version ");
   if (version) {
@@ -60,7 +60,7 @@ void tool_arguments(StringList *words, const Subject *subject, const Module *mod
   if (subject->options.kind != SUBJECT_LLC) vec_push(words, copy_string("-S"));
 }
 
-static double seconds_for(const Subject *subject, const Buffer *input) { return subject->options.seconds * (1 + (double)input->count / BYTES_PER_SECOND / DEFAULT_HANG_SECONDS); }
+static double seconds_for(const Subject *subject, const Buffer *input) { return subject->options.seconds * (1 + (double)input->count / (double)SMALL_INPUT_BYTES); }
 
 static bool says_broken(const char *errors) { return strstr(errors, "Broken module found") || strstr(errors, "Broken function found"); }
 

@@ -1,0 +1,67 @@
+// The command line. One table of options gives the parser, the help, the man page and the completion.
+#pragma once
+
+#include "fuzz/subject/subject.h"
+
+typedef enum { EXIT_PROVED = 0, EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_UNDECIDED = 3 } ExitStatus;
+
+typedef enum {
+  COMMAND_CHECK, COMMAND_OPT, COMMAND_PROVE, COMMAND_RULES, COMMAND_RUN, COMMAND_FUZZ, COMMAND_REDUCE, COMMAND_INTERESTING,
+  COMMAND_KEEP, COMMAND_MERGE, COMMAND_REPORT, COMMAND_HELP, COMMAND_COUNT
+} CommandId;
+
+typedef struct {
+  CommandId command;
+  StringList operands;
+  const char *target, *passes, *plant, *pass, *llc, *test, *baseline, *known;
+  StringList opts, arguments, corpora;
+  const char *output, *cache, *emit_smt, *function, *junit;
+  const char *fuzzer, *harness, *shard, *focus, *exchange, *reason, *cause, *widths;
+  uint64_t jobs, budget, unroll, time, runs, seed, hang_seconds, max_findings, steps;
+  bool json, help, version, quiet, llvm, stress, lower, paranoid, equivalent, trace, coverage, all_widths, no_seeds, list_plants, no_sanitizers, lit, text;
+} Options;
+
+typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_NUMBER } OptionKind;
+
+typedef struct {
+  const char *name, *placeholder; // the name has its dashes
+  size_t offset;
+  OptionKind kind;
+  unsigned commands; // a bit for each
+  const char *help;
+} OptionInfo;
+
+typedef struct {
+  const char *name, *operands, *summary, *details;
+  ExitStatus (*run)(Options *options);
+} CommandInfo;
+
+extern const OptionInfo option_table[];
+extern const size_t option_count;
+extern const CommandInfo command_table[COMMAND_COUNT];
+
+bool options_parse(Options *options, int count, char **words, Error *error);
+void options_free(Options *options);
+CheckOptions check_options(const Options *options);
+bool subject_options(const Options *options, SubjectOptions *subject, Error *error);
+unsigned job_count(const Options *options);
+
+ExitStatus complain(const char *file, const Error *error); // on standard error; `file` may be NULL
+ExitStatus complain_of(const char *format, ...) PRINTF_LIKE(1);
+void emit(Buffer *text);                                   // to standard output, leaving the buffer empty
+void progress(const char *format, ...) PRINTF_LIKE(1);     // one line that is overwritten, if standard error is a terminal
+void progress_clear(void);
+
+void print_usage(Buffer *out, CommandId command); // COMMAND_COUNT for all
+ExitStatus command_check(Options *options);
+ExitStatus command_opt(Options *options);
+ExitStatus command_prove(Options *options);
+ExitStatus command_rules(Options *options);
+ExitStatus command_run_function(Options *options);
+ExitStatus command_fuzz(Options *options);
+ExitStatus command_reduce(Options *options);
+ExitStatus command_interesting(Options *options);
+ExitStatus command_keep(Options *options);
+ExitStatus command_merge(Options *options);
+ExitStatus command_report(Options *options);
+ExitStatus command_help(Options *options);

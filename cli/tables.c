@@ -1,0 +1,94 @@
+// The commands and their options.
+#include "cli/options.h"
+
+const CommandInfo command_table[COMMAND_COUNT] = {
+    {"check", "FILE...", "run the subject on every function, and check what it does",
+     "A FILE is .ll or .bc, - for standard input, or a folder of them. For the engine, each commit and each rollback is checked.", command_check},
+    {"opt", "FILE -o OUT", "promote a module with the engine, keeping only what is proved",
+     "OUT is written as bitcode if it ends in .bc. A function with a commit that is not proved stays as it was.", command_opt},
+    {"prove", "FILE...", "check that @tgt refines @src",
+     "Pairs are @src and @tgt, with any common suffix. Given two files with no such pair, their functions are paired by name.", command_prove},
+    {"rules", "[FILE...]", "prove rewrites at every width",
+     "A rule is a pair with placeholder types such as iN and iW, and a line \"; widths: N < W\". With no FILE, the engine's own rules are proved.", command_rules},
+    {"run", "FILE [--fn NAME] ARG...", "interpret a function, showing poison and undefined behaviour",
+     "An ARG is a number, true, false, poison, null, a vector such as 1,2,poison, or for a pointer the bytes of its object: bytes:0a0b0c or zeroes:64, with an optional +OFFSET.",
+     command_run_function},
+    {"fuzz", "--out DIR", "run a campaign", "The campaign resumes if DIR holds one. It runs until Ctrl-C unless --time or --runs is given.", command_fuzz},
+    {"reduce", "FILE -o OUT", "shrink an input on which the subject fails, or a wrong pair", "FILE may also be a fuzzer's raw input. OUT always holds the best result so far.", command_reduce},
+    {"interesting", "FILE", "exit 0 while the failure is there, for llvm-reduce and C-Vise", "The exit status is 1 for every other input, valid or not.", command_interesting},
+    {"keep", "FINDING -o DIR", "turn a finding into a regression test", "FINDING is a folder of a campaign's findings/.", command_keep},
+    {"merge", "DIR... --out DIR", "join campaigns", "Merging again changes nothing. Shards that are missing are named.", command_merge},
+    {"report", "DIR", "write DIR/report.html", "The page needs no other file and no network.", command_report},
+    {"help", "[COMMAND | man | bash]", "describe a command, or print the man page or the bash completion", "", command_help},
+};
+
+enum {
+  CHECK = 1 << COMMAND_CHECK, OPT = 1 << COMMAND_OPT, PROVE = 1 << COMMAND_PROVE, RULES = 1 << COMMAND_RULES, RUN = 1 << COMMAND_RUN, FUZZ = 1 << COMMAND_FUZZ,
+  REDUCE = 1 << COMMAND_REDUCE, INTERESTING = 1 << COMMAND_INTERESTING, KEEP = 1 << COMMAND_KEEP, MERGE = 1 << COMMAND_MERGE,
+  SUBJECT = CHECK | FUZZ | REDUCE | INTERESTING, ENGINE = SUBJECT | OPT, CHECKER = ENGINE | PROVE | RULES, ALL = (1 << COMMAND_COUNT) - 1,
+};
+
+#define FLAG(name, field, ...) {name, NULL, offsetof(Options, field), OPTION_FLAG, __VA_ARGS__}
+#define TEXT(name, placeholder, field, ...) {name, placeholder, offsetof(Options, field), OPTION_TEXT, __VA_ARGS__}
+#define LIST(name, placeholder, field, ...) {name, placeholder, offsetof(Options, field), OPTION_LIST, __VA_ARGS__}
+#define NUMBER(name, placeholder, field, ...) {name, placeholder, offsetof(Options, field), OPTION_NUMBER, __VA_ARGS__}
+
+const OptionInfo option_table[] = {
+    TEXT("-o", "OUT", output, OPT | REDUCE | KEEP | FUZZ | MERGE, "where to write"),
+    TEXT("--out", "OUT", output, OPT | REDUCE | KEEP | FUZZ | MERGE, "the same as -o"),
+    TEXT("--fn", "NAME", function, CHECK | PROVE | RUN | REDUCE | INTERESTING, "only this function"),
+    FLAG("-S", text, OPT, "write text, whatever OUT is called"),
+    FLAG("--lit", lit, KEEP, "write a lit and FileCheck test for LLVM's tree"),
+    TEXT("--reason", "REASON", reason, REDUCE | INTERESTING, "only a failure with this reason counts"),
+    TEXT("--cause", "TEXT", cause, REDUCE | INTERESTING, "only a failure whose cause contains TEXT counts"),
+    TEXT("--test", "SCRIPT", test, REDUCE, "the subject is SCRIPT FILE, which exits 0 while the failure is there"),
+    NUMBER("--steps", "N", steps, RUN, "give up after N instructions (default 1000000)"),
+    FLAG("--all-widths", all_widths, RULES, "every combination, for a rule with more than two widths"),
+    TEXT("--widths", "LIST", widths, RULES, "only these widths, separated by commas"),
+
+    TEXT("--fuzzer", "NAME", fuzzer, FUZZ, "libfuzzer (default), afl, or builtin (the only one for LLVM)"),
+    TEXT("--harness", "NAME", harness, FUZZ, "engine (default), transaction, semantics, paranoid or roundtrip"),
+    NUMBER("--time", "SECONDS", time, FUZZ, "stop after this long"),
+    NUMBER("--runs", "N", runs, FUZZ, "stop after N inputs"),
+    NUMBER("--max-findings", "N", max_findings, FUZZ, "stop at N new findings"),
+    NUMBER("--seed", "N", seed, FUZZ, "with --runs and one job, repeats a run"),
+    LIST("--corpus", "DIR", corpora, FUZZ, "more seeds: IR files or fuzzer inputs; may be repeated"),
+    FLAG("--no-seeds", no_seeds, FUZZ, "leave out the seeds that come with widen"),
+    TEXT("--focus", "RULE", focus, FUZZ, "steer towards a rule such as E5, and fail if it never commits"),
+    TEXT("--shard", "I/N", shard, FUZZ, "this is shard I of N, counted from 0"),
+    TEXT("--exchange", "DIR", exchange, FUZZ, "trade inputs with other campaigns through DIR"),
+    FLAG("--no-sanitizers", no_sanitizers, FUZZ, "libFuzzer without ASan and UBSan: faster"),
+    FLAG("--list-plants", list_plants, FUZZ, "list the planted faults"),
+
+    FLAG("--llvm", llvm, SUBJECT, "the subject is the linked LLVM"),
+    LIST("--opt", "PROGRAM", opts, SUBJECT, "the subject is this opt; a finding is also tried on any further ones"),
+    TEXT("--llc", "PROGRAM", llc, SUBJECT, "the subject is this llc, whose code is run"),
+    TEXT("--pass", "PIPELINE", pass, SUBJECT, "codegenprepare (default), typepromotion, or any pipeline"),
+    LIST("--arg", "WORD", arguments, SUBJECT, "passed to LLVM as one word; may be repeated"),
+    TEXT("--baseline", "PROGRAM", baseline, SUBJECT, "report only what this unpatched build does not also do"),
+    NUMBER("--hang", "SECONDS", hang_seconds, SUBJECT, "how long LLVM may take on a small input (default 4)"),
+    TEXT("--known", "FILE", known, CHECK | FUZZ, "causes or finding ids, one on each line, that do not fail the run"),
+    TEXT("--passes", "LIST", passes, ENGINE, "the engine's drivers: address, extload, address-type, vector, dag, all"),
+    FLAG("--stress", stress, ENGINE, "the engine ignores profitability"),
+    FLAG("--lower", lower, SUBJECT, "the dag driver ends by lowering to ordinary IR, as it does for opt"),
+    TEXT("--plant", "NAME", plant, ENGINE, "switch on a planted fault"),
+    FLAG("--trace", trace, CHECK | OPT | RUN, "print each step"),
+    FLAG("--coverage", coverage, CHECK | OPT, "count how often each rule and decision point is reached"),
+
+    FLAG("--paranoid", paranoid, CHECKER, "give Z3 whole functions, with no rewriting and no cache"),
+    FLAG("--equivalent", equivalent, CHECK | PROVE | RULES | REDUCE | INTERESTING, "ask for refinement in both directions"),
+    NUMBER("--budget", "UNITS", budget, CHECKER, "Z3's work for one query (default 30000000, some seconds)"),
+    NUMBER("--unroll", "N", unroll, CHECKER, "loop iterations to try where induction fails (default 8)"),
+    TEXT("--cache", "DIR", cache, CHECKER, "keep proofs between runs"),
+    TEXT("--emit-smt", "OUT", emit_smt, PROVE, "also write each obligation as SMT-LIB: to a file, a folder, or - for standard output"),
+    TEXT("--junit", "FILE", junit, CHECK | PROVE | RULES | FUZZ, "also write JUnit XML"),
+    FLAG("--quiet", quiet, CHECK | OPT | PROVE | RULES | FUZZ | REDUCE, "print only what is not proved, and the summary"),
+
+    TEXT("--target", "NAME", target, ALL, "x86_64, i386, aarch64, armv7 or riscv64 (default: the file's triple, else x86_64; fuzz uses all)"),
+    NUMBER("-j", "N", jobs, ALL, "run N jobs at once (default: 1 for fuzz, else one for each processor)"),
+    FLAG("--json", json, ALL, "print JSON Lines"),
+    FLAG("--help", help, ALL, "describe the command"),
+    FLAG("--version", version, ALL, "print the version"),
+};
+
+const size_t option_count = COUNT_OF(option_table);

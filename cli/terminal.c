@@ -1,0 +1,48 @@
+// Results go to standard output; progress and errors to standard error.
+#include "cli/options.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+void progress_clear(void) {
+  if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
+}
+
+void progress(const char *format, ...) {
+  if (!isatty(STDERR_FILENO)) return;
+  char line[400];
+  struct winsize window = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(line, sizeof line, format, arguments);
+  va_end(arguments);
+  int columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : 80;
+  fprintf(stderr, "\r%.*s\033[K", columns - 1, line);
+}
+
+ExitStatus complain(const char *file, const Error *error) {
+  progress_clear();
+  if (!file) fprintf(stderr, "widen: %s\n", error->message);
+  else if (error->line) fprintf(stderr, "widen: %s:%u: %s\n", file, error->line, error->message);
+  else fprintf(stderr, "widen: %s: %s\n", file, error->message);
+  return EXIT_USAGE;
+}
+
+ExitStatus complain_of(const char *format, ...) {
+  Error error = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(error.message, sizeof error.message, format, arguments);
+  va_end(arguments);
+  return complain(NULL, &error);
+}
+
+void emit(Buffer *text) {
+  if (!text->count) return;
+  progress_clear();
+  if (fwrite(text->items, 1, text->count, stdout) != text->count || fflush(stdout) != 0) exit((int)complain_of("cannot write to standard output: %s", strerror(errno)));
+  vec_free(text);
+}

@@ -1,0 +1,13 @@
+// Finding the pairs in modules.
+#pragma once
+
+#include "engine/ir/ir.h"
+
+typedef struct {
+  Function *source, *target;
+} Pair;
+
+typedef VEC(Pair) Pairs;
+
+// Adds each @srcX that has a @tgtX. Returns a function that is named like one of them but has no partner, or NULL.
+const Function *pairs_in_module(const Module *module, Pairs *pairs);
