@@ -5,7 +5,7 @@
 #include "smt/promises.h"
 #include "smt/simulate/simulation.h"
 
-enum { FIRST_RUNS = 48, LATER_RUNS = 400, BASE_RUN_STEPS = 4000, RUN_STEPS_PER_NODE = 40, MAX_JOINS_WITHOUT_CUTS = 3 };
+enum { FIRST_WORK = 12000, LATER_WORK = 150000, MIN_RUNS = 40, BASE_RUN_STEPS = 4000, RUN_STEPS_PER_NODE = 40, MAX_JOINS_WITHOUT_CUTS = 3 };
 
 Checker *checker_new(CheckOptions options) {
   Checker *checker = NEW(Checker, 1);
@@ -52,8 +52,9 @@ static bool proved_in_lockstep(Checker *checker, const World *world, Effort effo
   return !few_paths && effort != EFFORT_REWRITE && simulate(&checker->refiner, world, false, effort, &ignored);
 }
 
-static bool refuted_by_running(Checker *checker, World *world, unsigned runs) {
+static bool refuted_by_running(Checker *checker, World *world, unsigned work) {
   world_match_locals(world);
+  unsigned runs = MAX(work / (30 + world->functions[SOURCE]->nodes.count), work == FIRST_WORK ? MIN_RUNS : 10 * MIN_RUNS);
   return replay_search(&checker->replay, world, runs);
 }
 
@@ -79,9 +80,9 @@ static Outcome decide(Checker *checker, World *world) {
   if (checker->options.hasty && refuted_as_before(checker, world)) return outcome_from_replay(checker, RUNG_CONCRETE);
   if (!paranoid) {
     if (proved_in_lockstep(checker, world, EFFORT_REWRITE, &stuck)) return (Outcome){.rung = checker->ladder.highest};
-    if (refuted_by_running(checker, world, FIRST_RUNS)) return outcome_from_replay(checker, RUNG_CONCRETE);
+    if (refuted_by_running(checker, world, FIRST_WORK)) return outcome_from_replay(checker, RUNG_CONCRETE);
     if (!checker->options.hasty && proved_in_lockstep(checker, world, EFFORT_FULL, &stuck)) return (Outcome){.rung = checker->ladder.highest};
-    if (refuted_by_running(checker, world, LATER_RUNS)) return outcome_from_replay(checker, RUNG_CONCRETE);
+    if (refuted_by_running(checker, world, LATER_WORK)) return outcome_from_replay(checker, RUNG_CONCRETE);
   }
   Outcome outcome = check_by_encoding(checker, world);
   if (outcome.verdict == VERDICT_PROVED || outcome.verdict == VERDICT_REFUTED) return outcome;

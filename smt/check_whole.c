@@ -4,7 +4,7 @@
 #include "smt/encode/function.h"
 #include "smt/promises.h"
 
-enum { CHOICE_BUDGET_SHARE = 4, ABSTRACT_BUDGET_SHARE = 20, DEFINED_RUNS = 64 };
+enum { CHOICE_BUDGET_SHARE = 4, ABSTRACT_BUDGET_SHARE = 20, DEFINED_RUNS = 300 };
 
 static const char *unsupported_in(const Refinement *r) { return r->sides[SOURCE].unsupported ? r->sides[SOURCE].unsupported : r->sides[TARGET].unsupported; }
 static bool source_chooses(const Refinement *r) { return term_node(r->encoder.terms, r->violation)->has_source_choice; }
@@ -96,24 +96,25 @@ Outcome check_by_encoding(Checker *checker, World *world) {
   return outcome;
 }
 
+static bool may_be_defined(Replay *replay, uint64_t seed) {
+  Run *run = &replay->runs[SOURCE];
+  run->choices.state = seed;
+  run_function(run, &replay->scenario, SOURCE, 2 * (uint64_t)replay->scenario.world->functions[SOURCE]->nodes.count);
+  return run->end != RUN_UNDEFINED;
+}
+
 bool check_always_undefined(Checker *checker, const Function *f) {
   World world;
   Error error;
-  Replay *replay = &checker->replay;
   bool undefined = world_build(&world, f, f, &error);
   if (undefined) world_match_locals(&world);
-  for (uint64_t seed = 0; undefined && seed < DEFINED_RUNS; seed++) {
-    scenario_invent(&replay->scenario, &world, seed);
-    replay->runs[SOURCE].choices.state = seed;
-    run_function(&replay->runs[SOURCE], &replay->scenario, SOURCE, 2 * (uint64_t)f->nodes.count);
-    undefined = replay->runs[SOURCE].end == RUN_UNDEFINED;
-  }
+  undefined = undefined && !replay_walk(&checker->replay, &world, DEFINED_RUNS, may_be_defined);
   if (undefined) {
     Encoder e = {0};
     Behaviour b;
     Terms *terms = &checker->ladder.terms;
     encoder_begin(&e, terms, &world);
-    encode_function(&b, &e, SOURCE, TO_PROVE, 1);
+    encode_function(&b, &e, SOURCE, TO_SHOW_UNDEFINED, 1);
     Term given = encode_layout(&e);
     undefined = !b.unsupported && !term_node(terms, given)->has_undef && ladder_prove(&checker->ladder, given, b.ub, EFFORT_BRIEF);
     behaviour_free(&b);

@@ -4,7 +4,11 @@
 #include "smt/encode/encoder.h"
 
 // What is not modelled exactly is approximated in the direction that is safe for the answer wanted.
-typedef enum { TO_PROVE, TO_REFUTE } Purpose;
+typedef enum {
+  TO_PROVE,
+  TO_REFUTE,
+  TO_SHOW_UNDEFINED, // the caller's memory is taken to be accessible, and to hold anything
+} Purpose;
 
 typedef struct {
   Term guard;

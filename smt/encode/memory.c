@@ -33,9 +33,12 @@ static Term is_freed(Behaviour *b, Term object) {
   return term_and(terms, term_not(terms, term_or(terms, is_local(e, object), is_global(e, object))), freed);
 }
 
+static bool is_waved_through(const Behaviour *b, Cell pointer) { return b->purpose == TO_SHOW_UNDEFINED && !term_is_constant(b->encoder->terms, pointer.object); }
+
 Term memory_accessible(Behaviour *b, Cell *pointer, uint64_t size, bool for_writing) {
   Encoder *e = b->encoder;
   Terms *terms = e->terms;
+  if (is_waved_through(b, *pointer)) return TERM_TRUE;
   // A pointer that is made from an address reaches whatever lives there.
   if (b->side == TARGET && term_op(terms, pointer->object) == T_SYMBOL && pointer->object == object_of_address(e, pointer->bits))
     pointer->object = term_apply(terms, ASK_HOLDER, 0, OBJECT_BITS, b->epoch, pointer->bits, 0);
@@ -131,6 +134,7 @@ static Term loaded_object(Encoder *e, const Cell *bytes, unsigned size, Term add
 Symbolic memory_load(Behaviour *b, Cell pointer, Type type) {
   Encoder *e = b->encoder;
   unsigned size = type_store_size(type), lanes = type_lanes(type), used = type_total_bits(type) % 8;
+  if (is_waved_through(b, pointer)) return behaviour_fresh(b, type, false);
   Cell *bytes = NEW(Cell, size), cells[MAX_LANES];
   for (unsigned i = 0; i < size; i++) {
     Cell byte = memory_byte(b, b->writes.count, pointer.object, byte_address(e, pointer, i, size));

@@ -132,6 +132,13 @@ static Invention invent_pointer(Scenario *s) {
 
 static Invention invent(Scenario *s, Type type, unsigned bits) {
   Random *random = &s->random;
+  if (s->genes) {
+    uint64_t gene = s->genes[s->inventions % s->gene_count];
+    random->state = gene + s->inventions / s->gene_count;
+    s->small_percent = gene % 4 ? 20 : 100;
+    s->poison_percent = gene % 64 == 1 ? 100 : 0;
+  }
+  s->inventions++;
   Invention made = {.object = OBJECT_INTEGER};
   if (type.kind == TYPE_PTR) made = invent_pointer(s);
   else if (bits > 1 && random_percent(random, s->small_percent)) made.bits = (Bits)random_below(random, 9) - (random_percent(random, 25) ? 5 : 0);

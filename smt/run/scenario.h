@@ -17,6 +17,9 @@ typedef struct {
   bool invents;
   Random random;
   unsigned small_percent, poison_percent; // of invented values
+  // The n-th invented value follows from the n-th of these alone, so that a search can change one and keep the rest.
+  const uint64_t *genes;
+  uint32_t gene_count, inventions;
   uint32_t placed_objects, made_objects;
 } Scenario;
 

@@ -35,17 +35,48 @@ static void tighten_objects(Replay *replay) {
   }
 }
 
-bool replay_search(Replay *replay, const World *world, unsigned tries) {
+static bool try_scenario(Replay *replay, uint64_t seed) {
+  replay->target_seed = seed + 1;
+  if (!run_source(replay, 0) || replay->runs[SOURCE].taint) return false;
+  if (seed % 4 != 3) tighten_objects(replay);
+  return run_target(replay) && !replay->difference.by_choice && replay_differs(replay);
+}
+
+// How much of the source ran to some purpose.
+static uint32_t source_merit(const Run *run) {
+  uint32_t merit = run->end == RUN_RETURNED || run->end == RUN_STOPPED ? 8 : 0;
+  VEC_EACH (step, &run->trace) merit += !datum_lane(run, step->result, 0).poison;
+  return run->end == RUN_UNFINISHED ? 0 : MIN(merit, 8 + run->f->nodes.count);
+}
+
+// Random inputs seldom get past every flag and bound of a function. After a first few, the search walks: it changes one
+// input at a time, and keeps a change unless much less of the source then runs.
+bool replay_walk(Replay *replay, const World *world, unsigned tries, bool (*found)(Replay *, uint64_t seed)) {
+  enum { GENES = 64, INDEPENDENT_TRIES = 16, RESTART_TRIES = 256 };
+  uint64_t kept[GENES] = {0}, genes[GENES];
+  Random random = {tries};
+  uint32_t kept_merit = 0, used = 1;
   replay->favourites.count = 0;
   for (uint64_t seed = 0; seed < tries; seed++) {
+    bool restarts = seed % RESTART_TRIES == INDEPENDENT_TRIES;
+    for (unsigned i = 0; i < GENES; i++) genes[i] = restarts ? 4 * random_next(&random) : kept[i];
+    for (unsigned changes = 1 + random_percent(&random, 30); changes--;) genes[random_below(&random, used)] = random_next(&random);
     scenario_invent(&replay->scenario, world, seed);
-    replay->target_seed = seed + 1;
-    if (!run_source(replay, 0) || replay->runs[SOURCE].taint) continue;
-    if (seed % 4 != 3) tighten_objects(replay);
-    if (run_target(replay) && !replay->difference.by_choice && replay_differs(replay)) return true;
+    replay->scenario.genes = seed < INDEPENDENT_TRIES ? NULL : genes;
+    replay->scenario.gene_count = GENES;
+    bool is_found = found(replay, seed);
+    replay->scenario.genes = NULL;
+    if (is_found) return true;
+    uint32_t merit = source_merit(&replay->runs[SOURCE]);
+    if (seed < INDEPENDENT_TRIES || (!restarts && merit < kept_merit && !random_percent(&random, 60 / (kept_merit - merit + 1)))) continue;
+    memcpy(kept, genes, sizeof kept);
+    kept_merit = merit;
+    used = MAX(1, MIN(replay->scenario.inventions, GENES));
   }
   return false;
 }
+
+bool replay_search(Replay *replay, const World *world, unsigned tries) { return replay_walk(replay, world, tries, try_scenario); }
 
 // Prefers choices of the target that no sampled choice of the source matches, since those explain the failure.
 bool replay_confirm(Replay *replay) {

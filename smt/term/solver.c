@@ -42,17 +42,39 @@ static Z3_tactic held(Z3_context z3, Z3_tactic tactic) {
   return tactic;
 }
 
-static Z3_solver solver_from_tactics(Z3_context z3, const char *const *names) {
-  Z3_tactic chain = held(z3, Z3_mk_tactic(z3, *names));
-  while (*++names) {
-    Z3_tactic next = held(z3, Z3_mk_tactic(z3, *names)), longer = held(z3, Z3_tactic_and_then(z3, chain, next));
-    Z3_tactic_dec_ref(z3, chain);
-    Z3_tactic_dec_ref(z3, next);
-    chain = longer;
-  }
-  Z3_solver solver = Z3_mk_solver_from_tactic(z3, chain);
+typedef Z3_tactic (*Combinator)(Z3_context, Z3_tactic, Z3_tactic);
+
+// Releases both parts.
+static Z3_tactic combine(Z3_context z3, Combinator combinator, Z3_tactic first, Z3_tactic second) {
+  Z3_tactic both = held(z3, combinator(z3, first, second));
+  Z3_tactic_dec_ref(z3, first);
+  Z3_tactic_dec_ref(z3, second);
+  return both;
+}
+
+static Z3_tactic chain(Z3_context z3, const char *const *names) {
+  Z3_tactic first = held(z3, Z3_mk_tactic(z3, *names));
+  return names[1] ? combine(z3, Z3_tactic_and_then, first, chain(z3, names + 1)) : first;
+}
+
+// The SAT solver is several times faster than the SMT core here, but only takes a formula whose functions could be expanded away.
+static Z3_tactic ground_tactic(Z3_context z3) {
+  Z3_tactic prepare = chain(z3, (const char *[]){"simplify", "propagate-values", "solve-eqs", "simplify", "ackermannize_bv", "simplify", NULL});
+  Z3_tactic blast = chain(z3, (const char *[]){"solve-eqs", "elim-uncnstr", "simplify", "bit-blast", "sat", NULL}), general = chain(z3, (const char *[]){"smt", NULL});
+  Z3_probe is_plain = Z3_mk_probe(z3, "is-qfbv");
+  Z3_probe_inc_ref(z3, is_plain);
+  Z3_tactic finish = held(z3, Z3_tactic_cond(z3, is_plain, blast, general));
+  Z3_probe_dec_ref(z3, is_plain);
+  Z3_tactic_dec_ref(z3, blast);
+  Z3_tactic_dec_ref(z3, general);
+  return combine(z3, Z3_tactic_and_then, prepare, finish);
+}
+
+static Z3_solver new_solver(Z3_context z3, bool quantified) {
+  Z3_tactic tactic = quantified ? chain(z3, (const char *[]){"simplify", "qe-light", "simplify", "smt", NULL}) : ground_tactic(z3);
+  Z3_solver solver = Z3_mk_solver_from_tactic(z3, tactic);
   Z3_solver_inc_ref(z3, solver);
-  Z3_tactic_dec_ref(z3, chain);
+  Z3_tactic_dec_ref(z3, tactic);
   return solver;
 }
 
@@ -68,13 +90,11 @@ static void set_limits(Z3_context z3, Z3_solver solver, uint64_t budget) {
 }
 
 static SolverAnswer check_once(Solver *solver, const Terms *terms, Term formula, Query query) {
-  static const char *const ground[] = {"simplify", "propagate-values", "solve-eqs", "simplify", "smt", NULL};
-  static const char *const quantified[] = {"simplify", "qe-light", "simplify", "smt", NULL};
   drop_model(solver);
   open_context(solver);
   Z3_context z3 = solver->z3;
   solver->terms_seen += terms->nodes.count;
-  Z3_solver z3_solver = solver_from_tactics(z3, query.all_source_choices ? quantified : ground);
+  Z3_solver z3_solver = new_solver(z3, query.all_source_choices);
   set_limits(z3, z3_solver, query.budget);
   Z3_solver_assert(z3, z3_solver, translate_formula(z3, terms, formula, query));
   Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, z3_solver) : Z3_L_UNDEF;
