@@ -88,7 +88,7 @@ CheckOptions check_options(const Options *options) {
 unsigned job_count(const Options *options) { return options->jobs ? (unsigned)options->jobs : processor_count(); }
 
 bool subject_options(const Options *options, SubjectOptions *subject, Error *error) {
-  *subject = (SubjectOptions){.pass = options->pass, .baseline = options->baseline, .arguments = options->arguments, .seconds = (double)options->hang_seconds};
+  *subject = (SubjectOptions){.exercise = options->exercise, .pass = options->pass, .baseline = options->baseline, .arguments = options->arguments, .seconds = (double)options->hang_seconds};
   subject->kind = options->llvm ? SUBJECT_LLVM : options->opts.count ? SUBJECT_OPT : options->llc ? SUBJECT_LLC : options->test ? SUBJECT_SCRIPT : SUBJECT_ENGINE;
   subject->program = subject->kind == SUBJECT_OPT ? options->opts.items[0] : subject->kind == SUBJECT_LLC ? options->llc : options->test;
   PromoteOptions *engine = &subject->engine;
@@ -97,8 +97,8 @@ bool subject_options(const Options *options, SubjectOptions *subject, Error *err
   if ((options->llvm || options->opts.count) + (options->llc != NULL) + (options->test != NULL) > 1) return fail(error, "choose one subject: --llvm, --opt, --llc or --test");
   if (subject->kind == SUBJECT_ENGINE && (options->pass || options->baseline || options->arguments.count))
     return fail(error, "--pass, --arg and --baseline need --llvm, --opt or --llc; the engine's drivers are chosen with --passes");
-  if (subject->kind != SUBJECT_ENGINE && (options->passes || options->stress || options->plant || options->trace || options->coverage || options->lower || options->focus))
-    return fail(error, "--passes, --stress, --lower, --plant, --trace, --coverage and --focus are for the engine; LLVM takes --pass and --arg");
+  if (subject->kind != SUBJECT_ENGINE && (options->passes || options->stress || options->plant || options->trace || options->coverage || options->lower || options->exercise || options->focus))
+    return fail(error, "--passes, --stress, --lower, --exercise, --plant, --trace, --coverage and --focus are for the engine; LLVM takes --pass and --arg");
   if (subject->kind == SUBJECT_LLC && options->pass) return fail(error, "--llc runs no --pass");
   if (engine->plant == PLANT_COUNT) return fail(error, "unknown plant '%s'; see 'widen fuzz --list-plants'", options->plant);
   return !options->passes || passes_parse(options->passes, &engine->passes, error);

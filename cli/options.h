@@ -18,7 +18,7 @@ typedef struct {
   const char *output, *cache, *emit_smt, *function, *junit;
   const char *fuzzer, *harness, *shard, *focus, *exchange, *reason, *cause, *widths;
   uint64_t jobs, budget, unroll, time, runs, seed, hang_seconds, max_findings, steps;
-  bool json, help, version, quiet, llvm, stress, lower, paranoid, equivalent, trace, coverage, all_widths, no_seeds, list_plants, no_sanitizers, lit, text;
+  bool json, help, version, quiet, llvm, stress, lower, exercise, paranoid, equivalent, trace, coverage, all_widths, no_seeds, list_plants, no_sanitizers, lit, text;
 } Options;
 
 typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_NUMBER } OptionKind;

@@ -71,6 +71,7 @@ const OptionInfo option_table[] = {
     TEXT("--passes", "LIST", passes, ENGINE, "the engine's drivers: address, extload, address-type, vector, dag, all"),
     FLAG("--stress", stress, ENGINE, "the engine ignores profitability"),
     FLAG("--lower", lower, SUBJECT, "the dag driver ends by lowering to ordinary IR, as it does for opt"),
+    FLAG("--exercise", exercise, SUBJECT, "first make and roll back random actions on the raw transaction"),
     TEXT("--plant", "NAME", plant, ENGINE, "switch on a planted fault"),
     FLAG("--trace", trace, CHECK | OPT | RUN, "print each step"),
     FLAG("--coverage", coverage, CHECK | OPT, "count how often each rule and decision point is reached"),

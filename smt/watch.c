@@ -116,10 +116,11 @@ static Outcome check_rollback(Watch *watch, const Bookmark *bookmark) {
 }
 
 // In the middle of a transaction a function need not be well formed, and then has no meaning to compare.
-static Outcome ask_second_opinion(const Watch *watch, Checker *checker, const Function *before, Outcome first) {
+static Outcome ask_second_opinion(Watch *watch, Checker *checker, const Function *before, Outcome first) {
   Error ignored;
   if (first.verdict != VERDICT_PROVED || !before || !ir_verify(before, &ignored)) return first;
   Outcome second = check_pair(checker, before, watch->function);
+  watch->contradicted |= verdict_is_failure(second.verdict);
   if (verdict_is_failure(second.verdict) || checker == watch->checker) return second;
   outcome_free(&second);
   return first;
@@ -169,6 +170,7 @@ static bool observe(void *state, const TxnEvent *event) {
 
 Observer watch_begin(Watch *watch, Function *f) {
   watch->function = f;
+  watch->contradicted = false;
   watch->ordinal = watch->bookmark_count = 0;
   if (watch->before) function_assign(watch->before, f);
   else watch->before = function_clone(f);

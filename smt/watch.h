@@ -45,6 +45,7 @@ typedef struct {
   Function *function, *before;
   World world;
   bool comparable;
+  bool contradicted; // in this function, the second opinion refuted what was proved
   Cfg cfg;
   Change change;
   VEC(Bookmark) bookmarks;

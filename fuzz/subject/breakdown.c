@@ -42,6 +42,7 @@ static void add_frames(Buffer *out, const char *errors) {
 char *breakdown_signature(Reason reason, const char *errors) {
   Buffer signature = {0};
   const char *assertion = strstr(errors, "Assertion `"), *fatal = strstr(errors, "LLVM ERROR: "), *sanitizer = strstr(errors, "SUMMARY: ");
+  if (!fatal) fatal = strstr(errors, "internal error");
   if (reason == REASON_INVALID_IR) {
     // Our own verifier and LLVM's in process both name the place first.
     const char *colon = starts_with(errors, "invalid IR") || *errors == '%' ? strstr(errors, ": ") : NULL;

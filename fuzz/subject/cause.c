@@ -92,6 +92,8 @@ char *pair_cause(const Function *source, const Function *target) {
   return cause ? cause : copy_string(kind_of_change(source, target));
 }
 
+bool cause_is_exact(const char *cause) { return strstr(cause, " on ") || strstr(cause, "an undef operand"); }
+
 static void add_rules(Buffer *out, MarkSet rules) {
   // These accompany other rules, and name a cause only on their own.
   MarkSet companions = mark_bit(MARK_MOVE);

@@ -34,6 +34,7 @@ void subject_print_options(Buffer *out, const SubjectOptions *options) {
   if (options->kind == SUBJECT_ENGINE) print_engine_options(out, &options->engine);
   else if (options->kind == SUBJECT_LLVM) buffer_add_word(out, "--llvm");
   else add_option(out, options->kind == SUBJECT_OPT ? "--opt" : options->kind == SUBJECT_LLC ? "--llc" : "--test", options->program);
+  if (options->exercise) buffer_add_word(out, "--exercise");
   if (options->pass && strcmp(options->pass, "codegenprepare") != 0) add_option(out, "--pass", options->pass);
   VEC_EACH (argument, &options->arguments) {
     char *word = format_string("--arg=%s", *argument);

@@ -162,18 +162,6 @@ bool subject_transform(Subject *subject, Function *const *functions, uint32_t co
   return !count || subject->options.engine.target || target_for_module(functions[0]->module, &subject->error);
 }
 
-static Result judge_engine(Subject *subject, const Function *f) {
-  PromoteOptions options = subject->options.engine;
-  if (!options.target) options.target = target_for_module(f->module, &subject->error);
-  Function *promoted = function_clone(f);
-  uint64_t commits = subject->watch.tally.commits;
-  Result result = {.finding = watch_promote(&subject->watch, promoted, &options, subject->counts)};
-  result.changed = subject->watch.tally.commits != commits;
-  if (result.finding.outcome.verdict == VERDICT_FAILED) result.signature = breakdown_signature(result.finding.outcome.reason, result.finding.outcome.detail);
-  if (result.finding.after) function_free(promoted);
-  else result.finding.after = promoted;
-  return result;
-}
 
 static Result judge_product(Subject *subject, const Function *f, const Product *product) {
   Result result = {.finding.event.decision = MARK_NONE, .finding.before = function_clone(f), .signature = product->signature ? copy_string(product->signature) : NULL};
@@ -237,8 +225,3 @@ void product_free(Product *product) {
   *product = (Product){0};
 }
 
-void result_free(Result *result) {
-  finding_free(&result->finding);
-  free(result->signature);
-  *result = (Result){0};
-}

@@ -9,6 +9,7 @@ typedef enum { SUBJECT_ENGINE, SUBJECT_LLVM, SUBJECT_OPT, SUBJECT_LLC, SUBJECT_S
 typedef struct {
   SubjectKind kind;
   PromoteOptions engine; // with no target, each function's own
+  bool exercise;         // random actions on the raw transaction come first
   const char *program;   // opt, llc or a script
   const char *pass;      // codegenprepare, typepromotion or a pipeline
   const char *baseline;  // an opt whose failures do not count
@@ -62,12 +63,14 @@ bool subject_transform(Subject *subject, Function *const *functions, uint32_t co
 Result subject_judge(Subject *subject, const Function *f, const Product *product, const Product *baseline);
 // Both steps, and the baseline if there is one. The results are valid until the next run.
 bool subject_run(Subject *subject, Function *const *functions, uint32_t count, Result *results);
+Result judge_engine(Subject *subject, const Function *f);
 void product_free(Product *product);
 void result_free(Result *result);
 
 // A short phrase that is the same for failures with the same cause, as far as that can be told.
 char *result_cause(const Subject *subject, const Result *result);
 char *pair_cause(const Function *source, const Function *target);
+bool cause_is_exact(const char *cause); // it names what, once repaired, removes the failure
 
 // The tool's command line, as a person would type it to see the failure.
 void subject_print_command(Buffer *out, const Subject *subject, const Module *module, const char *file);

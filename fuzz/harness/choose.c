@@ -1,0 +1,7 @@
+// Apart from harness.c, so that a fuzz target links only its own harness, and LLVM only if that needs it.
+#include "fuzz/harness/harness.h"
+
+HarnessCheck harness_check(HarnessKind kind) {
+  static const HarnessCheck checks[HARNESS_COUNT] = {check_engine, check_engine, check_semantics, check_paranoid, check_roundtrip};
+  return checks[kind];
+}

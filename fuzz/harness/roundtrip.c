@@ -1,0 +1,25 @@
+// What is printed must read back as the same function: as it was generated, and as the engine leaves it.
+#include "fuzz/harness/harness.h"
+
+#include "engine/ir/print.h"
+#include "engine/ir/same.h"
+#include "engine/llvm/reader.h"
+
+static bool survives(const Function *f, Error *error) {
+  Buffer text = {0};
+  ir_print_alone(&text, f);
+  Module *again = read_printed_module(ir_pool(f), text.items, error);
+  bool same = again && (functions_same(f, again->functions.items[0]) || fail(error, "it reads back as another function"));
+  module_free(again);
+  vec_free(&text);
+  return same;
+}
+
+Result check_roundtrip(Harness *harness, const Function *f) {
+  harness->subject.options.engine.lower = true;
+  Result result = check_engine(harness, f);
+  Error error;
+  if (verdict_is_failure(result.finding.outcome.verdict) || (survives(f, &error) && survives(result.finding.after, &error))) return result;
+  result_free(&result);
+  return (Result){.finding.outcome = outcome_of(VERDICT_FAILED, REASON_INVALID_IR, "the round trip fails: %s", error.message), .signature = copy_string("the round trip")};
+}

@@ -1,0 +1,49 @@
+// Shrinks a function, or a pair, for as long as it fails in the same way.
+#pragma once
+
+#include "fuzz/harness/harness.h"
+
+#include <signal.h>
+
+typedef struct {
+  Function *function, *partner; // the partner is the target of a pair, or NULL
+} Specimen;
+
+// What must stay the same.
+typedef struct {
+  Verdict verdict;
+  Reason reason;
+  char *cause;
+  MarkSet rules;
+  Value culprit;    // in a pair
+  bool from_a_run;  // no solver was needed to find it
+} Failure;
+
+typedef struct {
+  Subject *subject;        // for a pair, only its checker is used
+  Harness *harness;        // if set, its check stands in for the subject
+  unsigned workers;
+  const volatile sig_atomic_t *interrupted; // may be NULL
+  void (*improved)(void *state, const Specimen *best); // may be NULL
+  void *state;
+  double deadline; // 0 for none
+
+  Specimen best; // owned
+  Failure failure;
+  uint64_t tries;
+  bool is_minimal; // no single further edit applies
+  Error error;
+} Reducer;
+
+// Runs the subject once, and survives its crash. Returns false, with the error set, if it cannot be run.
+bool reducer_probe(Reducer *reducer, const Specimen *specimen, Failure *failure);
+// The same for each function of a module; `failures` has room for all.
+bool reducer_probe_all(Reducer *reducer, Function *const *functions, uint32_t count, Failure *failures);
+// Takes `best` and `failure` as they stand. Returns false if the subject could not be run.
+bool reduce(Reducer *reducer);
+bool failures_match(const Reducer *reducer, const Failure *wanted, const Failure *found);
+void specimen_print(Buffer *out, const Specimen *specimen);
+void specimen_free(Specimen *specimen);
+
+// For this folder. With `wanted`, only its like is looked for, in haste.
+bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, const Failure *wanted, Failure *failures);

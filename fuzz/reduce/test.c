@@ -1,0 +1,107 @@
+// Running the subject on candidates. An external one gets them in one batch; the checks run in workers, which may crash.
+#include "fuzz/reduce/reduce.h"
+
+#include "engine/support/jobs.h"
+
+enum { HASTY_BUDGET = DEFAULT_BUDGET / 100, HASTY_ITERATIONS = 2, MAX_SOLVED_INSTRUCTIONS = 24 };
+
+typedef struct {
+  Reducer *reducer;
+  const Specimen *specimens;
+  const Failure *wanted;
+  Product *products, *baseline;
+  Failure *failures;
+} Trial;
+
+static Result run_one(const Trial *trial, uint32_t job) {
+  Reducer *reducer = trial->reducer;
+  Subject *subject = reducer->subject;
+  const Specimen *specimen = &trial->specimens[job];
+  if (reducer->harness) return harness_check(reducer->harness->settings.kind)(reducer->harness, specimen->function);
+  if (specimen->partner) return (Result){.finding = {.outcome = check_pair(subject->checker, specimen->function, specimen->partner)}};
+  return subject_judge(subject, specimen->function, &trial->products[job], subject->baseline ? &trial->baseline[job] : NULL);
+}
+
+// The reply is the Failure, then its cause.
+static void judge(void *state, uint32_t job, Buffer *reply) {
+  const Trial *trial = state;
+  const Specimen *specimen = &trial->specimens[job];
+  const Failure *wanted = trial->wanted;
+  Checker *checker = trial->reducer->subject->checker;
+  checker->options.terse = !specimen->partner;
+  if (wanted && !trial->reducer->harness) {
+    checker->options.hasty = true;
+    checker->options.runs_only = wanted->verdict == VERDICT_FAILED || (wanted->from_a_run && function_size(specimen->function) > MAX_SOLVED_INSTRUCTIONS);
+    checker->options.iterations = MIN(checker->options.iterations, HASTY_ITERATIONS);
+    if (wanted->from_a_run) checker->ladder.budget = checker->options.budget = MIN(checker->options.budget, HASTY_BUDGET);
+  }
+  Result result = run_one(trial, job);
+  const Outcome *outcome = &result.finding.outcome;
+  Failure failure = {result.in_baseline ? VERDICT_PROVED : outcome->verdict, outcome->reason, NULL, result.finding.event.rules, outcome->counterexample ? outcome->counterexample->culprit : 0, outcome->rung <= RUNG_CONCRETE};
+  bool needs_cause = verdict_is_failure(failure.verdict) && (!wanted || (wanted->verdict == failure.verdict && wanted->reason == failure.reason));
+  char *cause = !needs_cause ? copy_string("") : specimen->partner ? pair_cause(specimen->function, specimen->partner) : result_cause(trial->reducer->subject, &result);
+  buffer_append(reply, &failure, sizeof failure);
+  buffer_add(reply, cause);
+  free(cause);
+  result_free(&result);
+}
+
+static void collect(void *state, uint32_t job, bool crashed, const Buffer *reply) {
+  const Trial *trial = state;
+  Failure *failure = &trial->failures[job];
+  bool blames_engine = trial->reducer->subject->options.kind == SUBJECT_ENGINE && !trial->specimens[job].partner;
+  if (crashed) {
+    Result result = {.finding.outcome = {VERDICT_FAILED, REASON_CRASH}, .signature = breakdown_signature(REASON_CRASH, buffer_string(reply))};
+    *failure = (Failure){blames_engine ? VERDICT_FAILED : VERDICT_UNKNOWN, REASON_CRASH, result_cause(trial->reducer->subject, &result), 0, 0, true};
+    result_free(&result);
+    return;
+  }
+  memcpy(failure, reply->items, sizeof *failure);
+  failure->cause = copy_string(reply->items + sizeof *failure);
+}
+
+static bool transform(Reducer *reducer, Function *const *functions, uint32_t count, const Trial *trial) {
+  Subject *subject = reducer->subject;
+  bool ran = subject_transform(subject, functions, count, false, trial->products);
+  if (ran && subject->baseline && !subject_transform(subject->baseline, functions, count, false, trial->baseline)) {
+    subject = subject->baseline;
+    ran = false;
+  }
+  if (!ran) reducer->error = subject->error;
+  return ran;
+}
+
+bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, const Failure *wanted, Failure *failures) {
+  Trial trial = {reducer, specimens, wanted, NEW(Product, 2 * (size_t)count), NULL, failures};
+  trial.baseline = trial.products + count;
+  Function **functions = NEW(Function *, count);
+  for (uint32_t i = 0; i < count; i++) functions[i] = specimens[i].function;
+  memset(failures, 0, count * sizeof *failures);
+  bool ran = !count || specimens->partner || reducer->harness || transform(reducer, functions, count, &trial);
+  if (ran) jobs_run(&(Jobs){count, reducer->workers, &trial, judge, collect});
+  reducer->tries += count;
+  for (uint32_t i = 0; i < 2 * count; i++) product_free(&trial.products[i]);
+  free(trial.products);
+  free((void *)functions);
+  return ran;
+}
+
+bool reducer_probe(Reducer *reducer, const Specimen *specimen, Failure *failure) { return reducer_test(reducer, specimen, 1, NULL, failure); }
+
+bool reducer_probe_all(Reducer *reducer, Function *const *functions, uint32_t count, Failure *failures) {
+  Specimen *specimens = NEW(Specimen, count);
+  for (uint32_t i = 0; i < count; i++) specimens[i].function = functions[i];
+  bool ran = reducer_test(reducer, specimens, count, NULL, failures);
+  free(specimens);
+  return ran;
+}
+
+bool failures_match(const Reducer *reducer, const Failure *wanted, const Failure *found) {
+  if (wanted->verdict != found->verdict || wanted->reason != found->reason || wanted->culprit != found->culprit) return false;
+  bool is_wrong_code = wanted->verdict == VERDICT_REFUTED && wanted->reason != REASON_ROLLBACK;
+  SubjectKind kind = reducer->best.partner ? SUBJECT_OPT : reducer->subject->options.kind;
+  // A commit sheds the rules that are not at fault, and a description of what changed sharpens as the rest goes.
+  if (is_wrong_code && kind == SUBJECT_ENGINE) return !(found->rules & ~wanted->rules & ~mark_bit(MARK_MOVE));
+  if (is_wrong_code && (kind == SUBJECT_LLC || (!cause_is_exact(wanted->cause) && !cause_is_exact(found->cause)))) return true;
+  return strcmp(wanted->cause, found->cause) == 0;
+}
