@@ -3,6 +3,8 @@
 
 #include "fuzz/subject/subject.h"
 
+#include <signal.h>
+
 typedef enum { EXIT_PROVED = 0, EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_UNDECIDED = 3 } ExitStatus;
 
 typedef enum {
@@ -51,6 +53,7 @@ ExitStatus complain_of(const char *format, ...) PRINTF_LIKE(1);
 void emit(Buffer *text);                                   // to standard output, leaving the buffer empty
 void progress(const char *format, ...) PRINTF_LIKE(1);     // one line that is overwritten, if standard error is a terminal
 void progress_clear(void);
+const volatile sig_atomic_t *catch_interrupts(void); // Ctrl-C or SIGTERM then sets the flag
 
 void print_usage(Buffer *out, CommandId command); // COMMAND_COUNT for all
 ExitStatus command_check(Options *options);

@@ -15,7 +15,7 @@ const CommandInfo command_table[COMMAND_COUNT] = {
      command_run_function},
     {"fuzz", "--out DIR", "run a campaign", "The campaign resumes if DIR holds one. It runs until Ctrl-C unless --time or --runs is given.", command_fuzz},
     {"reduce", "FILE -o OUT", "shrink an input on which the subject fails, or a wrong pair", "FILE may also be a fuzzer's raw input. OUT always holds the best result so far.", command_reduce},
-    {"interesting", "FILE", "exit 0 while the failure is there, for llvm-reduce and C-Vise", "The exit status is 1 for every other input, valid or not.", command_interesting},
+    {"interesting", "FILE", "exit 0 while the failure is there, for llvm-reduce and C-Vise", "The exit status is 1 if it is not, and 2 if FILE cannot be read.", command_interesting},
     {"keep", "FINDING -o DIR", "turn a finding into a regression test", "FINDING is a folder of a campaign's findings/.", command_keep},
     {"merge", "DIR... --out DIR", "join campaigns", "Merging again changes nothing. Shards that are missing are named.", command_merge},
     {"report", "DIR", "write DIR/report.html", "The page needs no other file and no network.", command_report},

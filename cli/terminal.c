@@ -46,3 +46,17 @@ void emit(Buffer *text) {
   if (fwrite(text->items, 1, text->count, stdout) != text->count || fflush(stdout) != 0) exit((int)complain_of("cannot write to standard output: %s", strerror(errno)));
   vec_free(text);
 }
+
+static volatile sig_atomic_t interrupted;
+
+// A second one ends the program at once.
+static void note_interrupt(int signal_number) {
+  interrupted = 1;
+  signal(signal_number, SIG_DFL);
+}
+
+const volatile sig_atomic_t *catch_interrupts(void) {
+  signal(SIGINT, note_interrupt);
+  signal(SIGTERM, note_interrupt);
+  return &interrupted;
+}

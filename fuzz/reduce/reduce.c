@@ -6,7 +6,7 @@
 #include "fuzz/reduce/edit.h"
 
 // A batch costs a process or a fork, and is wasted past its first success; a hang costs the whole time limit.
-enum { BATCH_INSTRUCTIONS = 2500, MIN_BATCH = 8, MAX_BATCH = 96, SLOW_BATCH = 1 };
+enum { BATCH_INSTRUCTIONS = 2500, MIN_BATCH = 8, MAX_BATCH = 96 };
 
 typedef struct {
   VEC(Specimen) specimens;
@@ -109,7 +109,8 @@ static void combine(Search *search, const Batch *singles, uint32_t lightest) {
 }
 
 static uint32_t batch_size(const Reducer *reducer) {
-  if (reducer->failure.reason == REASON_HANG || reducer->subject->options.kind == SUBJECT_SCRIPT) return SLOW_BATCH;
+  if (reducer->subject->options.kind == SUBJECT_SCRIPT) return reducer->workers;
+  if (reducer->failure.reason == REASON_HANG) return 1;
   uint32_t size = BATCH_INSTRUCTIONS / function_size(reducer->best.function);
   // Every candidate that breaks the subject down costs a run of its own.
   if (reducer->failure.verdict == VERDICT_FAILED && reducer->subject->options.kind != SUBJECT_ENGINE) return MIN_BATCH / 2;

@@ -1,9 +1,12 @@
 // Running the subject on candidates. An external one gets them in one batch; the checks run in workers, which may crash.
 #include "fuzz/reduce/reduce.h"
 
+#include "engine/support/file.h"
 #include "engine/support/jobs.h"
 
-enum { HASTY_BUDGET = DEFAULT_BUDGET / 100, HASTY_ITERATIONS = 2, MAX_SOLVED_INSTRUCTIONS = 24 };
+#include <unistd.h>
+
+enum { HASTY_BUDGET = DEFAULT_BUDGET / 100, HASTY_ITERATIONS = 2, MAX_SOLVED_INSTRUCTIONS = 24, SCRIPT_OUTPUT_LIMIT = 64 << 20, SCRIPT_SECONDS_PER_HANG_SECOND = 15 };
 
 typedef struct {
   Reducer *reducer;
@@ -13,11 +16,24 @@ typedef struct {
   Failure *failures;
 } Trial;
 
+static Result run_script(Subject *subject, const Specimen *specimen) {
+  char *path = format_string("%s/candidate-%d.ll", subject->folder, (int)getpid());
+  Command command = {.arguments = (const char *[]){subject->options.program, path, NULL}, .seconds = (double)SCRIPT_SECONDS_PER_HANG_SECOND * subject->options.seconds, .output_limit = SCRIPT_OUTPUT_LIMIT};
+  Buffer text = {0};
+  specimen_print(&text, specimen);
+  bool is_interesting = file_write(path, text.items, text.count, &subject->error) && command_run(&command) == PROCESS_SUCCEEDED;
+  command_free(&command);
+  vec_free(&text);
+  free(path);
+  return (Result){.finding.outcome.verdict = is_interesting ? VERDICT_FAILED : VERDICT_PROVED};
+}
+
 static Result run_one(const Trial *trial, uint32_t job) {
   Reducer *reducer = trial->reducer;
   Subject *subject = reducer->subject;
   const Specimen *specimen = &trial->specimens[job];
   if (reducer->harness) return harness_check(reducer->harness->settings.kind)(reducer->harness, specimen->function);
+  if (subject->options.kind == SUBJECT_SCRIPT) return run_script(subject, specimen);
   if (specimen->partner) return (Result){.finding = {.outcome = check_pair(subject->checker, specimen->function, specimen->partner)}};
   return subject_judge(subject, specimen->function, &trial->products[job], subject->baseline ? &trial->baseline[job] : NULL);
 }
@@ -39,7 +55,7 @@ static void judge(void *state, uint32_t job, Buffer *reply) {
   const Outcome *outcome = &result.finding.outcome;
   Failure failure = {result.in_baseline ? VERDICT_PROVED : outcome->verdict, outcome->reason, NULL, result.finding.event.rules, outcome->counterexample ? outcome->counterexample->culprit : 0, outcome->rung <= RUNG_CONCRETE};
   bool needs_cause = verdict_is_failure(failure.verdict) && (!wanted || (wanted->verdict == failure.verdict && wanted->reason == failure.reason));
-  char *cause = !needs_cause ? copy_string("") : specimen->partner ? pair_cause(specimen->function, specimen->partner) : result_cause(trial->reducer->subject, &result);
+  char *cause = !needs_cause ? copy_string("") : specimen->partner && failure.verdict == VERDICT_REFUTED ? pair_cause(specimen->function, specimen->partner) : result_cause(trial->reducer->subject, &result);
   buffer_append(reply, &failure, sizeof failure);
   buffer_add(reply, cause);
   free(cause);
@@ -51,7 +67,7 @@ static void collect(void *state, uint32_t job, bool crashed, const Buffer *reply
   Failure *failure = &trial->failures[job];
   bool blames_engine = trial->reducer->subject->options.kind == SUBJECT_ENGINE && !trial->specimens[job].partner;
   if (crashed) {
-    Result result = {.finding.outcome = {VERDICT_FAILED, REASON_CRASH}, .signature = breakdown_signature(REASON_CRASH, buffer_string(reply))};
+    Result result = {.finding.outcome = {.verdict = VERDICT_FAILED, .reason = REASON_CRASH}, .signature = breakdown_signature(REASON_CRASH, buffer_string(reply))};
     *failure = (Failure){blames_engine ? VERDICT_FAILED : VERDICT_UNKNOWN, REASON_CRASH, result_cause(trial->reducer->subject, &result), 0, 0, true};
     result_free(&result);
     return;
@@ -77,7 +93,8 @@ bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, c
   Function **functions = NEW(Function *, count);
   for (uint32_t i = 0; i < count; i++) functions[i] = specimens[i].function;
   memset(failures, 0, count * sizeof *failures);
-  bool ran = !count || specimens->partner || reducer->harness || transform(reducer, functions, count, &trial);
+  bool is_script = reducer->subject->options.kind == SUBJECT_SCRIPT;
+  bool ran = is_script || !count || specimens->partner || reducer->harness || transform(reducer, functions, count, &trial);
   if (ran) jobs_run(&(Jobs){count, reducer->workers, &trial, judge, collect});
   reducer->tries += count;
   for (uint32_t i = 0; i < 2 * count; i++) product_free(&trial.products[i]);

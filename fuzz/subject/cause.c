@@ -102,26 +102,40 @@ static void add_rules(Buffer *out, MarkSet rules) {
     if (rules & mark_bit(mark)) buffer_printf(out, "%s%s", rules & (mark_bit(mark) - 1) ? ", " : " in ", mark_name(mark));
 }
 
-char *result_cause(const Subject *subject, const Result *result) {
+static void add_breakdown(Buffer *cause, const Result *result) {
+  Reason reason = result->finding.outcome.reason;
+  buffer_add(cause, reason ? reason_name(reason) : "failed");
+  if (result->signature && *result->signature) buffer_printf(cause, ", %s", result->signature);
+}
+
+char *engine_cause(const Result *result) {
   const Finding *finding = &result->finding;
-  const SubjectOptions *options = &subject->options;
   Buffer cause = {0};
-  buffer_printf(&cause, "%s: ", options->kind == SUBJECT_ENGINE ? "engine" : options->kind == SUBJECT_LLC ? "llc" : options->kind == SUBJECT_SCRIPT ? "script" : options->pass);
+  buffer_add(&cause, "engine: ");
   if (finding->outcome.verdict == VERDICT_FAILED) {
-    buffer_add(&cause, finding->outcome.reason ? reason_name(finding->outcome.reason) : "interesting");
-    if (result->signature && *result->signature) buffer_printf(&cause, ", %s", result->signature);
+    add_breakdown(&cause, result);
   } else if (finding->outcome.reason == REASON_ROLLBACK) {
     const char *detail = finding->outcome.detail, *name = strstr(detail, " of %");
     buffer_append(&cause, detail, name ? (size_t)(name - detail) : strlen(detail));
-  } else if (options->kind == SUBJECT_ENGINE) {
+  } else {
     buffer_add(&cause, "wrong code");
     add_rules(&cause, finding->event.rules);
-  } else if (finding->after) {
-    char *phrase = pair_cause(finding->before, finding->after);
-    buffer_printf(&cause, "wrong code, %s", phrase);
-    free(phrase);
-  } else {
-    buffer_printf(&cause, "wrong code, %s", result->signature ? result->signature : "");
   }
+  return buffer_release(&cause);
+}
+
+char *result_cause(const Subject *subject, const Result *result) {
+  const Finding *finding = &result->finding;
+  const SubjectOptions *options = &subject->options;
+  if (options->kind == SUBJECT_ENGINE) return engine_cause(result);
+  Buffer cause = {0};
+  buffer_printf(&cause, "%s: ", options->kind == SUBJECT_LLC ? "llc" : options->kind == SUBJECT_SCRIPT ? "script" : options->pass);
+  if (finding->outcome.verdict == VERDICT_FAILED) {
+    add_breakdown(&cause, result);
+    return buffer_release(&cause);
+  }
+  char *phrase = finding->after ? pair_cause(finding->before, finding->after) : copy_string(result->signature ? result->signature : "");
+  buffer_printf(&cause, "wrong code, %s", phrase);
+  free(phrase);
   return buffer_release(&cause);
 }

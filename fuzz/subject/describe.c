@@ -42,16 +42,3 @@ void subject_print_options(Buffer *out, const SubjectOptions *options) {
     free(word);
   }
 }
-
-void subject_print_command(Buffer *out, const Subject *subject, const Module *module, const char *file) {
-  if (subject->options.kind == SUBJECT_ENGINE) {
-    buffer_add(out, "widen check");
-    subject_print_options(out, &subject->options);
-  } else {
-    StringList words = {0};
-    tool_arguments(&words, subject, module);
-    VEC_EACH (word, &words) buffer_add_word(out, *word);
-    string_list_free(&words);
-  }
-  buffer_add_word(out, file);
-}

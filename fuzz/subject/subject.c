@@ -9,7 +9,6 @@
 
 #include <unistd.h>
 
-enum { SCRIPT_OUTPUT_LIMIT = 64 << 20, SCRIPT_SECONDS_PER_HANG_SECOND = 15 };
 
 void subject_set_arguments(Subject *subject, const StringList *arguments) {
   StringList copy = {0};
@@ -27,6 +26,7 @@ bool subject_open(Subject *subject, const SubjectOptions *options, Checker *chec
   if (!options->pass) subject->options.pass = "codegenprepare";
   if (options->seconds <= 0) subject->options.seconds = DEFAULT_HANG_SECONDS;
   if (options->kind == SUBJECT_SCRIPT && !program_exists(options->program)) return fail(&subject->error, "%s: no such program, or it is not executable", options->program);
+  if (options->kind == SUBJECT_SCRIPT && !subject_folder(subject)) return false;
   if ((options->kind == SUBJECT_OPT || options->kind == SUBJECT_LLC) && !tool_identify(subject)) return false;
   if (!subject->version_line) subject->version_line = format_string("LLVM version %u", subject->version);
   if (!options->baseline) return true;
@@ -98,22 +98,13 @@ static void read_products(Subject *subject, ToolRun *run, Function *const *funct
   }
 }
 
-static ToolRun run_script(Subject *subject, const char *text, Product *product) {
-  char *path = subject_folder(subject) ? format_string("%s/candidate-%d.ll", subject->folder, (int)getpid()) : NULL;
-  Command command = {.arguments = (const char *[]){subject->options.program, path, NULL}, .seconds = (double)SCRIPT_SECONDS_PER_HANG_SECOND * subject->options.seconds, .output_limit = SCRIPT_OUTPUT_LIMIT};
-  bool written = path && file_write_string(path, text, &subject->error);
-  if (written && command_run(&command) == PROCESS_SUCCEEDED) *product = (Product){.outcome = outcome_of(VERDICT_FAILED, REASON_NONE, "the test script finds it interesting")};
-  command_free(&command);
-  free(path);
-  return (ToolRun){.end = written ? TOOL_RAN : TOOL_REFUSED};
-}
 
 static ToolRun run_batch(Subject *subject, Function *const *functions, uint32_t count, bool whole, Product *products) {
   if (subject->options.kind == SUBJECT_LLC) return machine_run(subject, functions, count, products);
   const Module *module = functions[0]->module;
   char *printed = whole ? NULL : print_functions(functions, count);
-  ToolRun run = subject->options.kind == SUBJECT_SCRIPT ? run_script(subject, whole ? module->text : printed, products) : optimizer_run(subject, module, whole ? module->text : printed);
-  if (run.end == TOOL_RAN && subject->options.kind != SUBJECT_SCRIPT) read_products(subject, &run, functions, count, products);
+  ToolRun run = optimizer_run(subject, module, whole ? module->text : printed);
+  if (run.end == TOOL_RAN) read_products(subject, &run, functions, count, products);
   free(printed);
   return run;
 }
@@ -133,8 +124,7 @@ static uint32_t named_culprit(const char *errors, Function *const *functions, ui
 
 static bool transform_range(Subject *subject, Function *const *functions, uint32_t count, bool whole, Product *products) {
   if (!count) return true;
-  bool one_by_one = subject->options.kind == SUBJECT_SCRIPT && count > 1;
-  ToolRun run = one_by_one ? (ToolRun){.end = TOOL_SPOILED} : run_batch(subject, functions, count, whole, products);
+  ToolRun run = run_batch(subject, functions, count, whole, products);
   bool ran = run.end != TOOL_REFUSED;
   if (run.end == TOOL_BROKE_DOWN && count == 1) {
     products[0] = breakdown_product(&run);

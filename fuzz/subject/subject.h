@@ -52,6 +52,7 @@ typedef struct Subject {
 // Fails if the program is missing or is not what it should be. The subject must be closed in either case.
 bool subject_open(Subject *subject, const SubjectOptions *options, Checker *checker);
 void subject_set_arguments(Subject *subject, const StringList *arguments);
+const char *subject_folder(Subject *subject); // for scratch files; NULL, with the error set, if it cannot be made
 void subject_close(Subject *subject);
 void subject_describe(Buffer *out, const Subject *subject);
 void subject_print_options(Buffer *out, const SubjectOptions *options); // as widen's own, quoted for a shell
@@ -69,6 +70,7 @@ void result_free(Result *result);
 
 // A short phrase that is the same for failures with the same cause, as far as that can be told.
 char *result_cause(const Subject *subject, const Result *result);
+char *engine_cause(const Result *result);
 char *pair_cause(const Function *source, const Function *target);
 bool cause_is_exact(const char *cause); // it names what, once repaired, removes the failure
 
@@ -94,4 +96,3 @@ char *breakdown_signature(Reason reason, const char *errors);
 Product breakdown_product(const ToolRun *run);
 // Runs a batch, and fills in the products only if it ends in TOOL_RAN.
 ToolRun machine_run(Subject *subject, Function *const *functions, uint32_t count, Product *products);
-const char *subject_folder(Subject *subject); // NULL, with the error set, if it cannot be made

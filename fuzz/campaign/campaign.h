@@ -1,0 +1,81 @@
+// A campaign: workers that fuzz, and a supervisor that turns what they hand in into findings.
+#pragma once
+
+#include "fuzz/campaign/store.h"
+
+#include <signal.h>
+
+typedef enum { FUZZER_LIBFUZZER, FUZZER_AFL, FUZZER_BUILTIN } FuzzerKind;
+
+typedef struct {
+  const char *folder, *exchange; // the latter may be NULL
+  FuzzerKind fuzzer;
+  bool sanitized;
+  HarnessSettings harness;
+  SubjectOptions subject;
+  CheckOptions check; // for a subject other than the engine
+  StringList other_opts, seeds, known;
+  unsigned workers;
+  uint32_t shard, shards; // 0 shards when there are none
+  uint64_t seed, runs, seconds, max_findings;
+} CampaignOptions;
+
+typedef struct {
+  Board *board;
+  int descriptor;
+  pid_t process; // 0 when it is not running
+  unsigned starts;
+  bool finished;
+  uint64_t executions_seen, executions_at_start;
+  double last_progress;
+} Worker;
+
+typedef struct Campaign {
+  CampaignOptions options;
+  Store store;
+  Checker *checker;
+  Subject subject;
+  Worker *workers;
+  char *target_program;
+  Server triage;
+  char *in_triage; // the pending file
+  bool triage_is_second;
+  json_t *run;     // in the store
+  Counts counts;
+  double started, elapsed, first_failure;
+  double reduction_deadline; // once the workers have stopped; else 0
+  uint64_t new_findings, unrepeated, corpus_size;
+  Map imported, exported;
+  const volatile sig_atomic_t *interrupted;
+  void (*tick)(const struct Campaign *campaign);
+  void (*found)(const struct Campaign *campaign, const char *id, const char *cause);
+  Error error;
+} Campaign;
+
+// Each fails with the campaign's error set. It must be closed in any case.
+bool campaign_open(Campaign *campaign);
+bool campaign_run(Campaign *campaign);
+void campaign_close(Campaign *campaign);
+
+// workers.c
+bool workers_prepare(Campaign *campaign);
+void worker_start(Campaign *campaign, unsigned index);
+bool worker_poll(Campaign *campaign, unsigned index); // notices its end, and hands in the input that killed it
+void workers_stop(Campaign *campaign);
+bool workers_collect(Campaign *campaign); // what AFL++ keeps in its own folders
+bool corpus_prune(Campaign *campaign); // whether it did
+// seeds.c
+bool corpus_add_seeds(Campaign *campaign);
+// builtin.c: runs in the worker's process
+void fuzz_builtin(Campaign *campaign, Board *board, uint64_t seed, uint64_t runs);
+// triage.c: a Server. The request is a TriageRequest and the path of a pending file; the reply is a Triaged.
+typedef struct {
+  double found_after, deadline;
+  bool with_second_opinion; // for what only the sampled second opinion can have caught
+} TriageRequest;
+typedef struct {
+  bool failed, is_new, is_unrepeatable;
+  char cause[512];
+  Error error;
+} Triaged;
+void triage_serve(void *state, const Buffer *request, Buffer *reply);

@@ -1,0 +1,148 @@
+#include "fuzz/campaign/record.h"
+
+#include "engine/ir/print.h"
+#include "engine/support/file.h"
+#include "fuzz/report/known.h"
+#include "fuzz/report/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+
+Buffer *finding_file(FindingFiles *files, const char *name) {
+  VEC_EACH (file, &files->files) if (strcmp(file->name, name) == 0) return &file->contents;
+  vec_push(&files->files, (struct FindingFile){copy_string(name), {0}});
+  return &vec_last(&files->files).contents;
+}
+
+bool finding_files_install(const FindingFiles *files, const char *campaign, const char *id, Error *error) {
+  char *draft = format_string("%s/findings/.%s", campaign, id), *final = format_string("%s/findings/%s", campaign, id);
+  folder_remove(draft);
+  bool written = folder_create(draft, error);
+  VEC_EACH (file, &files->files) {
+    char *path = format_string("%s/%s", draft, file->name);
+    written = written && file_write(path, file->contents.items, file->contents.count, error);
+    free(path);
+  }
+  // Where the file system cannot swap two folders, the one that is there stays, which loses nothing.
+  if (written && is_folder(final)) renameat2(AT_FDCWD, draft, AT_FDCWD, final, RENAME_EXCHANGE);
+  else if (written && rename(draft, final) != 0) written = fail(error, "cannot write %s: %s", final, strerror(errno));
+  folder_remove(draft);
+  free(draft);
+  free(final);
+  return written;
+}
+
+void finding_files_free(FindingFiles *files) {
+  VEC_EACH (file, &files->files) {
+    free(file->name);
+    vec_free(&file->contents);
+  }
+  vec_free(&files->files);
+}
+
+void print_options_line(Buffer *out, const Subject *subject, const Module *module) {
+  Buffer command = {0};
+  subject_print_command(&command, subject, module, "%s");
+  buffer_printf(out, "; RUN: %s\n", command.items);
+  vec_free(&command);
+}
+
+static void print_input(Buffer *out, const Subject *subject, const Function *f) {
+  print_options_line(out, subject, f->module);
+  ir_print_module(out, &(NamedFunction){f, "f"}, 1);
+}
+
+static void print_versions(Buffer *out, const json_t *versions) {
+  const char *program;
+  json_t *verdict;
+  buffer_add(out, "## Versions\n\n");
+  Buffer table = {0};
+  json_object_foreach((json_t *)versions, program, verdict) buffer_printf(&table, "%s: %s\n", program, json_string_value(verdict));
+  add_fenced(out, "", buffer_string(&table));
+  vec_free(&table);
+}
+
+static void print_report(Buffer *out, const FindingRecord *record, const json_t *json, const char *reduced, const char *pair) {
+  Buffer text = {0};
+  buffer_add(out, "# ");
+  for (const char *at = record->cause; *at; at++) buffer_printf(out, strchr("\\`*_<>[]&#", *at) ? "\\%c" : "%c", *at);
+  buffer_add(out, "\n\nFound by a fuzzer (widen " WIDEN_VERSION "), and reduced by it.\n\n## Input\n\n");
+  add_fenced(out, "llvm", reduced);
+  buffer_add(out, "## Command\n\n");
+  buffer_printf(&text, "%s\n# %s", json_get_text(json, "command"), json_get_text(json, "subject"));
+  add_fenced(out, "sh", text.items);
+  buffer_add(out, "## What goes wrong\n\n");
+  buffer_truncate(&text, 0);
+  print_verdict(&text, &record->finding->outcome);
+  buffer_add_char(&text, '\n');
+  print_finding(&text, record->finding, "");
+  add_fenced(out, "diff", text.items);
+  if (pair) {
+    buffer_add(out, "## For alive-tv\n\nArguments are never `undef` here, so run `alive-tv --disable-undef-input pair.ll`.\n\n");
+    add_fenced(out, "llvm", pair);
+  }
+  if (record->versions) print_versions(out, record->versions);
+  vec_free(&text);
+}
+
+static void set_printed(json_t *json, const char *key, Buffer *text) {
+  json_set_text(json, key, buffer_string(text));
+  vec_free(text);
+}
+
+static json_t *describe(const FindingRecord *record, const char *reduced) {
+  const Finding *finding = record->finding;
+  const SubjectOptions *options = &record->subject->options;
+  json_t *json = json_pack("{si}", "format", FINDING_FORMAT), *arguments = json_array();
+  char *id = finding_id(record->cause), *digest = content_name(reduced, strlen(reduced));
+  Buffer text = {0};
+  json_set_text(json, "id", id);
+  json_set_text(json, "cause", record->cause);
+  json_set_finding(json, finding);
+  json_set_text(json, "harness", record->harness);
+  subject_describe(&text, record->subject);
+  set_printed(json, "subject", &text);
+  json_set_text(json, "pass", options->kind == SUBJECT_LLVM || options->kind == SUBJECT_OPT ? options->pass : NULL);
+  json_set_text(json, "triple", ir_text(record->reduced, record->reduced->module->triple));
+  VEC_EACH (argument, &options->arguments) json_array_append_new(arguments, json_text(*argument));
+  json_object_set_new(json, "arguments", arguments);
+  subject_print_command(&text, record->subject, record->reduced->module, "reduced.ll");
+  set_printed(json, "command", &text);
+  buffer_add(&text, "widen check");
+  subject_print_options(&text, options);
+  buffer_add_word(&text, "reduced.ll");
+  set_printed(json, "reproduce", &text);
+  if (finding->before && finding->after) print_function_diff(&text, finding->before, finding->after, "");
+  set_printed(json, "diff", &text);
+  json_set_count(json, "instructions", function_size(record->reduced));
+  json_set_count(json, "input_instructions", function_size(record->input));
+  json_set_seconds(json, "found_after_seconds", record->found_after);
+  json_set_text(json, "digest", digest);
+  if (record->versions) json_object_set_new(json, "versions", json_deep_copy(record->versions));
+  free(id);
+  free(digest);
+  return json;
+}
+
+void finding_files_describe(FindingFiles *files, const FindingRecord *record) {
+  const Finding *finding = record->finding;
+  Buffer reduced = {0}, pair = {0};
+  print_input(finding_file(files, "input.ll"), record->subject, record->input);
+  print_input(&reduced, record->subject, record->reduced);
+  buffer_add(finding_file(files, "reduced.ll"), reduced.items);
+  // A rollback may be from the middle of a transaction, where a function need not be valid.
+  bool has_pair = finding->before && finding->after && finding->outcome.reason != REASON_INVALID_IR && finding->outcome.reason != REASON_ROLLBACK;
+  if (has_pair) {
+    ir_print_pair(&pair, finding->before, finding->after);
+    buffer_add(finding_file(files, "pair.ll"), pair.items);
+  }
+  json_t *json = describe(record, reduced.items);
+  print_report(finding_file(files, "report.md"), record, json, reduced.items, pair.items);
+  char *text = json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
+  buffer_printf(finding_file(files, "finding.json"), "%s\n", text);
+  free(text);
+  json_decref(json);
+  vec_free(&reduced);
+  vec_free(&pair);
+}

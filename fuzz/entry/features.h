@@ -1,0 +1,5 @@
+#pragma once
+
+#include <stdint.h>
+
+void note_feature(uint32_t feature);
