@@ -57,7 +57,7 @@ static bool choose_harness(const Options *options, CampaignOptions *campaign, Er
 }
 
 static bool plan_campaign(Options *options, CampaignOptions *campaign, Error *error) {
-  *campaign = (CampaignOptions){.folder = options->output, .exchange = options->exchange, .sanitized = !options->no_sanitizers, .check = check_options(options), .workers = (unsigned)MAX(options->jobs, 1),
+  *campaign = (CampaignOptions){.folder = options->output, .exchange = options->exchange, .sanitized = !options->no_sanitizers, .unrationed = options->budget || options->paranoid, .check = check_options(options), .workers = (unsigned)MAX(options->jobs, 1),
                                 .seed = options->seed - 1, .runs = options->runs, .seconds = options->time, .max_findings = options->max_findings};
   if (!options->output || options->operands.count) return fail(error, "fuzz takes --out DIR and no other file; seeds come with --corpus");
   if (!subject_options(options, &campaign->subject, error) || !choose_fuzzer(options, campaign, error) || !choose_harness(options, campaign, error)) return false;

@@ -13,7 +13,7 @@ typedef struct {
   bool equivalent;     // refinement in both directions
   bool terse;          // only the verdict and the reason matter: no simplest input, no description
   bool hasty;          // only a refutation matters: tries the last counterexample first, and no hard proof
-  bool runs_only;      // with `hasty`: what running does not refute is unknown
+  bool runs_only;      // no solver: what running does not refute is unknown
   const char *cache_folder;
 } CheckOptions;
 

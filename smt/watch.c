@@ -87,7 +87,7 @@ static bool outgrows_world(Watch *watch) {
   bool outgrown = false;
   VEC_EACH (write, &f->journal.nodes) {
     const Operation *is = ir_operation(f, write->id);
-    outgrown |= (is->op == OP_UNDEF && !watch->world.has_undef) || (is->op == OP_GLOBAL && !world_global_object(&watch->world, is->detail));
+    outgrown |= (is->op == OP_UNDEF && !watch->world.leaks_undef) || (is->op == OP_GLOBAL && !world_global_object(&watch->world, is->detail));
   }
   return outgrown;
 }

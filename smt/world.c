@@ -15,7 +15,7 @@ static bool add_global(World *world, const Global *global, Error *error) {
   if (!object) {
     map_put(&world->global_objects, global->name, OBJECT_FIRST_GLOBAL + world->globals.count);
     vec_push(&world->globals, *global);
-    world->has_undef |= global->may_hold_undef;
+    world->leaks_undef |= global->may_hold_undef;
     return world->globals.count <= MAX_GLOBALS || fail(error, "more than %d globals in one function", MAX_GLOBALS);
   }
   Global *known = &world->globals.items[object - OBJECT_FIRST_GLOBAL];
@@ -26,15 +26,37 @@ static bool add_global(World *world, const Global *global, Error *error) {
   return true;
 }
 
+static bool undef_reaches_an_effect(const Function *f) {
+  IdList pending = {0};
+  Map seen = {0};
+  bool reaches = false;
+  for (Value v = 1; v < f->nodes.count; v++)
+    if (ir_op(f, v) == OP_UNDEF) vec_push(&pending, v);
+  while (pending.count && !reaches) {
+    Value tainted = vec_pop(&pending);
+    IR_EACH_USE (use, f, tainted) {
+      Value user = ir_user(f, use);
+      if (ir_op(f, user) == OP_FREEZE || (use == ir_address_slot(f, user) && ir_op(f, user) != OP_OPAQUE)) continue;
+      reaches |= ir_op(f, user) == OP_STORE || (ir_operation(f, user)->effects & EFFECT_ORDERED);
+      if (map_add(&seen, user)) vec_push(&pending, user);
+    }
+  }
+  vec_free(&pending);
+  map_free(&seen);
+  return reaches;
+}
+
 static bool survey(World *world, const Function *f, Error *error) {
   if (f->unsupported) return fail(error, "%s", ir_text(f, f->unsupported));
   for (Value v = 1; v < f->nodes.count; v++) {
     const Node *node = ir_node(f, v);
     if (node->state != NODE_PLACED && !(node->state == NODE_CONSTANT && node->use_count)) continue;
-    bool has_padding = node->is.op == OP_STORE && type_total_bits(ir_type(f, ir_operand(f, v, 0))) % 8;
-    world->has_undef |= node->is.op == OP_UNDEF || node->is.op == OP_ALLOCA || (node->is.effects & EFFECT_MAKES_UNDEF) || has_padding;
+    world->has_undef |= node->is.op == OP_UNDEF;
+    world->leaks_undef |= node->is.op == OP_ALLOCA || (node->is.effects & EFFECT_MAKES_UNDEF);
     if (node->is.op == OP_GLOBAL && !add_global(world, ir_global(f, v), error)) return false;
   }
+  world->leaks_undef |= world->has_undef && undef_reaches_an_effect(f);
+  world->has_undef |= world->leaks_undef;
   return true;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
   unsigned pointer_bits;
   bool big_endian, null_is_valid;
   bool has_undef; // whether any value on either side can be undef
+  bool leaks_undef; // whether what a load or a call yields can be
   bool same_ids;  // the target is the source, edited in place
   VEC(Global) globals;
   Map global_objects; // by name

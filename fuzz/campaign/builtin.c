@@ -9,6 +9,8 @@
 #include <stdio.h>
 
 enum { BATCH = 200, MACHINE_BATCH = 100, FRESH_PERCENT = 45, CROSSING_PERCENT = 10, MAX_CORPUS = 20000, PRUNED_ABOVE = 5000, MAX_KEPT_DIFFERENCES = 100 };
+// Z3's units of work. One hard function costs as much as thousands of others, so the solver gets a fixed allowance.
+enum { CREDIT_PER_INPUT = 300, MAX_CREDIT = 2000000 };
 
 typedef struct {
   Campaign *campaign;
@@ -174,6 +176,8 @@ static void run_batch(Loop *loop, uint32_t count) {
     vec_push(&module->functions, genome_decode(&inputs[i].genome, module, name, dialect));
     free(name);
   }
+  subject->solver_credit += (int64_t)count * CREDIT_PER_INPUT;
+  subject->solver_credit = MIN(subject->solver_credit, (int64_t)MAX_CREDIT);
   bool ran = subject_run(subject, module->functions.items, count, results);
   if (!ran) loop->board->error = subject->error;
   for (uint32_t i = 0; i < count; i++) {
@@ -202,6 +206,7 @@ void fuzz_builtin(Campaign *campaign, Board *board, uint64_t seed, uint64_t runs
   Harness harness;
   harness_open(&harness, &board->settings, true);
   campaign->checker->options.terse = true;
+  campaign->subject.rations_solver = !campaign->options.unrationed;
   while (board->counts.executions < runs && !*board->error.message) {
     if (kind == SUBJECT_ENGINE) run_harness(&loop, &harness);
     else run_batch(&loop, (uint32_t)MIN(runs - board->counts.executions, kind == SUBJECT_LLC ? MACHINE_BATCH : BATCH));

@@ -11,6 +11,7 @@ typedef struct {
   const char *folder, *exchange; // the latter may be NULL
   FuzzerKind fuzzer;
   bool sanitized;
+  bool unrationed; // the solver may take its whole budget on every function
   HarnessSettings harness;
   SubjectOptions subject;
   CheckOptions check; // for a subject other than the engine

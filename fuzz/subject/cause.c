@@ -11,7 +11,7 @@ static const struct {
 
 static bool is_cured(Checker *checker, const Function *source, Function *repaired) {
   Outcome outcome = check_pair(checker, source, repaired);
-  bool cured = outcome.verdict <= VERDICT_BOUNDED;
+  bool cured = checker->options.runs_only ? outcome.verdict != VERDICT_REFUTED : outcome.verdict <= VERDICT_BOUNDED;
   outcome_free(&outcome);
   function_free(repaired);
   return cured;
@@ -38,7 +38,9 @@ static Function *without_undef(const Function *f) {
 }
 
 static char *cause_by_repair(const Function *source, const Function *target) {
-  Checker *checker = checker_new((CheckOptions){.budget = REPAIR_BUDGET, .iterations = 2, .terse = true});
+  Checker *checker = checker_new((CheckOptions){.budget = REPAIR_BUDGET, .iterations = 2, .terse = true, .hasty = true, .runs_only = true});
+  // Where running shows the failure, running is enough to show that it has gone.
+  checker->options.runs_only = !is_cured(checker, source, function_clone(target));
   Function *repaired = without_undef(target);
   char *cause = repaired && is_cured(checker, source, repaired) ? copy_string("an undef operand") : NULL;
   for (size_t i = 0; !cause && i < COUNT_OF(flag_names); i++) {

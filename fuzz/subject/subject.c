@@ -157,7 +157,11 @@ static Result judge_product(Subject *subject, const Function *f, const Product *
   Result result = {.finding.event.decision = MARK_NONE, .finding.before = function_clone(f), .signature = product->signature ? copy_string(product->signature) : NULL};
   if (product->function) {
     result.changed = !functions_same(f, product->function);
-    result.finding.outcome = check_pair(subject->checker, f, product->function);
+    Checker *checker = subject->checker;
+    uint64_t work = solver_work(checker->ladder.solver);
+    if (subject->rations_solver) checker->options.runs_only = subject->solver_credit <= 0;
+    result.finding.outcome = check_pair(checker, f, product->function);
+    subject->solver_credit -= (int64_t)(solver_work(checker->ladder.solver) - work);
     result.finding.after = function_clone(product->function);
   } else {
     result.finding.outcome = outcome_copy(&product->outcome);

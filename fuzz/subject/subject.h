@@ -41,6 +41,8 @@ typedef struct Subject {
   Checker *checker;   // borrowed
   Watch watch;
   MarkCounts *counts; // may be NULL
+  bool rations_solver;
+  int64_t solver_credit; // when rationed and in debt, only rewriting proves and only running refutes
   Server worker;
   bool worker_is_fresh;
   VEC(Module *) outputs; // of the last run: products point into them

@@ -88,7 +88,7 @@ static Symbolic encode_event(Execution *x, Value v, const Symbolic *operands, ui
   if (!(is->effects & EFFECT_PLAIN)) b->unfaithful = "an effect that is not modelled";
   bool sees_undef = is->effects & EFFECT_MAKES_UNDEF;
   for (uint32_t i = 0; i < count; i++) sees_undef |= symbolic_has_undef(e, operands[i]);
-  if (sees_undef || (e->world->has_undef && (is->effects & EFFECT_READS) && (type_cells(is->type) || !(is->effects & EFFECT_OPEN)))) b->inexact = "undef that may pass through a call";
+  if (sees_undef || (e->world->leaks_undef && (is->effects & EFFECT_READS) && (type_cells(is->type) || !(is->effects & EFFECT_OPEN)))) b->inexact = "undef that may pass through a call";
   Term epoch = vec_last(&b->events).epoch;
   Cell cells[MAX_CELLS];
   for (unsigned k = 0; k < type_cells(is->type); k++) {

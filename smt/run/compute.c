@@ -23,6 +23,7 @@ static bool is_inside(Run *run, uint32_t object, Bits address) {
   use->lowest = MIN(use->lowest, (uint64_t)address);
   use->highest = MAX(use->highest, (uint64_t)address);
   use->needed = true;
+  use->direct_needs++;
   return true;
 }
 

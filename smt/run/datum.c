@@ -10,7 +10,9 @@ Datum datum_new(Run *run, Type type, const Lane *lanes, unsigned taint) {
 }
 
 static Bits choose(Run *run, unsigned bits) {
-  if (!run->choices.state) return 0;
+  Bits scripted = run->chosen_bits < 32 ? run->script >> run->chosen_bits & bits_mask(bits) : 0;
+  run->chosen_bits = MIN(run->chosen_bits + bits, UINT16_MAX);
+  if (!run->choices.state) return scripted;
   if (run->favourite_count && random_percent(&run->choices, 70)) return run->favourites[random_below(&run->choices, run->favourite_count)] & bits_mask(bits);
   return random_boundary_bits(&run->choices, bits);
 }

@@ -126,11 +126,11 @@ static Datum execute_alloca(Run *run, Value v) {
 
 static Datum execute_freeze(Run *run, Datum datum) {
   Lane lanes[MAX_CELLS];
-  Datum choice = datum_choice(run, datum.type);
   for (unsigned i = 0; i < type_cells(datum.type); i++) {
-    bool poison = datum_lane(run, datum, i).poison;
-    lanes[i] = datum_lane(run, poison ? choice : datum, i);
-    datum.taint |= poison ? TAINT_CHOICE : 0;
+    lanes[i] = datum_lane(run, datum, i);
+    if (!lanes[i].poison) continue;
+    lanes[i] = datum_lane(run, datum_choice(run, type_int(type_cell_bits(datum.type, i))), 0);
+    datum.taint |= TAINT_CHOICE;
   }
   return datum_new(run, datum.type, lanes, datum.taint);
 }
@@ -220,7 +220,7 @@ static void reset(Run *run, Scenario *scenario, Side side, uint64_t steps) {
   run->problem = run->guess = NULL;
   run->result = (Datum){0};
   run->bad_layout = false;
-  run->at = run->taint = run->extra_locals = 0;
+  run->at = run->taint = run->extra_locals = run->chosen_bits = 0;
   run->lanes.count = run->values.count = run->operands.count = run->recipes.count = run->writes.count = 0;
   run->recipe_bytes.count = run->events.count = run->objects.count = run->trace.count = run->given.count = 0;
   map_clear(&run->latest_write);

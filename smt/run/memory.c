@@ -47,7 +47,7 @@ static bool is_freed(Run *run, uint32_t object) {
   return freed;
 }
 
-static uint32_t object_at(Run *run, Bits address) {
+static uint32_t object_at(Run *run, Bits address, uint64_t size) {
   for (uint32_t i = 0; i < run->world->globals.count; i++) run_object(run, OBJECT_FIRST_GLOBAL + i);
   VEC_EACH (use, &run->objects)
     if (address >= use->base && address - use->base < use->size) return use->object;
@@ -57,16 +57,22 @@ static uint32_t object_at(Run *run, Bits address) {
     uint32_t object = (uint32_t)base.question.arguments[0];
     if (base.question.kind == ASK_OBJECT_BASE && object < OBJECT_FIRST_LOCAL && address >= base.value && address - base.value < scenario_ask(run->scenario, ASK_OBJECT_SIZE, object, 0, 0)) return object;
   }
+  if (run->scenario->invents && run->side == SOURCE) {
+    uint32_t made = scenario_new_object(run->scenario, size);
+    scenario_set(run->scenario, scenario_question(run->scenario, ASK_OBJECT_BASE, 0, 0, made, 0, 0), address);
+    return made;
+  }
   uint32_t owner = (uint32_t)scenario_ask(run->scenario, ASK_OWNER, address, 0, 0);
   return owner < OBJECT_FIRST_LOCAL ? owner : OBJECT_NONE;
 }
 
 bool run_reach(Run *run, Lane *pointer, uint64_t size, bool for_writing) {
   bool from_integer = pointer->object == OBJECT_INTEGER;
-  if (from_integer) pointer->object = object_at(run, pointer->bits);
+  if (from_integer) pointer->object = object_at(run, pointer->bits, size);
   bool freed = is_freed(run, pointer->object), read_only = for_writing && is_read_only(run, pointer->object);
   ObjectUse *use = run_object(run, pointer->object);
   use->origins += from_integer;
+  use->direct_needs += !from_integer;
   if (pointer->bits < use->base || pointer->bits - use->base + size > use->size) run_end(run, RUN_UNDEFINED, "access outside the pointer's object");
   else if (freed) run_end(run, RUN_UNDEFINED, "access to an object that is gone");
   else if (read_only) run_end(run, RUN_UNDEFINED, "store to a read-only object");

@@ -51,6 +51,7 @@ typedef struct {
   uint64_t base, size;
   uint64_t lowest, highest; // that the run needed to be inside
   uint32_t object, origins; // how many arguments, loads and names yielded a pointer to it
+  uint32_t direct_needs; // other than through a pointer that was made from an integer
   bool needed, read, written, captured, ended;
 } ObjectUse;
 
@@ -67,7 +68,8 @@ typedef struct {
   const Function *f;
   Side side;
   uint64_t steps_left;
-  Random choices; // with state 0, every choice is 0
+  Random choices;   // with state 0, the choices are the bits of `script` in turn, and then zeroes
+  uint32_t script, chosen_bits;
   const Bits *favourites; // values worth choosing
   uint32_t favourite_count;
 

@@ -1,7 +1,7 @@
 // Looking for a counterexample by running, and making one simple.
 #include "smt/run/replay.h"
 
-enum { SOURCE_DRAWS = 24, TARGET_DRAWS = 300, MAX_SIMPLIFIED_ANSWERS = 600 };
+enum { SOURCE_DRAWS = 24, TARGET_DRAWS = 300, MAX_SIMPLIFIED_ANSWERS = 600, MAX_ENUMERATED_BITS = 8 };
 
 static bool run_source(Replay *replay, uint64_t seed) {
   Run *source = &replay->runs[SOURCE];
@@ -20,26 +20,46 @@ static bool run_target(Replay *replay) {
   return replay->difference.reason && !replay->difference.doubt;
 }
 
+// Where the source chooses only a few bits, every choice is tried.
+static bool excludes_every_choice(Replay *replay) {
+  Run *source = &replay->runs[SOURCE];
+  uint32_t bits = source->chosen_bits;
+  bool excluded = bits <= MAX_ENUMERATED_BITS;
+  if (!excluded) return false;
+  for (source->script = 1; excluded && source->script >> bits == 0; source->script++) {
+    excluded = run_source(replay, 0) && run_target(replay) && source->chosen_bits <= MAX_ENUMERATED_BITS;
+    bits = MAX(bits, source->chosen_bits);
+  }
+  source->script = 0;
+  run_source(replay, 0);
+  run_target(replay);
+  replay->difference.by_choice = !excluded;
+  return excluded;
+}
+
 bool replay_differs(Replay *replay) {
   replay->difference = (Difference){0};
-  return run_source(replay, 0) && run_target(replay) && !replay->difference.by_choice;
+  return run_source(replay, 0) && run_target(replay) && (!replay->difference.by_choice || excludes_every_choice(replay));
 }
 
 // Shrinks each of the caller's objects to what the source needs of it, so that any further step leaves it.
-static void tighten_objects(Replay *replay) {
+static void tighten_objects(Replay *replay, bool splits) {
   Scenario *s = &replay->scenario;
   VEC_EACH (use, &replay->runs[SOURCE].objects) {
     if (!use->needed || use->object < OBJECT_FIRST_GLOBAL || use->object >= OBJECT_FIRST_LOCAL || world_global(s->world, use->object)) continue;
-    scenario_set(s, scenario_question(s, ASK_OBJECT_BASE, 0, 0, use->object, 0, 0), use->lowest);
-    scenario_set(s, scenario_question(s, ASK_OBJECT_SIZE, 0, 0, use->object, 0, 0), use->highest - use->lowest);
+    // What is reached only by its address need not be the object of any pointer.
+    uint32_t object = splits && !use->direct_needs ? scenario_new_object(s, 0) : use->object;
+    scenario_set(s, scenario_question(s, ASK_OBJECT_SIZE, 0, 0, use->object, 0, 0), 0);
+    scenario_set(s, scenario_question(s, ASK_OBJECT_BASE, 0, 0, object, 0, 0), use->lowest);
+    scenario_set(s, scenario_question(s, ASK_OBJECT_SIZE, 0, 0, object, 0, 0), use->highest - use->lowest);
   }
 }
 
 static bool try_scenario(Replay *replay, uint64_t seed) {
   replay->target_seed = seed + 1;
-  if (!run_source(replay, 0) || replay->runs[SOURCE].taint) return false;
-  if (seed % 4 != 3) tighten_objects(replay);
-  return run_target(replay) && !replay->difference.by_choice && replay_differs(replay);
+  if (!run_source(replay, 0) || (replay->runs[SOURCE].taint & TAINT_GUESS)) return false;
+  if (seed % 4 != 3) tighten_objects(replay, seed % 4 == 2);
+  return run_target(replay) && replay_differs(replay);
 }
 
 // How much of the source ran to some purpose.

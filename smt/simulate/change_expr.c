@@ -120,7 +120,7 @@ static Expr build_phi(Change *change, Side side, uint32_t frame, Value phi) {
 static Expr build_load(Change *change, Side side, uint32_t frame, Value v) {
   const Operation *is = ir_operation(side_function(change, side), v);
   Exprs *x = &change->refiner->exprs;
-  Expr loaded = shared(change, KEY_LEAF, frame, v, load_memory_type(is), change->world->has_undef, is->attributes);
+  Expr loaded = shared(change, KEY_LEAF, frame, v, load_memory_type(is), change->world->leaks_undef, is->attributes);
   if (is->variant != OP_ANYEXT) return is->variant ? expr_cast(x, is->variant, loaded, is->type) : loaded;
   return expr_make(x, ROLE_VALUE, operation(OP_ANYEXT, is->type), (Expr[]){loaded, high_bits(change, frame, v, is->type)}, 2);
 }

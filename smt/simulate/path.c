@@ -44,7 +44,7 @@ bool path_shows(Simulation *s, const Path *path, Expr truth, Effort effort) {
 
 Path path_copy(const Path *path) {
   Path copy = {.at = {path->at[0], path->at[1]}, .at_join = {path->at_join[0], path->at_join[1]}, .must_progress = {path->must_progress[0], path->must_progress[1]},
-               .target_forked = path->target_forked, .first_new = path->first_new, .next_offer = path->next_offer};
+               .lone_rounds = path->lone_rounds, .target_forked = path->target_forked, .first_new = path->first_new, .next_offer = path->next_offer};
   map_assign(&copy.values, &path->values);
   vec_assign(&copy.facts, &path->facts);
   vec_assign(&copy.fact_keys, &path->fact_keys);

@@ -1,7 +1,7 @@
 // Control flow in lockstep.
 #include "smt/simulate/simulation.h"
 
-enum { BASE_STEPS = 20000, STEPS_PER_NODE = 600, MAX_RESTARTS = 8 };
+enum { BASE_STEPS = 20000, STEPS_PER_NODE = 600, MAX_RESTARTS = 8, MAX_LONE_ROUNDS = 3 };
 
 typedef enum { STOP_JOIN, STOP_EVENT, STOP_FORK, STOP_RETURN, STOP_UNREACHABLE, STOP_STUCK } Stop;
 
@@ -147,19 +147,24 @@ static bool end_at_cut(Simulation *s, Path *path) {
   return true;
 }
 
+static void pass_join(Simulation *s, Path *path, Side side) {
+  path->at_join[side] = false;
+  path->lone_rounds += cfg_block(&s->cfgs[side], ir_block(side_function(s, side), path->at[side]))->heads_cycle;
+}
+
 // Follows a path until it ends or forks. Returns false if the target cannot be shown to keep up.
 static bool follow(Simulation *s, Path *path) {
-  while (s->steps_left > 0) {
+  while (s->steps_left > 0 && path->lone_rounds <= MAX_LONE_ROUNDS) {
     Stop source = advance(s, path, SOURCE);
     if (source == STOP_UNREACHABLE) return true;
     Stop target = advance(s, path, TARGET);
     if (source == STOP_JOIN && target == STOP_JOIN) return end_at_cut(s, path);
     if (target == STOP_JOIN) {
-      path->at_join[TARGET] = false;
+      pass_join(s, path, TARGET);
     } else if (target == STOP_FORK && target_forks_first(s, path, source)) {
       if (!decide_target(s, path, 0, 0)) return target_forks_safely(s, path) && fork_side(s, path, TARGET, false);
     } else if (source == STOP_JOIN) {
-      if (target != STOP_FORK || !decide_target(s, path, 0, 0)) path->at_join[SOURCE] = false;
+      if (target != STOP_FORK || !decide_target(s, path, 0, 0)) pass_join(s, path, SOURCE);
     } else if (source == STOP_FORK) {
       return fork_side(s, path, SOURCE, target == STOP_FORK);
     } else if (source != target || source != STOP_EVENT) {

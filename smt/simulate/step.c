@@ -80,7 +80,7 @@ static Expr source_load(Simulation *s, Path *path, Value v) {
   Type type = load_memory_type(ir_operation(f, v));
   VEC_EACH (offer, &path->offers)
     if (offer->operand == made.operand && !offer->is_choice && ir_op(f, offer->instruction) == OP_LOAD && type_equal(expr_type(s->exprs, offer->result), type)) made.result = offer->result;
-  if (!made.result) made.result = expr_leaf(s->exprs, type, s->world->has_undef, ir_operation(f, v)->attributes);
+  if (!made.result) made.result = expr_leaf(s->exprs, type, s->world->leaks_undef, ir_operation(f, v)->attributes);
   vec_push(&path->offers, made);
   require_defined(s, path, SOURCE, made.operand);
   return finish_load(s, path, SOURCE, v, made.result, v);
@@ -200,7 +200,7 @@ bool step_event(Simulation *s, Path *path) {
   if (!same_event(s->world, path->at[SOURCE], path->at[TARGET]) || from->align_log2 < to->align_log2 || !event_operands_refine(s, path)) return false;
   if (from->op != OP_OPAQUE || (from->effects & (EFFECT_WRITES | EFFECT_FREES))) withdraw_offers(path);
   if (!type_cells(from->type)) return true;
-  Expr returned = expr_leaf(s->exprs, from->op == OP_LOAD ? load_memory_type(from) : from->type, s->world->has_undef, from->attributes);
+  Expr returned = expr_leaf(s->exprs, from->op == OP_LOAD ? load_memory_type(from) : from->type, s->world->leaks_undef, from->attributes);
   for (Side side = SOURCE; side <= TARGET; side++) {
     Expr result = from->op == OP_LOAD ? finish_load(s, path, side, path->at[side], returned, path->at[SOURCE])
                                       : with_attributes(s, path, side, returned, (side == SOURCE ? from : to)->attributes, from->attributes, false);

@@ -2,12 +2,13 @@
 #include "smt/term/translate.h"
 
 // A context keeps every expression that was made in it, and costs about as much to make as ten small queries.
-enum { MAX_CONTEXT_TERMS = 50000, BACKSTOP_UNITS_PER_MILLISECOND = 200, MIN_BACKSTOP_MILLISECONDS = 5000, BACKSTOP_MEGABYTES = 1500 };
+enum { SETUP_WORK = 10000, MAX_CONTEXT_TERMS = 50000, BACKSTOP_UNITS_PER_MILLISECOND = 200, MIN_BACKSTOP_MILLISECONDS = 5000, BACKSTOP_MEGABYTES = 1500 };
 
 struct Solver {
   Z3_context z3;
   Z3_model model;
-  uint64_t terms_seen;
+  uint64_t terms_seen, context_work; // in this context
+  uint64_t work;
 };
 
 Solver *solver_new(void) { return NEW(Solver, 1); }
@@ -20,7 +21,7 @@ static void drop_model(Solver *solver) {
 static void drop_context(Solver *solver) {
   drop_model(solver);
   if (solver->z3) Z3_del_context(solver->z3);
-  *solver = (Solver){0};
+  *solver = (Solver){.work = solver->work};
 }
 
 void solver_free(Solver *solver) {
@@ -89,6 +90,22 @@ static void set_limits(Z3_context z3, Z3_solver solver, uint64_t budget) {
   Z3_params_dec_ref(z3, params);
 }
 
+static void count_work(Solver *solver, Z3_solver z3_solver) {
+  Z3_context z3 = solver->z3;
+  Z3_stats statistics = Z3_solver_get_statistics(z3, z3_solver);
+  Z3_stats_inc_ref(z3, statistics);
+  for (unsigned i = 0; i < Z3_stats_size(z3, statistics); i++) {
+    if (strcmp(Z3_stats_get_key(z3, statistics, i), "rlimit count") != 0 || !Z3_stats_is_uint(z3, statistics, i)) continue;
+    uint32_t total = Z3_stats_get_uint_value(z3, statistics, i);
+    solver->work += (uint32_t)(total - solver->context_work);
+    solver->context_work = total;
+  }
+  solver->work += SETUP_WORK;
+  Z3_stats_dec_ref(z3, statistics);
+}
+
+uint64_t solver_work(const Solver *solver) { return solver->work; }
+
 static SolverAnswer check_once(Solver *solver, const Terms *terms, Term formula, Query query) {
   drop_model(solver);
   open_context(solver);
@@ -100,6 +117,7 @@ static SolverAnswer check_once(Solver *solver, const Terms *terms, Term formula,
   Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, z3_solver) : Z3_L_UNDEF;
   if (Z3_get_error_code(z3) != Z3_OK) result = Z3_L_UNDEF;
   if (result == Z3_L_TRUE && (solver->model = Z3_solver_get_model(z3, z3_solver))) Z3_model_inc_ref(z3, solver->model);
+  count_work(solver, z3_solver);
   Z3_solver_dec_ref(z3, z3_solver);
   return result == Z3_L_FALSE ? SOLVER_UNSAT : solver->model ? SOLVER_SAT : SOLVER_UNKNOWN;
 }
