@@ -81,7 +81,7 @@ static Outcome decide(Checker *checker, World *world) {
   if (!paranoid) {
     if (proved_in_lockstep(checker, world, EFFORT_REWRITE, &stuck)) return (Outcome){.rung = checker->ladder.highest};
     if (refuted_by_running(checker, world, FIRST_WORK)) return outcome_from_replay(checker, RUNG_CONCRETE);
-    if (checker->options.runs_only) return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no run refutes it, and the solver was not asked");
+    if (checker->options.runs_only && !(checker->replay.needs_solver && checker->options.hasty)) return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no run refutes it, and the solver was not asked");
     if (!checker->options.hasty && proved_in_lockstep(checker, world, EFFORT_FULL, &stuck)) return (Outcome){.rung = checker->ladder.highest};
     if (!checker->options.hasty && refuted_by_running(checker, world, LATER_WORK)) return outcome_from_replay(checker, RUNG_CONCRETE);
   }

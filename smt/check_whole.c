@@ -10,7 +10,7 @@ static const char *unsupported_in(const Refinement *r) { return r->sides[SOURCE]
 static bool source_chooses(const Refinement *r) { return term_node(r->encoder.terms, r->violation)->has_source_choice; }
 
 static Query whole_query(const Checker *checker, bool all_source_choices) {
-  return (Query){.budget = checker->options.budget / (all_source_choices ? CHOICE_BUDGET_SHARE : 1), .all_source_choices = all_source_choices, .retry_fresh = true};
+  return (Query){.budget = checker->options.budget / (all_source_choices ? CHOICE_BUDGET_SHARE : 1), .all_source_choices = all_source_choices, .retry_fresh = !checker->options.terse};
 }
 
 static SolverAnswer find_violation(Checker *checker, Refinement *r, Purpose purpose) {

@@ -118,6 +118,7 @@ static json_t *describe(const FindingRecord *record, const char *reduced) {
   json_set_count(json, "instructions", function_size(record->reduced));
   json_set_count(json, "input_instructions", function_size(record->input));
   json_set_seconds(json, "found_after_seconds", record->found_after);
+  json_object_set_new(json, "minimal", json_boolean(record->is_minimal));
   json_set_text(json, "digest", digest);
   if (record->versions) json_object_set_new(json, "versions", json_deep_copy(record->versions));
   free(id);

@@ -19,6 +19,7 @@ typedef struct {
   const Finding *finding; // on the reduced function
   const json_t *versions; // from a program to what it does with it; may be NULL
   double found_after;     // seconds into the run
+  bool is_minimal;
 } FindingRecord;
 
 void finding_files_describe(FindingFiles *files, const FindingRecord *record);

@@ -12,7 +12,7 @@
 
 #include <stdio.h>
 
-enum { REDUCTION_SECONDS = 30 };
+enum { REDUCTION_SECONDS = 30, SOLVED_REDUCTION_SECONDS = 5 }; // other findings wait meanwhile, and Z3 is slow
 static const double HASTY_HANG_SECONDS = 0.4;
 
 typedef struct {
@@ -88,7 +88,7 @@ static void shrink(Case *c) {
   Reducer *reducer = &c->reducer;
   Subject *subject = reducer->subject;
   double seconds = subject->options.seconds, last_call = c->campaign->reduction_deadline;
-  reducer->deadline = last_call > 0 ? last_call : seconds_now() + (double)REDUCTION_SECONDS;
+  reducer->deadline = last_call > 0 ? last_call : seconds_now() + (double)(reducer->failure.from_a_run ? REDUCTION_SECONDS : SOLVED_REDUCTION_SECONDS);
   // Each candidate that hangs costs the whole limit, so the limit is short until the result is confirmed.
   if (reducer->failure.reason == REASON_HANG) subject->options.seconds = MIN(seconds, HASTY_HANG_SECONDS);
   drop_needless_options(c);
@@ -135,12 +135,16 @@ static Result rerun_in_full(Case *c) {
   return result;
 }
 
-static bool is_filed(const Case *c, const char *cause) {
+typedef enum { NOT_FILED, FILED_IN_HASTE, FILED } Filing;
+
+static Filing filing_of(const Case *c, const char *cause) {
   char *id = finding_id(cause), *folder = format_string("%s/findings/%s", c->campaign->options.folder, id);
-  bool exists = is_folder(folder);
+  json_t *finding = finding_read(folder, &(Error){0});
+  Filing filing = !finding ? NOT_FILED : json_is_true(json_object_get(finding, "minimal")) ? FILED : FILED_IN_HASTE;
+  json_decref(finding);
   free(id);
   free(folder);
-  return exists;
+  return filing;
 }
 
 static void file_finding(Case *c, double found_after, Triaged *triaged) {
@@ -149,14 +153,15 @@ static void file_finding(Case *c, double found_after, Triaged *triaged) {
   bool is_fresh = verdict_is_failure(result.finding.outcome.verdict) && result.finding.outcome.reason != REASON_CRASH && !c->log;
   char *cause = is_fresh ? result_cause(reducer->subject, &result) : copy_string(reducer->failure.cause);
   snprintf(triaged->cause, sizeof triaged->cause, "%s", cause);
-  triaged->is_new = !is_filed(c, cause);
+  Filing filing = filing_of(c, cause);
+  triaged->is_new = filing == NOT_FILED;
   if (!verdict_is_failure(result.finding.outcome.verdict)) {
     outcome_free(&result.finding.outcome);
     result.finding.outcome = outcome_of(reducer->failure.verdict, reducer->failure.reason, "it does not fail every time");
   }
-  if (triaged->is_new) {
+  if (triaged->is_new || (filing == FILED_IN_HASTE && reducer->is_minimal)) {
     json_t *versions = try_other_versions(c);
-    FindingRecord record = {reducer->subject, reducer->harness ? harness_name(c->harness.settings.kind) : NULL, cause, c->input, reducer->best.function, &result.finding, versions, found_after};
+    FindingRecord record = {reducer->subject, reducer->harness ? harness_name(c->harness.settings.kind) : NULL, cause, c->input, reducer->best.function, &result.finding, versions, found_after, reducer->is_minimal};
     FindingFiles files = {0};
     char *id = finding_id(cause);
     finding_files_describe(&files, &record);
@@ -187,7 +192,7 @@ static void examine(Case *c, double found_after, Triaged *triaged) {
   triaged->error = reducer->error;
   if (triaged->failed) return;
   bool repeats = verdict_is_failure(reducer->failure.verdict), is_settled = repeats && (reducer->failure.verdict == VERDICT_FAILED || cause_is_exact(reducer->failure.cause));
-  if (is_settled && is_filed(c, reducer->failure.cause)) return;
+  if (is_settled && filing_of(c, reducer->failure.cause) == FILED) return;
   if (repeats) shrink(c);
   if (!repeats && !c->log) {
     triaged->is_unrepeatable = true;

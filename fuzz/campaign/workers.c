@@ -41,7 +41,7 @@ static void add_libfuzzer_words(StringList *words, const Campaign *campaign, uin
   vec_push(words, format_string("-rss_limit_mb=%d", MEMORY_MEGABYTES));
   vec_push(words, format_string("-artifact_prefix=%s/work/", folder));
   vec_push(words, copy_string("-verbosity=0"));
-  vec_push(words, copy_string("-use_cmp=0"));
+  vec_push(words, copy_string("-entropic=0")); // its bookkeeping costs more than an input does
   // Reloading depends on the clock, which a run that is to be repeated must not.
   vec_push(words, format_string("-reload=%d", campaign->options.workers > 1 || campaign->options.exchange ? 10 : 0));
   if (runs < INT32_MAX) vec_push(words, format_string("-runs=%llu", (unsigned long long)runs));

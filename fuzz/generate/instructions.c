@@ -178,6 +178,12 @@ static Value add_access(Builder *b, bool is_store) {
   return 0;
 }
 
+static Value add_assumption(Builder *b) {
+  Value call = emit_instruction(b, operation(OP_ASSUME, (Type){0}), (Value[]){refer_truth(b, b->gene->a)}, 1);
+  ir_set_slot_attributes(b->f, ir_slot(b->f, call, 0), attributes_intern(ir_pool(b->f), &(Attributes){.noundef = true})); // as LLVM declares it
+  return 0;
+}
+
 static Value add_unary(Builder *b, Opcode op, Type type, Value operand) { return emit_instruction(b, operation(op, type.kind ? type : ir_type(b->f, operand)), &operand, 1); }
 
 Value add_instruction(Builder *b) {
@@ -199,7 +205,7 @@ Value add_instruction(Builder *b) {
   case GENE_TO_POINTER: return add_unary(b, OP_INTTOPTR, type_ptr(pointer_bits), refer(b, gene->a, SORT_INTEGER, type_int(pointer_bits), gene->op % 8));
   case GENE_ALLOCA: return add_alloca(b);
   case GENE_CALL: return b->dialect.runnable ? 0 : add_call(b);
-  case GENE_ASSUME: emit_instruction(b, operation(OP_ASSUME, (Type){0}), (Value[]){refer_truth(b, gene->a)}, 1); return 0;
+  case GENE_ASSUME: return add_assumption(b);
   case GENE_EXTRACT: {
     Value vector = refer_vector(b, gene->a);
     return emit_instruction(b, operation(OP_EXTRACTELEMENT, type_element(ir_type(b->f, vector))), (Value[]){vector, lane_index(b, gene->b, vector)}, 2);

@@ -1,6 +1,8 @@
 // The fast checker against Z3 on whole functions. Right rewrites test little, so the engine is given a fault, and its result is damaged.
 #include "fuzz/harness/harness.h"
 
+enum { MAX_INSTRUCTIONS = 16 }; // Z3 is too slow on more, and such inputs only meet the fast checker
+
 static Result disagreement(const Function *before, const Function *after, const char *what) {
   return (Result){.finding = {.outcome = outcome_of(VERDICT_FAILED, REASON_NONE, "%s", what), .before = function_clone(before), .after = function_clone(after)}, .signature = copy_string(what)};
 }
@@ -58,6 +60,7 @@ static Result compare_on_damage(Harness *harness, const Function *f, const Funct
 
 Result check_paranoid(Harness *harness, const Function *f) {
   Subject *subject = &harness->subject;
+  if (function_size(f) > MAX_INSTRUCTIONS) return check_engine(harness, f);
   Random random = {function_size(f) * 1000003ULL + f->uses.count};
   subject->watch.options.paranoid_every = 1;
   subject->options.exercise = false;
@@ -65,6 +68,7 @@ Result check_paranoid(Harness *harness, const Function *f) {
   Result planted = check_engine(harness, f), result = {0};
   if (subject->watch.contradicted) result = disagreement(planted.finding.before, planted.finding.after, "a commit is proved, which Z3 refutes on the whole function");
   else if (planted.finding.outcome.verdict == VERDICT_PROVED) result = compare_on_damage(harness, f, planted.finding.after, &random);
+  subject->watch.options.paranoid_every = 0;
   result.changed = planted.changed;
   result_free(&planted);
   return result;

@@ -12,12 +12,14 @@ typedef struct {
   Run run;
   TermValues values;
   IdList order;
+  Term evaluated; // the last that has its value for this run
 } Comparison;
 
 static Bits answer(void *state, const Question *question) { return question->kind < ASK_OWNER ? scenario_answer(state, question) : 0; }
 
+// Terms only come after their operands, so those that are new since the last call are all there is to evaluate.
 static Bits value_of(Comparison *c, Term t) {
-  terms_under(c->terms, t, &c->order);
+  for (c->order.count = 0; c->evaluated < t;) vec_push(&c->order, ++c->evaluated);
   terms_evaluate(c->terms, &c->order, (Oracle){answer, c->run.scenario}, &c->values);
   return c->values.items[t];
 }
@@ -57,6 +59,8 @@ bool semantics_agree(Terms *terms, World *world, Scenario *scenarios, uint32_t c
   bool agree = true;
   for (uint32_t i = 0; i < count && agree && !c.behaviour.unsupported; i++) {
     run_function(&c.run, &scenarios[i], SOURCE, MAX_STEPS);
+    scenario_close(&scenarios[i]);
+    c.evaluated = 0;
     if (!is_comparable(&c)) continue;
     ++*compared;
     agree = run_agrees(&c, error);

@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-enum { HASTY_BUDGET = DEFAULT_BUDGET / 100, HASTY_ITERATIONS = 2, MAX_SOLVED_INSTRUCTIONS = 24, SCRIPT_OUTPUT_LIMIT = 64 << 20, SCRIPT_SECONDS_PER_HANG_SECOND = 15 };
+enum { HASTY_BUDGET = DEFAULT_BUDGET / 30, HASTY_ITERATIONS = 2, SCRIPT_OUTPUT_LIMIT = 64 << 20, SCRIPT_SECONDS_PER_HANG_SECOND = 15 };
 
 typedef struct {
   Reducer *reducer;
@@ -47,9 +47,9 @@ static void judge(void *state, uint32_t job, Buffer *reply) {
   checker->options.terse = !specimen->partner;
   if (wanted && !trial->reducer->harness) {
     checker->options.hasty = true;
-    checker->options.runs_only = wanted->verdict == VERDICT_FAILED || (wanted->from_a_run && function_size(specimen->function) > MAX_SOLVED_INSTRUCTIONS);
+    checker->options.runs_only = wanted->verdict == VERDICT_FAILED || wanted->from_a_run;
     checker->options.iterations = MIN(checker->options.iterations, HASTY_ITERATIONS);
-    if (wanted->from_a_run) checker->ladder.budget = checker->options.budget = MIN(checker->options.budget, HASTY_BUDGET);
+    checker->ladder.budget = checker->options.budget = MIN(checker->options.budget, HASTY_BUDGET);
   }
   Result result = run_one(trial, job);
   const Outcome *outcome = &result.finding.outcome;

@@ -104,6 +104,7 @@ static Lane compute_cell(Run *run, const Operation *is, const Datum *operands, u
 
 // The source may put an alloca anywhere, so a run shows only one of the things that it can do with the address.
 static unsigned address_taint(Run *run, const Operation *is, const Datum *operands) {
+  if (is->op == OP_INTTOPTR && run->side == TARGET && !datum_lane(run, operands[0], 0).bits && !datum_lane(run, operands[0], 0).poison) return run_note_guess(run, "what a pointer that is made from 0 may reach");
   if ((is->op != OP_PTRTOINT && is->op != OP_ICMP) || operands[0].type.kind != TYPE_PTR) return 0;
   uint32_t first = datum_lane(run, operands[0], 0).object, second = is->op == OP_ICMP ? datum_lane(run, operands[1], 0).object : OBJECT_NONE;
   if (first == second && is->op == OP_ICMP && is->variant < CMP_SGT) return 0;

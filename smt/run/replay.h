@@ -20,6 +20,7 @@ typedef struct {
   Scenario scenario;
   Run runs[2];
   Difference difference;
+  bool needs_solver; // the last search met a difference that only the source's choices might explain
   uint64_t steps;
   uint64_t target_seed; // for its choices
   VEC(Bits) favourites;

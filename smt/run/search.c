@@ -59,7 +59,10 @@ static bool try_scenario(Replay *replay, uint64_t seed) {
   replay->target_seed = seed + 1;
   if (!run_source(replay, 0) || (replay->runs[SOURCE].taint & TAINT_GUESS)) return false;
   if (seed % 4 != 3) tighten_objects(replay, seed % 4 == 2);
-  return run_target(replay) && replay_differs(replay);
+  if (!run_target(replay)) return false;
+  bool differs = replay_differs(replay);
+  replay->needs_solver |= replay->difference.by_choice;
+  return differs;
 }
 
 // How much of the source ran to some purpose.
@@ -96,7 +99,10 @@ bool replay_walk(Replay *replay, const World *world, unsigned tries, bool (*foun
   return false;
 }
 
-bool replay_search(Replay *replay, const World *world, unsigned tries) { return replay_walk(replay, world, tries, try_scenario); }
+bool replay_search(Replay *replay, const World *world, unsigned tries) {
+  replay->needs_solver = false;
+  return replay_walk(replay, world, tries, try_scenario);
+}
 
 // Prefers choices of the target that no sampled choice of the source matches, since those explain the failure.
 bool replay_confirm(Replay *replay) {

@@ -2,7 +2,7 @@
 #include "smt/term/translate.h"
 
 // A context keeps every expression that was made in it, and costs about as much to make as ten small queries.
-enum { SETUP_WORK = 10000, MAX_CONTEXT_TERMS = 50000, BACKSTOP_UNITS_PER_MILLISECOND = 200, MIN_BACKSTOP_MILLISECONDS = 5000, BACKSTOP_MEGABYTES = 1500 };
+enum { SETUP_WORK = 10000, MAX_CONTEXT_TERMS = 50000, BACKSTOP_UNITS_PER_MILLISECOND = 500, MIN_BACKSTOP_MILLISECONDS = 1000, BACKSTOP_MEGABYTES = 1500 };
 
 struct Solver {
   Z3_context z3;
