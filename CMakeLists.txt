@@ -3,7 +3,8 @@ project(widen VERSION 0.1.0 DESCRIPTION "Integer promotion that is checked in Z3
 
 option(WIDEN_PROGRAMS "Build the widen program, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(WIDEN_FUZZERS "Build the libFuzzer and AFL++ targets (needs clang)" ${PROJECT_IS_TOP_LEVEL})
-option(WIDEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WIDEN_TESTS "Build the tests" OFF)
+option(WIDEN_HOSTED_FUZZING "Take the fuzzing flags and engine from the environment, as ClusterFuzzLite gives them" OFF)
 option(WIDEN_WERROR "Treat warnings as errors" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo)
@@ -20,6 +21,7 @@ target_compile_options(widen_settings INTERFACE -Wall -Wextra -Wconversion -Wsha
 target_include_directories(widen_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(widen_settings SYSTEM INTERFACE ${WIDEN_LLVM_INCLUDE} ${WIDEN_Z3_INCLUDE} ${WIDEN_XXHASH_INCLUDE})
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # for an LLVM or a Z3 outside the system's folders
 
 function(widen_sources variable)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
@@ -39,6 +41,14 @@ widen_sources(tool_sources engine/plant.c fuzz/*.c)
 list(FILTER tool_sources EXCLUDE REGEX "/fuzz/entry/")
 widen_part(widen_core OBJECT ${core_sources})
 
+widen_sources(api_sources api/*.c)
+add_library(widen SHARED ${api_sources} ${tested_sources} fuzz/report/text.c fuzz/report/diff.c $<TARGET_OBJECTS:widen_core>)
+add_library(widen::widen ALIAS widen)
+target_link_libraries(widen PRIVATE $<BUILD_INTERFACE:widen_settings> ${WIDEN_LLVM_LIBRARY} ${WIDEN_Z3_LIBRARY})
+target_link_options(widen PRIVATE LINKER:--no-undefined)
+target_include_directories(widen INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(widen PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
 if(WIDEN_PROGRAMS)
   widen_part(widen_tested OBJECT ${tested_sources})
   target_compile_definitions(widen_tested PRIVATE WIDEN_PLANTS)
@@ -54,4 +64,10 @@ if(WIDEN_PROGRAMS)
   if(WIDEN_FUZZERS)
     include(cmake/fuzzers.cmake)
   endif()
+endif()
+
+include(cmake/install.cmake)
+if(WIDEN_PROGRAMS AND WIDEN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
 endif()

@@ -1,6 +1,6 @@
 # LLVM is found through llvm-config, because its CMake package needs a C++ compiler.
 find_program(WIDEN_LLVM_CONFIG NAMES llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config REQUIRED)
-foreach(what version includedir libdir)
+foreach(what version prefix includedir libdir)
   execute_process(COMMAND ${WIDEN_LLVM_CONFIG} --${what} OUTPUT_VARIABLE llvm_${what}
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()

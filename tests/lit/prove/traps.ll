@@ -1,0 +1,217 @@
+; Each of these gets a wrong verdict from a naive checker.
+; RUN: exits 1 widen prove %s | FileCheck %s
+; RUN: exits 1 widen prove --paranoid %s | FileCheck %s
+declare void @effect()
+declare i8 @get()
+declare void @use(i8)
+
+; CHECK: @src_merged_freezes: refuted (value){{$}}
+define i8 @src_merged_freezes(i8 %x) {
+  %a = freeze i8 %x
+  %r = sub i8 %a, %a
+  ret i8 %r
+}
+define i8 @tgt_merged_freezes(i8 %x) {
+  %a = freeze i8 %x
+  %b = freeze i8 %x
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+
+; CHECK: @src_shared_freeze: proved{{$}}
+define i8 @src_shared_freeze(i8 %x) {
+  %a = freeze i8 %x
+  %b = freeze i8 %x
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+define i8 @tgt_shared_freeze(i8 %x) {
+  ret i8 0
+}
+
+; CHECK: @src_merged_calls: refuted (memory){{$}}
+define i8 @src_merged_calls() {
+  %a = call i8 @get()
+  %b = call i8 @get()
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+define i8 @tgt_merged_calls() {
+  %a = call i8 @get()
+  %r = sub i8 %a, %a
+  ret i8 %r
+}
+
+; CHECK: @src_merged_allocas: refuted (value){{$}}
+define i8 @src_merged_allocas() {
+  %a = alloca i8
+  %b = alloca i8
+  store i8 1, ptr %a
+  store i8 2, ptr %b
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+define i8 @tgt_merged_allocas() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  store i8 2, ptr %a
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+
+; CHECK: @src_cut_at_undef: refuted (undef){{$}}
+define i8 @src_cut_at_undef(i8 %a) {
+  %x = or i8 %a, undef
+  %r = mul i8 %x, 2
+  ret i8 %r
+}
+define i8 @tgt_cut_at_undef(i8 %a) {
+  %x = or i8 %a, undef
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+
+; CHECK: @src_fewer_uses_of_undef: proved{{$}}
+define i8 @src_fewer_uses_of_undef(i8 %a) {
+  %x = or i8 %a, undef
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+define i8 @tgt_fewer_uses_of_undef(i8 %a) {
+  %x = or i8 %a, undef
+  %r = mul i8 %x, 2
+  ret i8 %r
+}
+
+; CHECK: @src_uninitialized: refuted (undef){{$}}
+define i8 @src_uninitialized() {
+  %p = alloca i8
+  %x = load i8, ptr %p
+  %r = mul i8 %x, 2
+  ret i8 %r
+}
+define i8 @tgt_uninitialized() {
+  %p = alloca i8
+  %x = load i8, ptr %p
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+
+; CHECK: @src_position: refuted (ub){{$}}
+define i8 @src_position(i8 %a, i8 %b) {
+  call void @effect()
+  %r = udiv i8 %a, %b
+  ret i8 %r
+}
+define i8 @tgt_position(i8 %a, i8 %b) {
+  %r = udiv i8 %a, %b
+  call void @effect()
+  ret i8 %r
+}
+
+; CHECK: @src_sunk_division: proved{{$}}
+define i8 @src_sunk_division(i8 %a, i8 %b) {
+  %r = udiv i8 %a, %b
+  call void @effect()
+  ret i8 %r
+}
+define i8 @tgt_sunk_division(i8 %a, i8 %b) {
+  call void @effect()
+  %r = udiv i8 %a, %b
+  ret i8 %r
+}
+
+; CHECK: @src_readonly: refuted (ub){{$}}
+define i8 @src_readonly(ptr readonly %p) {
+  %x = load i8, ptr %p
+  ret i8 %x
+}
+define i8 @tgt_readonly(ptr readonly %p) {
+  %x = load i8, ptr %p
+  store i8 %x, ptr %p
+  ret i8 %x
+}
+
+; CHECK: @src_writeonly: unknown{{$}}
+define void @src_writeonly(ptr writeonly %p) {
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_writeonly(ptr writeonly %p) {
+  %x = load i8, ptr %p
+  store i8 1, ptr %p
+  ret void
+}
+
+; CHECK: @src_noalias: unknown{{$}}
+define i8 @src_noalias(ptr noalias %p, ptr noalias %q) {
+  store i8 1, ptr %p
+  store i8 2, ptr %q
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt_noalias(ptr noalias %p, ptr noalias %q) {
+  store i8 1, ptr %p
+  store i8 2, ptr %q
+  ret i8 1
+}
+
+; CHECK: @src_governed_but_unchanged: proved{{$}}
+define i64 @src_governed_but_unchanged(ptr noalias readonly captures(none) %p) {
+  %x = load i32, ptr %p
+  %y = add nsw i32 %x, 1
+  %r = sext i32 %y to i64
+  ret i64 %r
+}
+define i64 @tgt_governed_but_unchanged(ptr noalias readonly captures(none) %p) {
+  %x = load i32, ptr %p
+  %y = sext i32 %x to i64
+  %r = add nsw i64 %y, 1
+  ret i64 %r
+}
+
+; CHECK: @src_source_may_choose: proved{{$}}
+define i8 @src_source_may_choose() {
+  %r = freeze i8 poison
+  ret i8 %r
+}
+define i8 @tgt_source_may_choose() {
+  ret i8 77
+}
+
+; CHECK: @src_frozen_is_not_undef: refuted (undef){{$}}
+define i8 @src_frozen_is_not_undef() {
+  %r = freeze i8 undef
+  ret i8 %r
+}
+define i8 @tgt_frozen_is_not_undef() {
+  ret i8 undef
+}
+
+; CHECK: @src_provenance: refuted (ub){{$}}
+define i8 @src_provenance(ptr %p, i64 %i) {
+  %a = ptrtoint ptr %p to i64
+  %b = add i64 %a, %i
+  %q = inttoptr i64 %b to ptr
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+define i8 @tgt_provenance(ptr %p, i64 %i) {
+  %q = getelementptr i8, ptr %p, i64 %i
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+
+; CHECK: @src_integer_address: proved{{$}}
+define i8 @src_integer_address(ptr %p, i64 %i) {
+  %q = getelementptr i8, ptr %p, i64 %i
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+define i8 @tgt_integer_address(ptr %p, i64 %i) {
+  %a = ptrtoint ptr %p to i64
+  %b = add i64 %a, %i
+  %q = inttoptr i64 %b to ptr
+  %r = load i8, ptr %q
+  ret i8 %r
+}
