@@ -5,7 +5,7 @@
 #include "smt/promises.h"
 #include "smt/simulate/simulation.h"
 
-enum { FIRST_WORK = 12000, LATER_WORK = 150000, MIN_RUNS = 40, BASE_RUN_STEPS = 4000, RUN_STEPS_PER_NODE = 40, MAX_JOINS_WITHOUT_CUTS = 3 };
+enum { FIRST_WORK = 12000, LATER_WORK = 150000, MIN_RUNS = 40, BASE_RUN_STEPS = 200, RUN_STEPS_PER_NODE = 30, MAX_JOINS_WITHOUT_CUTS = 3 };
 
 Checker *checker_new(CheckOptions options) {
   Checker *checker = NEW(Checker, 1);
@@ -73,10 +73,12 @@ static void explain_stuck(Outcome *outcome, const Function *target, Value stuck)
   outcome->detail = buffer_release(&text);
 }
 
+static void allow_steps(Checker *checker, const World *world) { checker->replay.steps = BASE_RUN_STEPS + (uint64_t)RUN_STEPS_PER_NODE * world->functions[SOURCE]->nodes.count; }
+
 static Outcome decide(Checker *checker, World *world) {
   Value stuck = 0;
   bool paranoid = checker->options.paranoid;
-  checker->replay.steps = BASE_RUN_STEPS + (uint64_t)RUN_STEPS_PER_NODE * world->functions[SOURCE]->nodes.count;
+  allow_steps(checker, world);
   if (checker->options.hasty && refuted_as_before(checker, world)) return outcome_from_replay(checker, RUNG_CONCRETE);
   if (!paranoid) {
     if (proved_in_lockstep(checker, world, EFFORT_REWRITE, &stuck)) return (Outcome){.rung = checker->ladder.highest};
@@ -103,6 +105,16 @@ static Outcome check_one_way(Checker *checker, const Function *source, const Fun
   Outcome outcome = world_build(&world, source, target, &error) ? decide(checker, &world) : outcome_of(VERDICT_UNSUPPORTED, REASON_NONE, "%s", error.message);
   world_free(&world);
   return outcome;
+}
+
+bool check_refutes_by_running(Checker *checker, const Function *source, const Function *target, Outcome *outcome) {
+  World world;
+  bool refuted = world_build(&world, source, target, &(Error){0});
+  allow_steps(checker, &world);
+  refuted = refuted && ((checker->options.hasty && refuted_as_before(checker, &world)) || refuted_by_running(checker, &world, FIRST_WORK));
+  if (refuted) *outcome = outcome_from_replay(checker, RUNG_CONCRETE);
+  world_free(&world);
+  return refuted;
 }
 
 Outcome check_pair(Checker *checker, const Function *source, const Function *target) {

@@ -29,6 +29,8 @@ Checker *checker_new(CheckOptions options); // zero takes the default for a budg
 void checker_free(Checker *checker);
 // The functions must share a pool.
 Outcome check_pair(Checker *checker, const Function *source, const Function *target);
+// Only the concrete runs. Sets the outcome if they refute.
+bool check_refutes_by_running(Checker *checker, const Function *source, const Function *target, Outcome *outcome);
 // Whether it is proved that the function is undefined on every input.
 bool check_always_undefined(Checker *checker, const Function *f);
 // The whole obligation as SMT-LIB.

@@ -4,7 +4,7 @@
 #include "smt/encode/function.h"
 #include "smt/promises.h"
 
-enum { CHOICE_BUDGET_SHARE = 4, ABSTRACT_BUDGET_SHARE = 20, DEFINED_RUNS = 300 };
+enum { CHOICE_BUDGET_SHARE = 4, ABSTRACT_BUDGET_SHARE = 20, DEFINED_RUNS = 300, REPLAY_STEPS = 10000 };
 
 static const char *unsupported_in(const Refinement *r) { return r->sides[SOURCE].unsupported ? r->sides[SOURCE].unsupported : r->sides[TARGET].unsupported; }
 static bool source_chooses(const Refinement *r) { return term_node(r->encoder.terms, r->violation)->has_source_choice; }
@@ -83,6 +83,7 @@ static Outcome check_unrolled(Checker *checker, const World *world, unsigned ite
 
 Outcome check_by_encoding(Checker *checker, World *world) {
   world_match_locals(world);
+  checker->replay.steps += (uint64_t)checker->options.iterations * world->functions[SOURCE]->nodes.count + REPLAY_STEPS;
   // Short unrollings find most faults, and leave a bound to state if a longer one is too much.
   Outcome outcome = check_unrolled(checker, world, 1);
   for (unsigned iterations = 1; outcome.verdict == VERDICT_BOUNDED && iterations < checker->options.iterations;) {

@@ -105,6 +105,10 @@ static Outcome check_commit(Watch *watch) {
   if (outgrows_world(watch)) survey_world(watch);
   ladder_begin_check(&checker->ladder);
   bool local = watch->comparable && !checker->options.paranoid && !checker->options.equivalent && !edges_changed(watch);
+  if (local && change_prove(&watch->change, EFFORT_REWRITE)) return (Outcome){.rung = checker->ladder.highest};
+  Outcome outcome = {0};
+  if (local && check_refutes_by_running(checker, watch->before, watch->function, &outcome)) return outcome;
+  if (local && checker->options.runs_only && !checker->replay.needs_solver) return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no run refutes it");
   if (local && change_prove(&watch->change, EFFORT_FULL)) return (Outcome){.rung = checker->ladder.highest};
   return check_pair(checker, watch->before, watch->function);
 }

@@ -9,8 +9,10 @@ foreach(source ${unit_tests})
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
-add_executable(generate tools/generate.c)
-target_link_libraries(generate PRIVATE widen_tools)
+foreach(tool bury generate)
+  add_executable(${tool} tools/${tool}.c)
+  target_link_libraries(${tool} PRIVATE widen_tools)
+endforeach()
 
 file(GLOB_RECURSE lit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lit/*.ll lit/*.test lit/*.smt2)
 foreach(test ${lit_tests})

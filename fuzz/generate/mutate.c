@@ -93,6 +93,16 @@ static void add_extension(Inventor *v) {
   *mask = (Gene){GENE_BINARY, 4, 0, 0, 0, REFER_CONSTANT, 0, STYLE_MASK, {(uint8_t)(maybe(v, 60) ? 8 * (1 + random_below(v->random, 4)) - random_below(v->random, 2) : any_byte(v->random))}};
 }
 
+static void add_casts(Inventor *v) {
+  add(v, GENE_LOAD)->a = REFER_ARGUMENT;
+  for (unsigned i = 0, count = 2 + random_below(v->random, 3); i < count; i++) {
+    if (maybe(v, 20)) add(v, GENE_BINARY);
+    Gene *cast = add(v, i % 2 && i + 1 < count ? GENE_TRUNCATE : GENE_EXTEND);
+    cast->a = 0;
+    if (i + 1 < count && maybe(v, 60)) cast->type = (uint8_t)(i % 2 ? 2 + random_below(v->random, 2) : 2 * random_below(v->random, 2));
+  }
+}
+
 static void add_steps(Inventor *v, uint8_t base) {
   for (unsigned i = 0, count = one_of(v->random, 1, 1, 2); i < count; i++) {
     Gene *step = add(v, GENE_ADDRESS);
@@ -185,7 +195,7 @@ static void add_second_user(Inventor *v) {
 static void add_any(Inventor *v) { add(v, (GeneKind)random_below(v->random, GENE_KIND_COUNT)); }
 
 static void add_phrase(Inventor *v) {
-  static void (*const phrases[])(Inventor *) = {add_extension, add_extension, add_extension, add_address, add_address, add_address, add_alternatives, add_loop, add_integer_address,
+  static void (*const phrases[])(Inventor *) = {add_extension, add_extension, add_extension, add_casts, add_address, add_address, add_address, add_alternatives, add_loop, add_integer_address,
                                                 add_lane, add_decision, add_decision, add_second_user, add_second_user, add_any, add_any};
   phrases[random_below(v->random, COUNT_OF(phrases))](v);
 }

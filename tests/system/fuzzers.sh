@@ -1,0 +1,30 @@
+# Both fuzzers and every harness run clean, repeat themselves, and find planted faults.
+# shellcheck source=tests/system/common.bash
+source "$(dirname "$0")/common.bash"
+
+fuzz() { "$widen" fuzz --seed 1 --json --out "$@"; }
+counts() { summary '[.executions, .transactions, .changed, .corpus]'; }
+
+"$build/libexec/widen/widen-fuzz-engine" "$root"/corpus/genomes/* 2>/dev/null
+fuzz first --runs 3000 | counts >first.txt
+fuzz again --runs 3000 | counts | diff first.txt -
+for harness in transaction semantics roundtrip; do fuzz "$harness" --harness "$harness" --runs 500 | summary '.transactions > 100' | grep -qx true; done
+fuzz opinions --harness paranoid --no-sanitizers --no-seeds --runs 100 >/dev/null
+fuzz paranoid --paranoid --no-sanitizers --runs 40 --budget 200000 | summary '.commits > 20' | grep -qx true
+fuzz afl --fuzzer afl --runs 10000 | summary '.transactions > 5000 and .corpus > 100' | grep -qx true
+fuzz focused --fuzzer builtin --focus E10 --runs 3000 >/dev/null
+exits 1 "$widen" fuzz --focus T1 --target i386 --runs 200 --out unfocused | grep -q 'T1 never committed'
+
+for trial in libfuzzer:e5-without-nsw libfuzzer:trunc-wrong-flag libfuzzer:undo-type afl:constant-sext builtin:extload-before-load; do
+  exits 1 "$widen" fuzz --seed 1 --fuzzer "${trial%:*}" --plant "${trial#*:}" --max-findings 1 --runs 200000 --out "${trial#*:}" >/dev/null
+  finding=$(echo "${trial#*:}"/findings/*)
+  jq -e '.instructions <= 10' "$finding/finding.json" >/dev/null
+  (cd "$finding" && PATH=$build:$PATH exits 1 sh -c "$(jq -r .reproduce finding.json)" >/dev/null)
+  "$widen" keep "$finding" -o kept >/dev/null
+done
+exits 1 "$widen" prove e5-without-nsw/findings/*/pair.ll >/dev/null
+"$widen" check --exercise --stress kept >/dev/null
+
+# On its own a target aborts, and leaves a file that reduce takes.
+WIDEN_PLANT=undo-flags exits 77 "$build/libexec/widen/widen-fuzz-engine" -seed=1 -runs=200000 >/dev/null
+"$widen" reduce --plant undo-flags crash-* -o reduced.ll | grep -q 'does not restore the flags'
