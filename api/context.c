@@ -15,7 +15,8 @@ WidenContext *widen_context_new(void) {
 }
 
 void widen_context_free(WidenContext *context) {
-  if (!context) return;
+  if (!context)
+    return;
   reader_close(&context->reader);
   checker_free(context->checker);
   pool_free(&context->pool);
@@ -26,13 +27,21 @@ void widen_context_free(WidenContext *context) {
 static bool set_number(WidenContext *context, const char *name, const char *value) {
   Bits number = 0;
   const char *end = parse_bits(value, &number);
-  bool *flag = strcmp(name, "stress") == 0 ? &context->promote.stress : strcmp(name, "paranoid") == 0 ? &context->check.paranoid : strcmp(name, "equivalent") == 0 ? &context->check.equivalent : NULL;
+  bool *flag = strcmp(name, "stress") == 0       ? &context->promote.stress
+               : strcmp(name, "paranoid") == 0   ? &context->check.paranoid
+               : strcmp(name, "equivalent") == 0 ? &context->check.equivalent
+                                                 : NULL;
   bool is_budget = strcmp(name, "budget") == 0;
-  if (!flag && !is_budget && strcmp(name, "unroll") != 0) return fail(&context->error, "unknown option '%s'", name);
-  if (!end || *end || number > (flag ? 1 : is_budget ? UINT32_MAX : 1000)) return fail(&context->error, "'%s' is no value for %s", value, name);
-  if (flag) *flag = number;
-  else if (is_budget) context->check.budget = (uint64_t)number;
-  else context->check.iterations = (unsigned)number;
+  if (!flag && !is_budget && strcmp(name, "unroll") != 0)
+    return fail(&context->error, "unknown option '%s'", name);
+  if (!end || *end || number > (flag ? 1 : is_budget ? UINT32_MAX : 1000))
+    return fail(&context->error, "'%s' is no value for %s", value, name);
+  if (flag)
+    *flag = number;
+  else if (is_budget)
+    context->check.budget = (uint64_t)number;
+  else
+    context->check.iterations = (unsigned)number;
   return true;
 }
 
@@ -41,13 +50,16 @@ bool widen_set_option(WidenContext *context, const char *name, const char *value
   context->checker = NULL;
   if (strcmp(name, "passes") == 0) {
     unsigned passes;
-    if (!passes_parse(value, &passes, &context->error)) return false;
+    if (!passes_parse(value, &passes, &context->error))
+      return false;
     context->promote.passes = passes;
   } else if (strcmp(name, "target") == 0) {
-    if (!target_named(value)) return fail(&context->error, "unknown target '%s'", value);
+    if (!target_named(value))
+      return fail(&context->error, "unknown target '%s'", value);
     context->promote.target = context->reader.target = target_named(value);
   } else if (strcmp(name, "cache") == 0) {
-    if (!folder_create(value, &context->error)) return false;
+    if (!folder_create(value, &context->error))
+      return false;
     free(context->cache_folder);
     context->check.cache_folder = context->cache_folder = copy_string(value);
   } else {
@@ -57,38 +69,51 @@ bool widen_set_option(WidenContext *context, const char *name, const char *value
 }
 
 static WidenModule *wrap(WidenContext *context, Module *module) {
-  if (!module && context->error.line) error_format(&context->error, "line %u: %s", context->error.line, context->error.message);
+  if (!module && context->error.line)
+    error_format(&context->error, "line %u: %s", context->error.line, context->error.message);
   context->error.line = 0;
-  if (!module) return NULL;
+  if (!module)
+    return NULL;
   WidenModule *wrapped = NEW(WidenModule, 1);
   *wrapped = (WidenModule){context, module, NEW(WidenFunction, module->functions.count)};
-  for (uint32_t i = 0; i < module->functions.count; i++) wrapped->functions[i] = (WidenFunction){wrapped, module->functions.items[i], token_unquote(pool_get(module->pool, module->functions.items[i]->name)), false};
+  for (uint32_t i = 0; i < module->functions.count; i++)
+    wrapped->functions[i] =
+        (WidenFunction){wrapped, module->functions.items[i],
+                        token_unquote(pool_get(module->pool, module->functions.items[i]->name)), false};
   return wrapped;
 }
 
 WidenModule *widen_read(WidenContext *context, const void *data, size_t size) {
-  if (size <= (size_t)MAX_FILE_MEGABYTES << 20) return wrap(context, reader_read(&context->reader, &context->pool, data, size, &context->error));
+  if (size <= (size_t)MAX_FILE_MEGABYTES << 20)
+    return wrap(context, reader_read(&context->reader, &context->pool, data, size, &context->error));
   error_format(&context->error, "larger than the limit of %d MiB", MAX_FILE_MEGABYTES);
   return NULL;
 }
 
-WidenModule *widen_read_file(WidenContext *context, const char *path) { return wrap(context, reader_read_file(&context->reader, &context->pool, path, &context->error)); }
+WidenModule *widen_read_file(WidenContext *context, const char *path) {
+  return wrap(context, reader_read_file(&context->reader, &context->pool, path, &context->error));
+}
 
 void widen_module_free(WidenModule *module) {
-  if (!module) return;
-  for (uint32_t i = 0; i < module->module->functions.count; i++) free(module->functions[i].name);
+  if (!module)
+    return;
+  for (uint32_t i = 0; i < module->module->functions.count; i++)
+    free(module->functions[i].name);
   module_free(module->module);
   free(module->functions);
   free(module);
 }
 
 size_t widen_function_count(const WidenModule *module) { return module->module->functions.count; }
-WidenFunction *widen_function_at(const WidenModule *module, size_t index) { return index < widen_function_count(module) ? &module->functions[index] : NULL; }
+WidenFunction *widen_function_at(const WidenModule *module, size_t index) {
+  return index < widen_function_count(module) ? &module->functions[index] : NULL;
+}
 const char *widen_function_name(const WidenFunction *function) { return function->name; }
 
 WidenFunction *widen_function_named(const WidenModule *module, const char *name) {
   for (size_t i = 0; i < widen_function_count(module); i++)
-    if (strcmp(module->functions[i].name, name) == 0) return &module->functions[i];
+    if (strcmp(module->functions[i].name, name) == 0)
+      return &module->functions[i];
   return NULL;
 }
 
@@ -97,7 +122,8 @@ char *widen_module_print(const WidenModule *module) {
   Buffer text = {0}, printed = {0};
   for (size_t i = 0; i < widen_function_count(module); i++) {
     Buffer body = {0};
-    if (module->functions[i].is_promoted) write_body(&body, module->functions[i].function);
+    if (module->functions[i].is_promoted)
+      write_body(&body, module->functions[i].function);
     vec_push(&bodies, body.items);
   }
   write_module(&text, module->module, bodies.items);

@@ -3,12 +3,17 @@
 
 #include "fuzz/report/text.h"
 
-_Static_assert((int)WIDEN_FAILED == VERDICT_FAILED && (int)WIDEN_UNKNOWN == VERDICT_UNKNOWN && (int)WIDEN_EVENT_COMMIT == EVENT_COMMIT, "the public enums mirror the inner ones");
+_Static_assert((int)WIDEN_FAILED == VERDICT_FAILED && (int)WIDEN_UNKNOWN == VERDICT_UNKNOWN &&
+                   (int)WIDEN_EVENT_COMMIT == EVENT_COMMIT,
+               "the public enums mirror the inner ones");
 
-const char *widen_verdict_name(WidenVerdict verdict) { return (unsigned)verdict < VERDICT_COUNT ? verdict_name((Verdict)verdict) : NULL; }
+const char *widen_verdict_name(WidenVerdict verdict) {
+  return (unsigned)verdict < VERDICT_COUNT ? verdict_name((Verdict)verdict) : NULL;
+}
 
 static Checker *checker_of(WidenContext *context) {
-  if (!context->checker) context->checker = checker_new(context->check);
+  if (!context->checker)
+    context->checker = checker_new(context->check);
   return context->checker;
 }
 
@@ -33,17 +38,22 @@ static void relay_event(void *state, const Function *f, const TxnEvent *event, c
   Buffer line = {0};
   print_event(&line, f, event, outcome);
   buffer_truncate(&line, line.count - 1);
-  relay->observer(relay->state, &(WidenEvent){(WidenEventKind)event->kind, outcome ? (WidenVerdict)outcome->verdict : WIDEN_PROVED, line.items + strspn(line.items, " ")});
+  relay->observer(relay->state,
+                  &(WidenEvent){(WidenEventKind)event->kind, outcome ? (WidenVerdict)outcome->verdict : WIDEN_PROVED,
+                                line.items + strspn(line.items, " ")});
   vec_free(&line);
 }
 
 WidenResult *widen_promote(WidenFunction *function, WidenObserver observer, void *state) {
   WidenContext *context = function->owner->context;
   PromoteOptions options = context->promote;
-  if (!options.target) options.target = target_for_module(function->owner->module, &context->error);
-  if (!options.target) return NULL;
+  if (!options.target)
+    options.target = target_for_module(function->owner->module, &context->error);
+  if (!options.target)
+    return NULL;
   Relay relay = {observer, state};
-  Watch watch = {.checker = checker_of(context), .options = {.trace = observer ? relay_event : NULL, .trace_state = &relay}};
+  Watch watch = {.checker = checker_of(context),
+                 .options = {.trace = observer ? relay_event : NULL, .trace_state = &relay}};
   Function *promoted = function_clone(function->function);
   Finding finding = watch_promote(&watch, promoted, &options, NULL);
   if (finding.outcome.verdict == VERDICT_PROVED && watch.tally.commits) {
@@ -61,7 +71,9 @@ WidenResult *widen_check_pair(const WidenFunction *source, const WidenFunction *
     error_format(&context->error, "the two functions are of different contexts");
     return NULL;
   }
-  Finding finding = {.outcome = check_pair(checker_of(context), source->function, target->function), .before = function_clone(source->function), .after = function_clone(target->function)};
+  Finding finding = {.outcome = check_pair(checker_of(context), source->function, target->function),
+                     .before = function_clone(source->function),
+                     .after = function_clone(target->function)};
   return result_from(&finding, (Tally){0});
 }
 
@@ -72,14 +84,25 @@ uint64_t widen_result_commits(const WidenResult *result) { return result->tally.
 uint64_t widen_result_rollbacks(const WidenResult *result) { return result->tally.rollbacks; }
 
 void widen_result_free(WidenResult *result) {
-  if (!result) return;
+  if (!result)
+    return;
   outcome_free(&result->outcome);
   free(result->text);
   free(result);
 }
 
-size_t widen_counterexample_size(const WidenResult *result) { return result->outcome.counterexample ? result->outcome.counterexample->inputs.count : 0; }
-const char *widen_counterexample_name(const WidenResult *result, size_t index) { return index < widen_counterexample_size(result) ? result->outcome.counterexample->inputs.items[index].name : NULL; }
-const char *widen_counterexample_value(const WidenResult *result, size_t index) { return index < widen_counterexample_size(result) ? result->outcome.counterexample->inputs.items[index].value : NULL; }
-const char *widen_counterexample_source(const WidenResult *result) { return result->outcome.counterexample ? result->outcome.counterexample->source : NULL; }
-const char *widen_counterexample_target(const WidenResult *result) { return result->outcome.counterexample ? result->outcome.counterexample->target : NULL; }
+size_t widen_counterexample_size(const WidenResult *result) {
+  return result->outcome.counterexample ? result->outcome.counterexample->inputs.count : 0;
+}
+const char *widen_counterexample_name(const WidenResult *result, size_t index) {
+  return index < widen_counterexample_size(result) ? result->outcome.counterexample->inputs.items[index].name : NULL;
+}
+const char *widen_counterexample_value(const WidenResult *result, size_t index) {
+  return index < widen_counterexample_size(result) ? result->outcome.counterexample->inputs.items[index].value : NULL;
+}
+const char *widen_counterexample_source(const WidenResult *result) {
+  return result->outcome.counterexample ? result->outcome.counterexample->source : NULL;
+}
+const char *widen_counterexample_target(const WidenResult *result) {
+  return result->outcome.counterexample ? result->outcome.counterexample->target : NULL;
+}

@@ -10,13 +10,18 @@ static EntryName name_function(void *state, uint32_t job) {
   return (EntryName){c->file, ir_text(c->functions.items[job], c->functions.items[job]->name)};
 }
 
-static void trace_event(void *state, const Function *f, const TxnEvent *event, const Outcome *outcome) { print_event(state, f, event, outcome); }
+static void trace_event(void *state, const Function *f, const TxnEvent *event, const Outcome *outcome) {
+  print_event(state, f, event, outcome);
+}
 
 static void note_cause(const Checking *c, const Result *result, Entry *entry) {
   char *cause = result_cause(&c->subject, result);
   bool is_known = known_contains(&c->known, cause);
   entry->counts.excused = is_known || result->in_baseline;
-  buffer_printf(&entry->notes, "  cause: %s%s\n", cause, is_known ? " (known)" : result->in_baseline ? " (the baseline fails too)" : "");
+  buffer_printf(&entry->notes, "  cause: %s%s\n", cause,
+                is_known              ? " (known)"
+                : result->in_baseline ? " (the baseline fails too)"
+                                      : "");
   json_set_text(entry->extra, "cause", cause);
   json_object_set_new(entry->extra, "excused", json_boolean(entry->counts.excused));
   free(cause);
@@ -29,7 +34,8 @@ Finding checking_judge(void *state, uint32_t job, Entry *entry) {
   subject->watch.options.trace = c->ledger.options->trace ? trace_event : NULL;
   subject->watch.options.trace_state = &entry->notes;
   subject->counts = &entry->counts.marks;
-  Result result = subject_judge(subject, c->functions.items[job], &c->products[job], subject->baseline ? &c->baseline_products[job] : NULL);
+  Result result = subject_judge(subject, c->functions.items[job], &c->products[job],
+                                subject->baseline ? &c->baseline_products[job] : NULL);
   entry->counts.tally = subject->watch.tally;
   entry->counts.changed = result.changed;
   entry->counts.promotions = result.promotions;
@@ -40,9 +46,13 @@ Finding checking_judge(void *state, uint32_t job, Entry *entry) {
   } else if (result.finding.outcome.verdict == VERDICT_PROVED) {
     entry->counts.tally.rungs[result.finding.outcome.rung]++;
   }
-  if (subject->baseline) json_object_set_new(entry->extra, "promotions", json_integer(result.promotions));
-  if (result.promotions) buffer_printf(&entry->notes, "  promotions %s against the baseline: %d\n", result.promotions > 0 ? "gained" : "lost", abs(result.promotions));
-  if (verdict_is_failure(result.finding.outcome.verdict)) note_cause(c, &result, entry);
+  if (subject->baseline)
+    json_object_set_new(entry->extra, "promotions", json_integer(result.promotions));
+  if (result.promotions)
+    buffer_printf(&entry->notes, "  promotions %s against the baseline: %d\n",
+                  result.promotions > 0 ? "gained" : "lost", abs(result.promotions));
+  if (verdict_is_failure(result.finding.outcome.verdict))
+    note_cause(c, &result, entry);
   free(result.signature);
   return result.finding;
 }
@@ -55,9 +65,12 @@ bool checking_open(Checking *c, const Options *options) {
   c->ledger.state = c;
   c->ledger.name = name_function;
   c->ledger.work = checking_judge;
-  if (!subject_options(options, &wanted, &error)) ledger_complain(&c->ledger, NULL, &error);
-  else if (options->known && !known_read(&c->known, options->known, &error)) ledger_complain(&c->ledger, options->known, &error);
-  else if (!subject_open(&c->subject, &wanted, c->ledger.checker)) ledger_complain(&c->ledger, NULL, &c->subject.error);
+  if (!subject_options(options, &wanted, &error))
+    ledger_complain(&c->ledger, NULL, &error);
+  else if (options->known && !known_read(&c->known, options->known, &error))
+    ledger_complain(&c->ledger, options->known, &error);
+  else if (!subject_open(&c->subject, &wanted, c->ledger.checker))
+    ledger_complain(&c->ledger, NULL, &c->subject.error);
   return !c->ledger.had_error;
 }
 
@@ -67,10 +80,15 @@ static void run_subject(Checking *c, const Module *module) {
   bool whole = count == module->functions.count;
   c->products = NEW(Product, 2 * (size_t)count);
   c->baseline_products = c->products + count;
-  if (!subject_transform(subject, c->functions.items, count, whole, c->products)) ledger_complain(&c->ledger, c->file, &subject->error);
-  else if (subject->baseline && !subject_transform(subject->baseline, c->functions.items, count, whole, c->baseline_products)) ledger_complain(&c->ledger, c->file, &subject->baseline->error);
-  else ledger_run(&c->ledger, count);
-  for (uint32_t i = 0; i < 2 * count; i++) product_free(&c->products[i]);
+  if (!subject_transform(subject, c->functions.items, count, whole, c->products))
+    ledger_complain(&c->ledger, c->file, &subject->error);
+  else if (subject->baseline &&
+           !subject_transform(subject->baseline, c->functions.items, count, whole, c->baseline_products))
+    ledger_complain(&c->ledger, c->file, &subject->baseline->error);
+  else
+    ledger_run(&c->ledger, count);
+  for (uint32_t i = 0; i < 2 * count; i++)
+    product_free(&c->products[i]);
   free(c->products);
 }
 
@@ -78,7 +96,9 @@ Module *checking_run(Checking *c, Pool *pool, const char *file) {
   const Options *options = c->ledger.options;
   Buffer source = {0};
   Error error = {0};
-  Module *module = file_read(file, &source, &error) ? read_for_subject(options, &c->reader, &c->subject, pool, &source, &error) : NULL;
+  Module *module = file_read(file, &source, &error)
+                       ? read_for_subject(options, &c->reader, &c->subject, pool, &source, &error)
+                       : NULL;
   vec_free(&source);
   if (!module) {
     ledger_complain(&c->ledger, file, &error);
@@ -86,9 +106,13 @@ Module *checking_run(Checking *c, Pool *pool, const char *file) {
   }
   c->file = file;
   c->functions.count = 0;
-  VEC_EACH (f, &module->functions) if (function_is_wanted(options, *f)) vec_push(&c->functions, *f);
-  if (options->command == COMMAND_OPT) c->bodies = NEW(char *, c->functions.count);
-  if (c->functions.count) run_subject(c, module);
+  VEC_EACH (f, &module->functions)
+    if (function_is_wanted(options, *f))
+      vec_push(&c->functions, *f);
+  if (options->command == COMMAND_OPT)
+    c->bodies = NEW(char *, c->functions.count);
+  if (c->functions.count)
+    run_subject(c, module);
   return module;
 }
 

@@ -9,7 +9,9 @@
 
 enum { MAX_FOLDER_DEPTH = 32 };
 
-void ledger_open(Ledger *ledger, const Options *options) { *ledger = (Ledger){.options = options, .checker = checker_new(check_options(options)), .started = seconds_now()}; }
+void ledger_open(Ledger *ledger, const Options *options) {
+  *ledger = (Ledger){.options = options, .checker = checker_new(check_options(options)), .started = seconds_now()};
+}
 
 void ledger_complain(Ledger *ledger, const char *file, const Error *error) {
   complain(file, error);
@@ -21,7 +23,9 @@ static void print_entry(Buffer *out, EntryName name, const Finding *finding, con
   buffer_printf(out, "%s: @%s: ", name.file, name.name);
   print_verdict(out, &finding->outcome);
   if (tally->commits + tally->rollbacks && finding->outcome.verdict == VERDICT_PROVED)
-    buffer_printf(out, ", %llu commit%s and %llu rollback%s", (unsigned long long)tally->commits, tally->commits == 1 ? "" : "s", (unsigned long long)tally->rollbacks, tally->rollbacks == 1 ? "" : "s");
+    buffer_printf(out, ", %llu commit%s and %llu rollback%s", (unsigned long long)tally->commits,
+                  tally->commits == 1 ? "" : "s", (unsigned long long)tally->rollbacks,
+                  tally->rollbacks == 1 ? "" : "s");
   buffer_printf(out, "\n%s", buffer_string(&entry->notes));
   print_finding(out, finding, "  ");
 }
@@ -45,7 +49,8 @@ static void pack(const Ledger *ledger, uint32_t job, Finding finding, Entry *ent
   buffer_append(message, &entry->counts, sizeof entry->counts);
   print_entry(message, name, &finding, entry);
   buffer_add_char(message, 0);
-  if (ledger->options->json) add_json_entry(message, name, &finding, entry);
+  if (ledger->options->json)
+    add_json_entry(message, name, &finding, entry);
   buffer_add_char(message, 0);
   buffer_append(message, entry->payload.items, entry->payload.count);
   finding_free(&finding);
@@ -77,9 +82,12 @@ static void count(Ledger *ledger, const struct EntryCounts *counts) {
 
 static void show(const Ledger *ledger, const char *text) {
   Buffer out = {0};
-  if (ledger->to_standard_error) progress_clear();
-  if (ledger->to_standard_error) fputs(text, stderr);
-  else buffer_add(&out, text);
+  if (ledger->to_standard_error)
+    progress_clear();
+  if (ledger->to_standard_error)
+    fputs(text, stderr);
+  else
+    buffer_add(&out, text);
   emit(&out);
   vec_free(&out);
 }
@@ -90,8 +98,11 @@ static void collect(void *state, uint32_t job, bool crashed, const Buffer *outpu
   Buffer substitute = {0};
   if (crashed) {
     // Only the engine is a subject in this process. Anything else that dies here is the checker, which decides nothing.
-    bool blames_engine = (options->command == COMMAND_CHECK || options->command == COMMAND_OPT) && !options->llvm && !options->opts.count && !options->llc;
-    Outcome outcome = outcome_of(blames_engine ? VERDICT_FAILED : VERDICT_UNKNOWN, blames_engine ? REASON_CRASH : REASON_NONE, "the worker died%s%s", output->count ? ": " : "", buffer_string(output));
+    bool blames_engine = (options->command == COMMAND_CHECK || options->command == COMMAND_OPT) && !options->llvm &&
+                         !options->opts.count && !options->llc;
+    Outcome outcome =
+        outcome_of(blames_engine ? VERDICT_FAILED : VERDICT_UNKNOWN, blames_engine ? REASON_CRASH : REASON_NONE,
+                   "the worker died%s%s", output->count ? ": " : "", buffer_string(output));
     pack(ledger, job, (Finding){.outcome = outcome}, &(Entry){.extra = json_object()}, &substitute);
     output = &substitute;
   }
@@ -100,27 +111,39 @@ static void collect(void *state, uint32_t job, bool crashed, const Buffer *outpu
   const char *text = output->items + sizeof counts, *line = text + strlen(text) + 1, *payload = line + strlen(line) + 1;
   EntryName name = ledger->name(ledger->state, job);
   count(ledger, &counts);
-  bool is_dull = counts.verdict == VERDICT_PROVED && !counts.promotions && !options->trace && (options->quiet || (options->command == COMMAND_OPT));
-  if (options->json || !is_dull) show(ledger, options->json ? line : text);
-  if (options->json && options->trace) fputs(text, stderr);
-  if (options->junit) junit_add(&ledger->junit, name.file, name.name, counts.excused ? VERDICT_UNKNOWN : counts.verdict, counts.seconds, text);
-  if (ledger->take) ledger->take(ledger->state, job, payload, (size_t)(output->items + output->count - payload));
-  if (job + 1 < ledger->running) progress("%llu done, %u to go: %s", (unsigned long long)ledger->total, ledger->running - job - 1, ledger->name(ledger->state, job + 1).name);
+  bool is_dull = counts.verdict == VERDICT_PROVED && !counts.promotions && !options->trace &&
+                 (options->quiet || (options->command == COMMAND_OPT));
+  if (options->json || !is_dull)
+    show(ledger, options->json ? line : text);
+  if (options->json && options->trace)
+    fputs(text, stderr);
+  if (options->junit)
+    junit_add(&ledger->junit, name.file, name.name, counts.excused ? VERDICT_UNKNOWN : counts.verdict, counts.seconds,
+              text);
+  if (ledger->take)
+    ledger->take(ledger->state, job, payload, (size_t)(output->items + output->count - payload));
+  if (job + 1 < ledger->running)
+    progress("%llu done, %u to go: %s", (unsigned long long)ledger->total, ledger->running - job - 1,
+             ledger->name(ledger->state, job + 1).name);
   vec_free(&substitute);
 }
 
 void ledger_run(Ledger *ledger, uint32_t jobs) {
   ledger->running = jobs;
-  if (jobs) progress("%llu done, %u to go: %s", (unsigned long long)ledger->total, jobs, ledger->name(ledger->state, 0).name);
+  if (jobs)
+    progress("%llu done, %u to go: %s", (unsigned long long)ledger->total, jobs, ledger->name(ledger->state, 0).name);
   jobs_run(&(Jobs){jobs, job_count(ledger->options), ledger, work, collect});
   progress_clear();
 }
 
-static bool counts_transactions(const Options *options) { return options->command == COMMAND_CHECK || options->command == COMMAND_OPT; }
+static bool counts_transactions(const Options *options) {
+  return options->command == COMMAND_CHECK || options->command == COMMAND_OPT;
+}
 
 static void add_json_summary(Buffer *out, const Ledger *ledger) {
   json_t *summary = json_object();
-  for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) json_set_count(summary, verdict_name(verdict), ledger->verdicts[verdict]);
+  for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+    json_set_count(summary, verdict_name(verdict), ledger->verdicts[verdict]);
   json_set_tally(summary, &ledger->tally);
   if (counts_transactions(ledger->options)) {
     json_set_count(summary, "changed", ledger->changed);
@@ -129,8 +152,10 @@ static void add_json_summary(Buffer *out, const Ledger *ledger) {
     json_object_del(summary, "commits");
     json_object_del(summary, "rollbacks");
   }
-  if (ledger->options->command == COMMAND_OPT) json_set_count(summary, "lost_debug_records", ledger->lost_records);
-  if (ledger->options->coverage) json_object_set_new(summary, "coverage", json_marks(&ledger->marks));
+  if (ledger->options->command == COMMAND_OPT)
+    json_set_count(summary, "lost_debug_records", ledger->lost_records);
+  if (ledger->options->coverage)
+    json_object_set_new(summary, "coverage", json_marks(&ledger->marks));
   json_set_seconds(summary, "seconds", seconds_now() - ledger->started);
   json_add_line(out, json_pack("{so}", "summary", summary));
 }
@@ -140,18 +165,27 @@ static void print_summary(Buffer *out, const Ledger *ledger, const char *what) {
   buffer_printf(out, "%llu %s%s", (unsigned long long)ledger->total, what, ledger->total == 1 ? "" : "s");
   const char *separator = ": ";
   for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-    if (!ledger->verdicts[verdict]) continue;
+    if (!ledger->verdicts[verdict])
+      continue;
     buffer_printf(out, "%s%llu %s", separator, (unsigned long long)ledger->verdicts[verdict], verdict_name(verdict));
     separator = ", ";
   }
-  if (ledger->excused) buffer_printf(out, " (%llu known already)", (unsigned long long)ledger->excused);
-  if (counts_transactions(ledger->options)) buffer_printf(out, "; %llu changed", (unsigned long long)ledger->changed);
-  if (tally->commits + tally->rollbacks) buffer_printf(out, "; %llu commits, %llu rollbacks", (unsigned long long)tally->commits, (unsigned long long)tally->rollbacks);
-  if (ledger->options->baseline) buffer_printf(out, "; promotions gained in %llu, lost in %llu", (unsigned long long)ledger->gained, (unsigned long long)ledger->lost);
+  if (ledger->excused)
+    buffer_printf(out, " (%llu known already)", (unsigned long long)ledger->excused);
+  if (counts_transactions(ledger->options))
+    buffer_printf(out, "; %llu changed", (unsigned long long)ledger->changed);
+  if (tally->commits + tally->rollbacks)
+    buffer_printf(out, "; %llu commits, %llu rollbacks", (unsigned long long)tally->commits,
+                  (unsigned long long)tally->rollbacks);
+  if (ledger->options->baseline)
+    buffer_printf(out, "; promotions gained in %llu, lost in %llu", (unsigned long long)ledger->gained,
+                  (unsigned long long)ledger->lost);
   buffer_printf(out, "; %.2f s\n", seconds_now() - ledger->started);
   print_rungs(out, tally);
-  if (ledger->lost_records) buffer_printf(out, "%llu debug records lost their value\n", (unsigned long long)ledger->lost_records);
-  if (ledger->options->coverage) print_marks(out, &ledger->marks);
+  if (ledger->lost_records)
+    buffer_printf(out, "%llu debug records lost their value\n", (unsigned long long)ledger->lost_records);
+  if (ledger->options->coverage)
+    print_marks(out, &ledger->marks);
 }
 
 ExitStatus ledger_close(Ledger *ledger, const char *what) {
@@ -159,47 +193,65 @@ ExitStatus ledger_close(Ledger *ledger, const char *what) {
   Buffer out = {0};
   Error error = {0};
   if (!ledger->total && !ledger->had_error && !ledger->may_be_empty) {
-    error_format(&error, "nothing to check: no %s%s%s", what, options->function ? " named " : " was found", options->function ? options->function : "");
+    error_format(&error, "nothing to check: no %s%s%s", what, options->function ? " named " : " was found",
+                 options->function ? options->function : "");
     ledger_complain(ledger, options->operands.count == 1 ? options->operands.items[0] : NULL, &error);
   }
-  if (options->json) add_json_summary(&out, ledger);
-  else if (ledger->total) print_summary(&out, ledger, what);
+  if (options->json)
+    add_json_summary(&out, ledger);
+  else if (ledger->total)
+    print_summary(&out, ledger, what);
   show(ledger, buffer_string(&out));
   vec_free(&out);
-  if (options->junit && !junit_write(&ledger->junit, options->junit, "widen", &error)) ledger_complain(ledger, NULL, &error);
+  if (options->junit && !junit_write(&ledger->junit, options->junit, "widen", &error))
+    ledger_complain(ledger, NULL, &error);
   checker_free(ledger->checker);
   uint64_t failures = ledger->verdicts[VERDICT_REFUTED] + ledger->verdicts[VERDICT_FAILED];
-  if (ledger->had_error) return EXIT_USAGE;
-  return failures > ledger->excused ? EXIT_FINDING : ledger->verdicts[VERDICT_PROVED] + failures < ledger->total ? EXIT_UNDECIDED : EXIT_PROVED;
+  if (ledger->had_error)
+    return EXIT_USAGE;
+  return failures > ledger->excused                                    ? EXIT_FINDING
+         : ledger->verdicts[VERDICT_PROVED] + failures < ledger->total ? EXIT_UNDECIDED
+                                                                       : EXIT_PROVED;
 }
 
 static void list_folder(Ledger *ledger, const char *folder, unsigned depth, StringList *files) {
   StringList entries = {0};
   Error error = {0};
-  if (!folder_list(folder, &entries, &error)) ledger_complain(ledger, NULL, &error);
+  if (!folder_list(folder, &entries, &error))
+    ledger_complain(ledger, NULL, &error);
   VEC_EACH (entry, &entries) {
-    if (!is_folder(*entry) && (ends_with(*entry, ".ll") || ends_with(*entry, ".bc"))) vec_push(files, copy_string(*entry));
-    else if (is_folder(*entry) && depth < MAX_FOLDER_DEPTH) list_folder(ledger, *entry, depth + 1, files);
+    if (!is_folder(*entry) && (ends_with(*entry, ".ll") || ends_with(*entry, ".bc")))
+      vec_push(files, copy_string(*entry));
+    else if (is_folder(*entry) && depth < MAX_FOLDER_DEPTH)
+      list_folder(ledger, *entry, depth + 1, files);
   }
   string_list_free(&entries);
 }
 
 StringList ledger_list_files(Ledger *ledger, const StringList *operands) {
   StringList files = {0};
-  if (!operands->count) ledger_complain(ledger, NULL, &(Error){.message = "no input: name a .ll or .bc file, a folder of them, or - for standard input"});
+  if (!operands->count)
+    ledger_complain(ledger, NULL,
+                    &(Error){.message = "no input: name a .ll or .bc file, a folder of them, or - for standard input"});
   VEC_EACH (operand, operands) {
     uint32_t before = files.count;
-    if (is_folder(*operand)) list_folder(ledger, *operand, 0, &files);
-    else vec_push(&files, copy_string(*operand));
-    if (files.count == before) ledger_complain(ledger, *operand, &(Error){.message = "the folder holds no .ll or .bc file"});
+    if (is_folder(*operand))
+      list_folder(ledger, *operand, 0, &files);
+    else
+      vec_push(&files, copy_string(*operand));
+    if (files.count == before)
+      ledger_complain(ledger, *operand, &(Error){.message = "the folder holds no .ll or .bc file"});
   }
   return files;
 }
 
-Reader options_reader(const Options *options) { return (Reader){.target = options->target ? target_named(options->target) : NULL}; }
+Reader options_reader(const Options *options) {
+  return (Reader){.target = options->target ? target_named(options->target) : NULL};
+}
 
 bool function_is_wanted(const Options *options, const Function *f) {
-  if (!options->function) return true;
+  if (!options->function)
+    return true;
   const char *wanted = options->function + (*options->function == '@');
   char *plain = token_unquote(ir_text(f, f->name));
   bool matches = strcmp(plain, wanted) == 0 || strcmp(ir_text(f, f->name), wanted) == 0;

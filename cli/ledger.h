@@ -31,9 +31,9 @@ typedef struct Ledger {
   Checker *checker;
   void *state;
   EntryName (*name)(void *state, uint32_t job);
-  Finding (*work)(void *state, uint32_t job, Entry *entry); // runs in a worker
+  Finding (*work)(void *state, uint32_t job, Entry *entry);                  // runs in a worker
   void (*take)(void *state, uint32_t job, const char *payload, size_t size); // may be NULL
-  bool to_standard_error; // when standard output carries a module
+  bool to_standard_error;                                                    // when standard output carries a module
 
   uint64_t verdicts[VERDICT_COUNT], total, excused, changed, gained, lost, lost_records;
   Tally tally;

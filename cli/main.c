@@ -6,10 +6,14 @@
 
 static ExitStatus dispatch(Options *options) {
   Buffer out = {0};
-  if (options->version) buffer_printf(&out, "widen %s (LLVM %u, %s)\n", WIDEN_VERSION, llvm_major_version(), solver_version());
-  else if (options->help) print_usage(&out, options->command);
-  else if (options->command == COMMAND_COUNT) return complain_of("no command; try 'widen --help'");
-  else return command_table[options->command].run(options);
+  if (options->version)
+    buffer_printf(&out, "widen %s (LLVM %u, %s)\n", WIDEN_VERSION, llvm_major_version(), solver_version());
+  else if (options->help)
+    print_usage(&out, options->command);
+  else if (options->command == COMMAND_COUNT)
+    return complain_of("no command; try 'widen --help'");
+  else
+    return command_table[options->command].run(options);
   emit(&out);
   return EXIT_PROVED;
 }

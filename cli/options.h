@@ -8,8 +8,19 @@
 typedef enum { EXIT_PROVED = 0, EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_UNDECIDED = 3 } ExitStatus;
 
 typedef enum {
-  COMMAND_CHECK, COMMAND_OPT, COMMAND_PROVE, COMMAND_RULES, COMMAND_RUN, COMMAND_FUZZ, COMMAND_REDUCE, COMMAND_INTERESTING,
-  COMMAND_KEEP, COMMAND_MERGE, COMMAND_REPORT, COMMAND_HELP, COMMAND_COUNT
+  COMMAND_CHECK,
+  COMMAND_OPT,
+  COMMAND_PROVE,
+  COMMAND_RULES,
+  COMMAND_RUN,
+  COMMAND_FUZZ,
+  COMMAND_REDUCE,
+  COMMAND_INTERESTING,
+  COMMAND_KEEP,
+  COMMAND_MERGE,
+  COMMAND_REPORT,
+  COMMAND_HELP,
+  COMMAND_COUNT
 } CommandId;
 
 typedef struct {
@@ -20,7 +31,8 @@ typedef struct {
   const char *output, *cache, *emit_smt, *function, *junit;
   const char *fuzzer, *harness, *shard, *focus, *exchange, *reason, *cause, *widths;
   uint64_t jobs, budget, unroll, time, runs, seed, hang_seconds, max_findings, steps;
-  bool json, help, version, quiet, llvm, stress, lower, exercise, paranoid, equivalent, trace, coverage, all_widths, no_seeds, list_plants, no_sanitizers, lit, text;
+  bool json, help, version, quiet, llvm, stress, lower, exercise, paranoid, equivalent, trace, coverage, all_widths,
+      no_seeds, list_plants, no_sanitizers, lit, text;
 } Options;
 
 typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_NUMBER } OptionKind;
@@ -50,8 +62,8 @@ unsigned job_count(const Options *options);
 
 ExitStatus complain(const char *file, const Error *error); // on standard error; `file` may be NULL
 ExitStatus complain_of(const char *format, ...) PRINTF_LIKE(1);
-void emit(Buffer *text);                                   // to standard output, leaving the buffer empty
-void progress(const char *format, ...) PRINTF_LIKE(1);     // one line that is overwritten, if standard error is a terminal
+void emit(Buffer *text);                               // to standard output, leaving the buffer empty
+void progress(const char *format, ...) PRINTF_LIKE(1); // one line that is overwritten, if standard error is a terminal
 void progress_clear(void);
 const volatile sig_atomic_t *catch_interrupts(void); // Ctrl-C or SIGTERM then sets the flag
 

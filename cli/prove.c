@@ -32,28 +32,33 @@ static Finding prove_pair(void *state, uint32_t job, Entry *entry) {
   if (finding.outcome.verdict == VERDICT_PROVED) {
     entry->counts.tally.rungs[finding.outcome.rung]++;
     bool vacuous = check_always_undefined(checker, pair.source);
-    if (vacuous) finding.outcome.detail = copy_string("the source has undefined behaviour on every input, so anything refines it");
+    if (vacuous)
+      finding.outcome.detail = copy_string("the source has undefined behaviour on every input, so anything refines it");
     json_object_set_new(entry->extra, "always_ub", json_boolean(vacuous));
   } else {
     finding.before = function_clone(pair.source);
     finding.after = function_clone(pair.target);
   }
-  if (p->ledger.options->emit_smt && !check_print_smt(checker, &entry->payload, pair.source, pair.target, &error)) buffer_printf(&entry->notes, "  no SMT-LIB: %s\n", error.message);
+  if (p->ledger.options->emit_smt && !check_print_smt(checker, &entry->payload, pair.source, pair.target, &error))
+    buffer_printf(&entry->notes, "  no SMT-LIB: %s\n", error.message);
   return finding;
 }
 
 static void take_script(void *state, uint32_t job, const char *script, size_t size) {
   Proving *p = state;
   const char *destination = p->ledger.options->emit_smt;
-  if (!size) return;
+  if (!size)
+    return;
   EntryName name = name_pair(p, job);
   if (!is_folder(destination)) {
     buffer_printf(&p->scripts, "%s; @%s\n%.*s", p->scripts.count ? "(reset)\n" : "", name.name, (int)size, script);
     return;
   }
-  char *label = format_string("%s %s", name.file, name.name), *id = finding_id(label), *path = format_string("%s/%s.smt2", destination, id);
+  char *label = format_string("%s %s", name.file, name.name), *id = finding_id(label),
+       *path = format_string("%s/%s.smt2", destination, id);
   Error error = {0};
-  if (!file_write(path, script, size, &error)) ledger_complain(&p->ledger, NULL, &error);
+  if (!file_write(path, script, size, &error))
+    ledger_complain(&p->ledger, NULL, &error);
   free(label);
   free(id);
   free(path);
@@ -61,7 +66,8 @@ static void take_script(void *state, uint32_t job, const char *script, size_t si
 
 static void finish_group(Proving *p) {
   ledger_run(&p->ledger, p->pairs.count);
-  VEC_EACH (module, &p->modules) module_free(*module);
+  VEC_EACH (module, &p->modules)
+    module_free(*module);
   p->modules.count = p->pairs.count = p->files.count = 0;
   p->bytes = 0;
   pool_free(&p->pool);
@@ -69,18 +75,24 @@ static void finish_group(Proving *p) {
 
 static void keep_wanted(Proving *p, const char *file) {
   for (uint32_t i = p->pairs.count; i-- > p->files.count;)
-    if (!function_is_wanted(p->ledger.options, p->pairs.items[i].source)) vec_remove(&p->pairs, i);
-  while (p->files.count < p->pairs.count) vec_push(&p->files, file);
+    if (!function_is_wanted(p->ledger.options, p->pairs.items[i].source))
+      vec_remove(&p->pairs, i);
+  while (p->files.count < p->pairs.count)
+    vec_push(&p->files, file);
 }
 
 static void pair_by_name(Proving *p, const StringList *files) {
   Error error = {0};
   VEC_EACH (f, &p->modules.items[0]->functions) {
     Function *target = module_find(p->modules.items[1], pool_get(&p->pool, (*f)->name));
-    if (target) vec_push(&p->pairs, (Pair){*f, target});
-    else if (function_is_wanted(p->ledger.options, *f)) complain_of("%s: @%s is not defined there, and is not checked", files->items[1], pool_get(&p->pool, (*f)->name));
+    if (target)
+      vec_push(&p->pairs, (Pair){*f, target});
+    else if (function_is_wanted(p->ledger.options, *f))
+      complain_of("%s: @%s is not defined there, and is not checked", files->items[1], pool_get(&p->pool, (*f)->name));
   }
-  if (!p->pairs.count && !fail(&error, "%s and %s have no @src and @tgt, and no function in common", files->items[0], files->items[1])) ledger_complain(&p->ledger, NULL, &error);
+  if (!p->pairs.count &&
+      !fail(&error, "%s and %s have no @src and @tgt, and no function in common", files->items[0], files->items[1]))
+    ledger_complain(&p->ledger, NULL, &error);
   keep_wanted(p, files->items[0]);
 }
 
@@ -92,7 +104,8 @@ static bool add_pairs(Proving *p, Module *module, const char *file) {
   vec_push(&p->modules, module);
   p->bytes += strlen(module->text);
   keep_wanted(p, file);
-  if (unpaired && !is_empty) complain_of("%s: @%s has no partner, and is not checked", file, pool_get(&p->pool, unpaired->name));
+  if (unpaired && !is_empty)
+    complain_of("%s: @%s has no partner, and is not checked", file, pool_get(&p->pool, unpaired->name));
   return is_empty;
 }
 
@@ -113,15 +126,21 @@ ExitStatus command_prove(Options *options) {
     Error error = {0};
     Module *module = reader_read_file(&reader, &p.pool, files.items[i], &error);
     bool is_empty = module && add_pairs(&p, module, files.items[i]);
-    if (!module || (is_empty && !may_be_versions)) ledger_complain(ledger, files.items[i], module ? &no_pair : &error);
-    if (may_be_versions) unpaired[i] = is_empty;
-    else if (p.pairs.count >= MAX_GROUP_PAIRS || p.bytes >= MAX_GROUP_BYTES) finish_group(&p);
+    if (!module || (is_empty && !may_be_versions))
+      ledger_complain(ledger, files.items[i], module ? &no_pair : &error);
+    if (may_be_versions)
+      unpaired[i] = is_empty;
+    else if (p.pairs.count >= MAX_GROUP_PAIRS || p.bytes >= MAX_GROUP_BYTES)
+      finish_group(&p);
   }
-  if (unpaired[0] && unpaired[1]) pair_by_name(&p, &files);
-  else if ((unpaired[0] || unpaired[1]) && p.modules.count == 2) ledger_complain(ledger, files.items[unpaired[1]], &no_pair);
+  if (unpaired[0] && unpaired[1])
+    pair_by_name(&p, &files);
+  else if ((unpaired[0] || unpaired[1]) && p.modules.count == 2)
+    ledger_complain(ledger, files.items[unpaired[1]], &no_pair);
   finish_group(&p);
   Error error = {0};
-  if (p.scripts.count && !file_write(options->emit_smt, p.scripts.items, p.scripts.count, &error)) ledger_complain(ledger, NULL, &error);
+  if (p.scripts.count && !file_write(options->emit_smt, p.scripts.items, p.scripts.count, &error))
+    ledger_complain(ledger, NULL, &error);
   reader_close(&reader);
   string_list_free(&files);
   vec_free(&p.modules);

@@ -38,12 +38,15 @@ static Module *instantiate(Reader *reader, Pool *pool, const RuleFile *file, Wid
 static Buffer text_of_pair(const RuleFile *file, const char *name) {
   Buffer text = {0};
   for (const char *line = file->text.items, *end; *line; line = end) {
-    const char *defined = starts_with(line, "define ") ? strchr(line, '@') : NULL, *close = defined ? strstr(line, "\n}") : NULL;
-    bool is_other = close && (starts_with(defined, "@src") || starts_with(defined, "@tgt")) && !(starts_with(defined + 4, name + 3) && defined[1 + strlen(name)] == '(');
+    const char *defined = starts_with(line, "define ") ? strchr(line, '@') : NULL,
+               *close = defined ? strstr(line, "\n}") : NULL;
+    bool is_other = close && (starts_with(defined, "@src") || starts_with(defined, "@tgt")) &&
+                    !(starts_with(defined + 4, name + 3) && defined[1 + strlen(name)] == '(');
     end = is_other ? close + 2 : line + strcspn(line, "\n");
     end += *end != 0 && !is_other;
     for (const char *at = line; at < end; at++)
-      if (*at == '\n' || (!is_other && *line != ';')) buffer_add_char(&text, *at);
+      if (*at == '\n' || (!is_other && *line != ';'))
+        buffer_add_char(&text, *at);
   }
   return text;
 }
@@ -54,13 +57,18 @@ static Finding check_instance(Rules *r, Pool *pool, const RuleFile *file, const 
   Error error = {0};
   Pairs pairs = {0};
   Module *module = instantiate(&reader, pool, file, widths, &error);
-  if (!module) return (Finding){.outcome = outcome_of(VERDICT_UNSUPPORTED, REASON_NONE, "not valid IR, so the constraint is too weak: line %u: %s", error.line, error.message)};
+  if (!module)
+    return (Finding){.outcome = outcome_of(VERDICT_UNSUPPORTED, REASON_NONE,
+                                           "not valid IR, so the constraint is too weak: line %u: %s", error.line,
+                                           error.message)};
   pairs_in_module(module, &pairs);
   Finding finding = {0};
   VEC_EACH (pair, &pairs) {
-    if (strcmp(pool_get(pool, pair->source->name), name) != 0) continue;
+    if (strcmp(pool_get(pool, pair->source->name), name) != 0)
+      continue;
     finding.outcome = check_pair(r->ledger.checker, pair->source, pair->target);
-    if (finding.outcome.verdict == VERDICT_PROVED && check_always_undefined(r->ledger.checker, pair->source)) finding.outcome.detail = copy_string("vacuous");
+    if (finding.outcome.verdict == VERDICT_PROVED && check_always_undefined(r->ledger.checker, pair->source))
+      finding.outcome.detail = copy_string("vacuous");
   }
   vec_free(&pairs);
   module_free(module);
@@ -74,7 +82,9 @@ static void list_widths(Entry *entry, const RuleFile *file, Verdict verdict, con
     Buffer one = {0};
     generic_print_widths(&one, &file->generic, list->items[i]);
     json_array_append_new(array, json_text(buffer_string(&one)));
-    if (i <= MAX_LISTED_WIDTHS) buffer_printf(&entry->notes, "%s%s", i ? ", " : "", i < MAX_LISTED_WIDTHS ? buffer_string(&one) : "... (--json lists all)");
+    if (i <= MAX_LISTED_WIDTHS)
+      buffer_printf(&entry->notes, "%s%s", i ? ", " : "",
+                    i < MAX_LISTED_WIDTHS ? buffer_string(&one) : "... (--json lists all)");
     vec_free(&one);
   }
   buffer_add_char(&entry->notes, '\n');
@@ -101,16 +111,22 @@ static Finding check_rule(void *state, uint32_t job, Entry *entry) {
     vacuous += finding.outcome.verdict == VERDICT_PROVED && finding.outcome.detail;
     bool is_worse = finding.outcome.verdict > worst.outcome.verdict;
     finding_free(is_worse ? &worst : &finding);
-    if (is_worse) worst = finding;
-    if (is_worse) worst_widths = *widths;
+    if (is_worse)
+      worst = finding;
+    if (is_worse)
+      worst_widths = *widths;
   }
   json_set_count(entry->extra, "instances", file.widths.count);
   json_set_count(entry->extra, "always_ub", vacuous);
   json_object_set_new(entry->extra, "widths", json_object());
-  if (worst.outcome.verdict == VERDICT_PROVED) buffer_printf(&entry->notes, "  at %u combination%s of widths\n", file.widths.count, file.widths.count == 1 ? "" : "s");
-  if (vacuous) buffer_printf(&entry->notes, "  at %u of them the source has undefined behaviour on every input\n", vacuous);
+  if (worst.outcome.verdict == VERDICT_PROVED)
+    buffer_printf(&entry->notes, "  at %u combination%s of widths\n", file.widths.count,
+                  file.widths.count == 1 ? "" : "s");
+  if (vacuous)
+    buffer_printf(&entry->notes, "  at %u of them the source has undefined behaviour on every input\n", vacuous);
   for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-    if (verdict != VERDICT_PROVED && by_verdict[verdict].count) list_widths(entry, &file, verdict, &by_verdict[verdict]);
+    if (verdict != VERDICT_PROVED && by_verdict[verdict].count)
+      list_widths(entry, &file, verdict, &by_verdict[verdict]);
     vec_free(&by_verdict[verdict]);
   }
   if (worst.outcome.verdict != VERDICT_PROVED && *file.generic.names) {
@@ -128,7 +144,8 @@ static EntryName name_rule(void *state, uint32_t job) {
 }
 
 static bool add_rules(Rules *r, Reader *reader, RuleFile *file, const IdList *choices, Error *error) {
-  if (!file_read(file->file, &file->text, error) || !tidy_source(&file->text, error) || !generic_parse(&file->generic, file->text.items, error) ||
+  if (!file_read(file->file, &file->text, error) || !tidy_source(&file->text, error) ||
+      !generic_parse(&file->generic, file->text.items, error) ||
       !generic_list_widths(&file->generic, choices, r->ledger.options->all_widths, &file->widths, error))
     return false;
   Pool pool = {0};
@@ -142,11 +159,13 @@ static bool add_rules(Rules *r, Reader *reader, RuleFile *file, const IdList *ch
     Buffer widths = {0};
     unsigned line = error->line;
     generic_print_widths(&widths, &file->generic, tried);
-    error_format(error, "%s (with %s%s)", error->message, widths.items, file->generic.constraint ? "" : "; a line such as \"; widths: N < W\" may be missing");
+    error_format(error, "%s (with %s%s)", error->message, widths.items,
+                 file->generic.constraint ? "" : "; a line such as \"; widths: N < W\" may be missing");
     error->line = line;
     vec_free(&widths);
   }
-  for (uint32_t i = 0; i < pairs.count; i++) vec_push(&r->rules, (Rule){file, copy_string(pool_get(&pool, pairs.items[i].source->name))});
+  for (uint32_t i = 0; i < pairs.count; i++)
+    vec_push(&r->rules, (Rule){file, copy_string(pool_get(&pool, pairs.items[i].source->name))});
   bool found = pairs.count;
   vec_free(&pairs);
   module_free(module);
@@ -157,7 +176,8 @@ static bool add_rules(Rules *r, Reader *reader, RuleFile *file, const IdList *ch
 static bool parse_widths(const char *list, IdList *choices) {
   for (char *end; list; list = *end ? end + 1 : NULL) {
     unsigned long width = strtoul(list, &end, 10);
-    if (!width || width > MAX_BITS || (*end && *end != ',')) return false;
+    if (!width || width > MAX_BITS || (*end && *end != ','))
+      return false;
     id_list_add_once(choices, (uint32_t)width);
   }
   return true;
@@ -166,21 +186,25 @@ static bool parse_widths(const char *list, IdList *choices) {
 ExitStatus command_rules(Options *options) {
   IdList choices = {0};
   char *own = options->operands.count ? NULL : own_data("rules");
-  if (own) vec_push(&options->operands, own);
-  if (!options->operands.count) return complain_of("the engine's rules are not installed beside this program");
+  if (own)
+    vec_push(&options->operands, own);
+  if (!options->operands.count)
+    return complain_of("the engine's rules are not installed beside this program");
   Rules r = {0};
   ledger_open(&r.ledger, options);
   r.ledger.state = &r;
   r.ledger.name = name_rule;
   r.ledger.work = check_rule;
-  if (!parse_widths(options->widths, &choices)) ledger_complain(&r.ledger, NULL, &(Error){.message = "--widths takes numbers from 1 to 128, separated by commas"});
+  if (!parse_widths(options->widths, &choices))
+    ledger_complain(&r.ledger, NULL, &(Error){.message = "--widths takes numbers from 1 to 128, separated by commas"});
   StringList paths = r.ledger.had_error ? (StringList){0} : ledger_list_files(&r.ledger, &options->operands);
   RuleFile *files = NEW(RuleFile, paths.count);
   Reader reader = options_reader(options);
   for (uint32_t i = 0; i < paths.count; i++) {
     Error error = {0};
     files[i].file = paths.items[i];
-    if (!add_rules(&r, &reader, &files[i], &choices, &error)) ledger_complain(&r.ledger, paths.items[i], &error);
+    if (!add_rules(&r, &reader, &files[i], &choices, &error))
+      ledger_complain(&r.ledger, paths.items[i], &error);
   }
   reader_close(&reader);
   ledger_run(&r.ledger, r.rules.count);
@@ -188,7 +212,8 @@ ExitStatus command_rules(Options *options) {
     vec_free(&files[i].text);
     vec_free(&files[i].widths);
   }
-  VEC_EACH (rule, &r.rules) free(rule->name);
+  VEC_EACH (rule, &r.rules)
+    free(rule->name);
   vec_free(&r.rules);
   vec_free(&choices);
   free(files);

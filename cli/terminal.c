@@ -8,11 +8,13 @@
 #include <unistd.h>
 
 void progress_clear(void) {
-  if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
+  if (isatty(STDERR_FILENO))
+    fputs("\r\033[K", stderr);
 }
 
 void progress(const char *format, ...) {
-  if (!isatty(STDERR_FILENO)) return;
+  if (!isatty(STDERR_FILENO))
+    return;
   char line[400];
   struct winsize window = {0};
   va_list arguments;
@@ -25,9 +27,12 @@ void progress(const char *format, ...) {
 
 ExitStatus complain(const char *file, const Error *error) {
   progress_clear();
-  if (!file) fprintf(stderr, "widen: %s\n", error->message);
-  else if (error->line) fprintf(stderr, "widen: %s:%u: %s\n", file, error->line, error->message);
-  else fprintf(stderr, "widen: %s: %s\n", file, error->message);
+  if (!file)
+    fprintf(stderr, "widen: %s\n", error->message);
+  else if (error->line)
+    fprintf(stderr, "widen: %s:%u: %s\n", file, error->line, error->message);
+  else
+    fprintf(stderr, "widen: %s: %s\n", file, error->message);
   return EXIT_USAGE;
 }
 
@@ -41,9 +46,11 @@ ExitStatus complain_of(const char *format, ...) {
 }
 
 void emit(Buffer *text) {
-  if (!text->count) return;
+  if (!text->count)
+    return;
   progress_clear();
-  if (fwrite(text->items, 1, text->count, stdout) != text->count || fflush(stdout) != 0) exit((int)complain_of("cannot write to standard output: %s", strerror(errno)));
+  if (fwrite(text->items, 1, text->count, stdout) != text->count || fflush(stdout) != 0)
+    exit((int)complain_of("cannot write to standard output: %s", strerror(errno)));
   vec_free(text);
 }
 

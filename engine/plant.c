@@ -15,6 +15,7 @@ const char *plant_description(Plant plant) { return plants[plant].description; }
 
 Plant plant_named(const char *name) {
   Plant plant = PLANT_NONE;
-  while (plant < PLANT_COUNT && strcmp(plants[plant].name, name) != 0) plant++;
+  while (plant < PLANT_COUNT && strcmp(plants[plant].name, name) != 0)
+    plant++;
   return plant;
 }

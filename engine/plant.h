@@ -50,7 +50,7 @@
   X(DAG_LSHR_ANY,        "dag-lshr-any",        "D2 shifts arbitrary high bits down") \
   X(DAG_LOAD_KIND,       "dag-load-kind",       "a widened extending load forgets its kind") \
   X(TARGET_PROMOTED_BITS, "target-promoted-bits", "the x86 table promotes i16 to i16") \
-  X(TARGET_POINTER_BITS, "target-pointer-bits", "the riscv64 table has 32-bit pointers")
+  X(TARGET_POINTER_BITS, "target-pointer-bits", "the aarch64 table has 32-bit pointers")
 // clang-format on
 
 typedef enum {
@@ -58,7 +58,7 @@ typedef enum {
 #define X(name, ...) PLANT_##name,
   PLANTS(X)
 #undef X
-  PLANT_COUNT
+      PLANT_COUNT
 } Plant;
 
 const char *plant_name(Plant plant);

@@ -22,12 +22,14 @@ static const char ir[] = "define i64 @f(ptr %p) {\n"
                          "}\n";
 
 static void show_commits(void *state, const WidenEvent *event) {
-  if (event->kind == WIDEN_EVENT_COMMIT) fprintf(state, "%s\n", event->text);
+  if (event->kind == WIDEN_EVENT_COMMIT)
+    fprintf(state, "%s\n", event->text);
 }
 
 int main(void) {
   WidenContext *context = widen_context_new();
-  if (!widen_read(context, "define", strlen("define"))) printf("bad input: %s\n", widen_error(context));
+  if (!widen_read(context, "define", strlen("define")))
+    printf("bad input: %s\n", widen_error(context));
   WidenModule *module = widen_read(context, ir, strlen(ir));
   if (!module) {
     fprintf(stderr, "%s\n", widen_error(context));
@@ -40,7 +42,8 @@ int main(void) {
 
   WidenResult *pair = widen_check_pair(widen_function_named(module, "src"), widen_function_named(module, "tgt"));
   printf("@src: %s (%s)\n", widen_verdict_name(widen_result_verdict(pair)), widen_result_reason(pair));
-  for (size_t i = 0; i < widen_counterexample_size(pair); i++) printf("%s = %s\n", widen_counterexample_name(pair, i), widen_counterexample_value(pair, i));
+  for (size_t i = 0; i < widen_counterexample_size(pair); i++)
+    printf("%s = %s\n", widen_counterexample_name(pair, i), widen_counterexample_value(pair, i));
 
   free(text);
   widen_result_free(pair);

@@ -12,7 +12,8 @@ static char *find_beside_program(const char *folder, const char *name) {
   for (int up = 0; up < 2 && !found && strrchr(program, '/'); up++) {
     *strrchr(program, '/') = 0;
     found = format_string("%s/%s/widen/%s", program, folder, name);
-    if (file_exists(found)) break;
+    if (file_exists(found))
+      break;
     free(found);
     found = NULL;
   }

@@ -23,10 +23,14 @@ typedef struct {
   Refiner refiner;
   Replay replay;
   Scenario last_counterexample;
+  uint64_t allowance; // of the solver's work, all told
 } Checker;
 
 Checker *checker_new(CheckOptions options); // zero takes the default for a budget or a bound
 void checker_free(Checker *checker);
+// One hard function costs as much as thousands of others. A fuzzer calls this for each input, to allow the solver some
+// more work; while it is overdrawn, only rewriting proves and only running refutes.
+void checker_ration(Checker *checker, uint64_t work);
 // The functions must share a pool.
 Outcome check_pair(Checker *checker, const Function *source, const Function *target);
 // Only the concrete runs. Sets the outcome if they refute.
@@ -35,6 +39,10 @@ bool check_refutes_by_running(Checker *checker, const Function *source, const Fu
 bool check_always_undefined(Checker *checker, const Function *f);
 // The whole obligation as SMT-LIB.
 bool check_print_smt(Checker *checker, Buffer *out, const Function *source, const Function *target, Error *error);
+
+static inline bool check_forgoes_solver(const Checker *checker) {
+  return checker->options.runs_only && !(checker->options.hasty && checker->replay.needs_solver);
+}
 
 // For this folder: the rungs that take the whole function.
 Outcome check_by_encoding(Checker *checker, World *world);

@@ -11,17 +11,22 @@ static bool is_word_part(char c) { return isalnum((unsigned char)c) || c == '_';
 
 // A capital letter that stands for a width: in a type (iN, v4iN), or alone as a number.
 static bool is_placeholder(const char *text, const char *at, bool in_type) {
-  if (!isupper((unsigned char)*at) || is_word_part(at[1]) || at[1] == ':' || at == text) return false;
-  if (!in_type) return strchr(" ,(-", at[-1]) != NULL;
+  if (!isupper((unsigned char)*at) || is_word_part(at[1]) || at[1] == ':' || at == text)
+    return false;
+  if (!in_type)
+    return strchr(" ,(-", at[-1]) != NULL;
   return at[-1] == 'i' && (at - 1 == text || (!isalpha((unsigned char)at[-2]) && !strchr("%@_", at[-2])));
 }
 
 bool generic_parse(Generic *generic, const char *text, Error *error) {
   *generic = (Generic){.text = text, .constraint = strstr(text, "; widths:")};
-  if (generic->constraint) generic->constraint += strlen("; widths:");
+  if (generic->constraint)
+    generic->constraint += strlen("; widths:");
   for (const char *at = text; *at; at += *at == ';' ? strcspn(at, "\n") : 1) {
-    if (!is_placeholder(text, at, true) || strchr(generic->names, *at)) continue;
-    if (strlen(generic->names) == MAX_GENERIC_WIDTHS) return fail(error, "more than %d widths in one rule", MAX_GENERIC_WIDTHS);
+    if (!is_placeholder(text, at, true) || strchr(generic->names, *at))
+      continue;
+    if (strlen(generic->names) == MAX_GENERIC_WIDTHS)
+      return fail(error, "more than %d widths in one rule", MAX_GENERIC_WIDTHS);
     generic->names[strlen(generic->names)] = *at;
   }
   return true;
@@ -72,20 +77,26 @@ static int32_t product(Constraint *c) {
 
 static int32_t sum(Constraint *c) {
   int64_t value = product(c);
-  for (bool plus; (plus = accept(c, "+")) || accept(c, "-");) value += plus ? product(c) : -(int64_t)product(c);
+  for (bool plus; (plus = accept(c, "+")) || accept(c, "-");)
+    value += plus ? product(c) : -(int64_t)product(c);
   return (int32_t)value;
 }
 
 // Comparisons may be chained, and are joined by commas or &&.
 static bool holds(Constraint *c) {
-  static const struct { const char *token; bool less, equal, greater; } relations[] = {
-      {"<=", true, true, false}, {">=", false, true, true}, {"==", false, true, false}, {"!=", true, false, true}, {"<", true, false, false}, {">", false, false, true}, {"=", false, true, false}};
+  static const struct {
+    const char *token;
+    bool less, equal, greater;
+  } relations[] = {{"<=", true, true, false}, {">=", false, true, true}, {"==", false, true, false},
+                   {"!=", true, false, true}, {"<", true, false, false}, {">", false, false, true},
+                   {"=", false, true, false}};
   bool all = true;
   do {
     int32_t left = sum(c);
     bool compared = false;
     for (size_t i = 0; i < COUNT_OF(relations); i++) {
-      if (!accept(c, relations[i].token)) continue;
+      if (!accept(c, relations[i].token))
+        continue;
       int32_t right = sum(c);
       all &= left < right ? relations[i].less : left == right ? relations[i].equal : relations[i].greater;
       left = right;
@@ -98,11 +109,15 @@ static bool holds(Constraint *c) {
   return all;
 }
 
-static bool allows(const Generic *generic, Widths widths) { return !generic->constraint || holds(&(Constraint){generic, widths, generic->constraint, 0, false}); }
+static bool allows(const Generic *generic, Widths widths) {
+  return !generic->constraint || holds(&(Constraint){generic, widths, generic->constraint, 0, false});
+}
 
-static void add_combinations(const Generic *generic, const IdList *choices, Widths widths, size_t next, WidthsList *list) {
+static void add_combinations(const Generic *generic, const IdList *choices, Widths widths, size_t next,
+                             WidthsList *list) {
   if (!generic->names[next]) {
-    if (allows(generic, widths)) vec_push(list, widths);
+    if (allows(generic, widths))
+      vec_push(list, widths);
     return;
   }
   VEC_EACH (choice, choices) {
@@ -114,48 +129,66 @@ static void add_combinations(const Generic *generic, const IdList *choices, Widt
 static void add_sample(const Generic *generic, const IdList *choices, WidthsList *list) {
   Random random = {0};
   Map seen = {0};
-  VEC_EACH (widths, list) map_add(&seen, hash_bytes(widths, sizeof *widths));
-  for (uint32_t attempt = 0, wanted = list->count + GENERIC_SAMPLE; attempt < SAMPLE_ATTEMPTS && list->count < wanted; attempt++) {
+  VEC_EACH (widths, list)
+    map_add(&seen, hash_bytes(widths, sizeof *widths));
+  for (uint32_t attempt = 0, wanted = list->count + GENERIC_SAMPLE; attempt < SAMPLE_ATTEMPTS && list->count < wanted;
+       attempt++) {
     Widths widths = {0};
-    for (size_t i = 0; generic->names[i]; i++) widths.of[i] = (uint8_t)choices->items[random_below(&random, choices->count)];
-    if (allows(generic, widths) && map_add(&seen, hash_bytes(&widths, sizeof widths))) vec_push(list, widths);
+    for (size_t i = 0; generic->names[i]; i++)
+      widths.of[i] = (uint8_t)choices->items[random_below(&random, choices->count)];
+    if (allows(generic, widths) && map_add(&seen, hash_bytes(&widths, sizeof widths)))
+      vec_push(list, widths);
   }
   map_free(&seen);
 }
 
 static bool constraint_is_well_formed(const Generic *generic, Error *error) {
   Constraint trial = {.generic = generic, .at = generic->constraint};
-  if (generic->constraint) holds(&trial);
-  if (!trial.malformed) return true;
-  error_format(error, "cannot read the constraint on the widths; it may use %s%s numbers, + - * / %%, comparisons and commas", generic->names, *generic->names ? " (each letter)," : "");
+  if (generic->constraint)
+    holds(&trial);
+  if (!trial.malformed)
+    return true;
+  error_format(error,
+               "cannot read the constraint on the widths; it may use %s%s numbers, + - * / %%, comparisons and commas",
+               generic->names, *generic->names ? " (each letter)," : "");
   error->line = 1;
-  for (const char *at = generic->text; at < generic->constraint; at++) error->line += *at == '\n';
+  for (const char *at = generic->text; at < generic->constraint; at++)
+    error->line += *at == '\n';
   return false;
 }
 
 bool generic_list_widths(const Generic *generic, const IdList *choices, bool all, WidthsList *list, Error *error) {
-  if (!constraint_is_well_formed(generic, error)) return false;
+  if (!constraint_is_well_formed(generic, error))
+    return false;
   IdList every = {0}, of_targets = {(uint32_t[]){1, 8, 16, 32, 64, 128}, 6, 6};
-  for (uint32_t width = 1; width <= 65; width++) vec_push(&every, width == 65 ? MAX_BITS : width);
+  for (uint32_t width = 1; width <= 65; width++)
+    vec_push(&every, width == 65 ? MAX_BITS : width);
   bool samples = !choices->count && !all && strlen(generic->names) > 2;
   const IdList *used = choices->count ? choices : samples ? &of_targets : &every;
   uint64_t combinations = 1;
-  for (size_t i = 0; generic->names[i]; i++) combinations *= used->count;
-  if (combinations <= MAX_COMBINATIONS) add_combinations(generic, used, (Widths){0}, 0, list);
-  if (samples) add_sample(generic, &every, list);
+  for (size_t i = 0; generic->names[i]; i++)
+    combinations *= used->count;
+  if (combinations <= MAX_COMBINATIONS)
+    add_combinations(generic, used, (Widths){0}, 0, list);
+  if (samples)
+    add_sample(generic, &every, list);
   vec_free(&every);
-  if (combinations > MAX_COMBINATIONS) return fail(error, "more than %d combinations of widths", MAX_COMBINATIONS);
+  if (combinations > MAX_COMBINATIONS)
+    return fail(error, "more than %d combinations of widths", MAX_COMBINATIONS);
   return list->count || fail(error, "no widths satisfy the constraint");
 }
 
 void generic_instantiate(Buffer *out, const Generic *generic, Widths widths) {
   for (const char *at = generic->text; *at; at++) {
     const char *name = strchr(generic->names, *at);
-    if (name && (is_placeholder(generic->text, at, true) || is_placeholder(generic->text, at, false))) buffer_add_unsigned(out, widths.of[name - generic->names]);
-    else buffer_add_char(out, *at);
+    if (name && (is_placeholder(generic->text, at, true) || is_placeholder(generic->text, at, false)))
+      buffer_add_unsigned(out, widths.of[name - generic->names]);
+    else
+      buffer_add_char(out, *at);
   }
 }
 
 void generic_print_widths(Buffer *out, const Generic *generic, Widths widths) {
-  for (size_t i = 0; generic->names[i]; i++) buffer_printf(out, "%s%c=%u", i ? " " : "", generic->names[i], widths.of[i]);
+  for (size_t i = 0; generic->names[i]; i++)
+    buffer_printf(out, "%s%c=%u", i ? " " : "", generic->names[i], widths.of[i]);
 }

@@ -18,8 +18,8 @@ typedef struct {
 } Generic;
 
 bool generic_parse(Generic *generic, const char *text, Error *error);
-// Every allowed combination of `choices`, or of 1 to 64 and 128 if that is empty. With more than two widths, unless `all`:
-// those of the targets' widths, and a fixed sample of GENERIC_SAMPLE others.
+// Every allowed combination of `choices`, or of 1 to 64 and 128 if that is empty. With more than two widths, unless
+// `all`: those of the targets' widths, and a fixed sample of GENERIC_SAMPLE others.
 bool generic_list_widths(const Generic *generic, const IdList *choices, bool all, WidthsList *list, Error *error);
 void generic_instantiate(Buffer *out, const Generic *generic, Widths widths);
 void generic_print_widths(Buffer *out, const Generic *generic, Widths widths); // "N=8 W=32"

@@ -3,13 +3,16 @@
 #include "engine/ir/cfg.h"
 
 // These hold of any function that has no loop, makes no call and leaves memory alone.
-static const char true_of_arithmetic[] = "nounwind\twillreturn\tmustprogress\tnorecurse\tnofree\tnosync\tnocallback\tmemory(none)";
+static const char true_of_arithmetic[] =
+    "nounwind\twillreturn\tmustprogress\tnorecurse\tnofree\tnosync\tnocallback\tmemory(none)";
 // These speak only of calls and of returning, which any refinement preserves.
-static const char observable[] = "nounwind\twillreturn\tmustprogress\tnorecurse\tnofree\tnosync\tnocallback\tnoreturn\treturned\ttail\tspeculatable";
+static const char observable[] =
+    "nounwind\twillreturn\tmustprogress\tnorecurse\tnofree\tnosync\tnocallback\tnoreturn\treturned\ttail\tspeculatable";
 
 static bool is_straight_arithmetic(const Function *f) {
   VEC_EACH (node, &f->nodes)
-    if (node->state == NODE_PLACED && (node->is.op == OP_LOAD || node->is.op == OP_STORE || node->is.effects)) return false;
+    if (node->state == NODE_PLACED && (node->is.op == OP_LOAD || node->is.op == OP_STORE || node->is.effects))
+      return false;
   Cfg cfg;
   cfg_build(&cfg, f);
   bool has_cycle = cfg.has_cycle;
@@ -18,7 +21,8 @@ static bool is_straight_arithmetic(const Function *f) {
 }
 
 bool promises_imply(const Pool *pool, const Attributes *source, const Attributes *target) {
-  return source->abi == target->abi && words_include(pool_get(pool, source->promises), pool_get(pool, target->promises));
+  return source->abi == target->abi &&
+         words_include(pool_get(pool, source->promises), pool_get(pool, target->promises));
 }
 
 bool header_promises_kept(const World *world) {
@@ -26,21 +30,30 @@ bool header_promises_kept(const World *world) {
   const Pool *pool = world->pool;
   const char *list = pool_get(pool, target->promises), *word;
   for (size_t length; (length = words_next(&list, &word));)
-    if (!words_contain(pool_get(pool, source->promises), word, length) && !(words_contain(true_of_arithmetic, word, length) && is_straight_arithmetic(target))) return false;
+    if (!words_contain(pool_get(pool, source->promises), word, length) &&
+        !(words_contain(true_of_arithmetic, word, length) && is_straight_arithmetic(target)))
+      return false;
   for (uint32_t i = 0; i < source->arguments.count; i++)
-    if (!promises_imply(pool, ir_attributes(source, source->arguments.items[i]), ir_attributes(target, target->arguments.items[i]))) return false;
-  return promises_imply(pool, attributes_get(pool, source->return_attributes), attributes_get(pool, target->return_attributes));
+    if (!promises_imply(pool, ir_attributes(source, source->arguments.items[i]),
+                        ir_attributes(target, target->arguments.items[i])))
+      return false;
+  return promises_imply(pool, attributes_get(pool, source->return_attributes),
+                        attributes_get(pool, target->return_attributes));
 }
 
 static Type accessed_type(const Function *f, Value v) {
-  return ir_op(f, v) == OP_STORE ? ir_type(f, ir_operand(f, v, 0)) : ir_op(f, v) == OP_LOAD ? load_memory_type(ir_operation(f, v)) : ir_type(f, v);
+  return ir_op(f, v) == OP_STORE  ? ir_type(f, ir_operand(f, v, 0))
+         : ir_op(f, v) == OP_LOAD ? load_memory_type(ir_operation(f, v))
+                                  : ir_type(f, v);
 }
 
 bool same_event(const World *world, Value source, Value target) {
   const Function *f = world->functions[SOURCE], *g = world->functions[TARGET];
   const Operation *a = ir_operation(f, source), *b = ir_operation(g, target);
-  if (a->op != b->op || a->detail != b->detail || (a->flags & FLAGS_ACCESS) != (b->flags & FLAGS_ACCESS) || !type_equal(accessed_type(f, source), accessed_type(g, target)) ||
-      ir_operand_count(f, source) != ir_operand_count(g, target) || !promises_imply(world->pool, ir_attributes(f, source), ir_attributes(g, target)))
+  if (a->op != b->op || a->detail != b->detail || (a->flags & FLAGS_ACCESS) != (b->flags & FLAGS_ACCESS) ||
+      !type_equal(accessed_type(f, source), accessed_type(g, target)) ||
+      ir_operand_count(f, source) != ir_operand_count(g, target) ||
+      !promises_imply(world->pool, ir_attributes(f, source), ir_attributes(g, target)))
     return false;
   for (uint32_t i = 0; i < ir_operand_count(f, source); i++)
     if (!type_equal(ir_type(f, ir_operand(f, source, i)), ir_type(g, ir_operand(g, target, i))) ||
@@ -54,17 +67,25 @@ static bool is_hidden(const Pool *pool, Text promises) { return !words_include(o
 bool promises_need_lockstep(const World *world) {
   const Function *f = world->functions[TARGET];
   const Pool *pool = world->pool;
-  bool in_header = is_hidden(pool, f->promises) || is_hidden(pool, attributes_get(pool, f->return_attributes)->promises), touches_memory = false;
-  VEC_EACH (argument, &f->arguments) in_header |= is_hidden(pool, ir_attributes(f, *argument)->promises);
+  bool in_header =
+           is_hidden(pool, f->promises) || is_hidden(pool, attributes_get(pool, f->return_attributes)->promises),
+       touches_memory = false;
+  VEC_EACH (argument, &f->arguments)
+    in_header |= is_hidden(pool, ir_attributes(f, *argument)->promises);
   for (Value v = 1; v < f->nodes.count; v++) {
-    if (!ir_is_placed(f, v)) continue;
+    if (!ir_is_placed(f, v))
+      continue;
     const Operation *is = ir_operation(f, v);
     bool is_event = is->effects & EFFECT_ORDERED;
-    if (!is_event && ir_attributes(f, v)->promises) return true;
+    if (!is_event && ir_attributes(f, v)->promises)
+      return true;
     for (uint32_t i = 0; !is_event && i < ir_operand_count(f, v); i++)
-      if (ir_slot_attributes(f, v, i)->promises) return true;
+      if (ir_slot_attributes(f, v, i)->promises)
+        return true;
     // A call's own promises are compared with its partner's, but some also govern the accesses around it.
-    if (is_event && (strstr(pool_get(pool, ir_attributes(f, v)->promises), "noalias") || strchr(pool_get(pool, ir_attributes(f, v)->promises), '!'))) return true;
+    if (is_event && (strstr(pool_get(pool, ir_attributes(f, v)->promises), "noalias") ||
+                     strchr(pool_get(pool, ir_attributes(f, v)->promises), '!')))
+      return true;
     touches_memory |= is->op == OP_LOAD || is->op == OP_STORE || is_event;
   }
   return in_header && touches_memory;

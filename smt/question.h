@@ -52,7 +52,8 @@ enum {
   OBJECT_BITS = 16,
   EPOCH_BITS = 16,
   OBJECT_NONE = 0,
-  OBJECT_INTEGER = 1, // marks a byte that is not part of a pointer, and in the interpreter a pointer made from an integer
+  OBJECT_INTEGER =
+      1, // marks a byte that is not part of a pointer, and in the interpreter a pointer made from an integer
   OBJECT_FIRST_GLOBAL = 2,
   OBJECT_FIRST_LOCAL = 1 << (OBJECT_BITS - 1),
 };

@@ -9,7 +9,8 @@ const char *verdict_name(Verdict verdict) {
 }
 
 const char *reason_name(Reason reason) {
-  static const char *const names[REASON_COUNT] = {NULL, "value", "poison", "undef", "ub", "memory", "rollback", "crash", "hang", "invalid-ir"};
+  static const char *const names[REASON_COUNT] = {NULL,     "value",    "poison", "undef", "ub",
+                                                  "memory", "rollback", "crash",  "hang",  "invalid-ir"};
   return names[reason];
 }
 
@@ -27,10 +28,14 @@ static char *copy_if_any(const char *string) { return string ? copy_string(strin
 Outcome outcome_copy(const Outcome *outcome) {
   Outcome copy = {outcome->verdict, outcome->reason, outcome->rung, copy_if_any(outcome->detail), NULL};
   const Counterexample *from = outcome->counterexample;
-  if (!from) return copy;
+  if (!from)
+    return copy;
   copy.counterexample = NEW(Counterexample, 1);
-  *copy.counterexample = (Counterexample){{0}, copy_string(from->source), copy_string(from->target), copy_if_any(from->first_difference), from->culprit};
-  VEC_EACH (input, &from->inputs) vec_push(&copy.counterexample->inputs, (CounterexampleInput){copy_string(input->name), copy_string(input->type), copy_string(input->value), input->irrelevant});
+  *copy.counterexample = (Counterexample){
+      {0}, copy_string(from->source), copy_string(from->target), copy_if_any(from->first_difference), from->culprit};
+  VEC_EACH (input, &from->inputs)
+    vec_push(&copy.counterexample->inputs, (CounterexampleInput){copy_string(input->name), copy_string(input->type),
+                                                                 copy_string(input->value), input->irrelevant});
   return copy;
 }
 
@@ -55,7 +60,9 @@ void outcome_free(Outcome *outcome) {
 void counterexample_print(Buffer *out, const Counterexample *counterexample, const char *indent) {
   buffer_printf(out, "%sinputs:%s\n", indent, counterexample->inputs.count ? "" : " none");
   VEC_EACH (input, &counterexample->inputs)
-    buffer_printf(out, "%s  %s%s%s = %s%s\n", indent, input->type, *input->type ? " " : "", input->name, input->value, input->irrelevant ? "  (irrelevant)" : "");
+    buffer_printf(out, "%s  %s%s%s = %s%s\n", indent, input->type, *input->type ? " " : "", input->name, input->value,
+                  input->irrelevant ? "  (irrelevant)" : "");
   buffer_printf(out, "%ssource: %s\n%starget: %s\n", indent, counterexample->source, indent, counterexample->target);
-  if (counterexample->first_difference) buffer_printf(out, "%sfirst difference: %s\n", indent, counterexample->first_difference);
+  if (counterexample->first_difference)
+    buffer_printf(out, "%sfirst difference: %s\n", indent, counterexample->first_difference);
 }

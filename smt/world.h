@@ -18,9 +18,9 @@ typedef struct {
   Pool *pool;
   unsigned pointer_bits;
   bool big_endian, null_is_valid;
-  bool has_undef; // whether any value on either side can be undef
+  bool has_undef;   // whether any value on either side can be undef
   bool leaks_undef; // whether what a load or a call yields can be
-  bool same_ids;  // the target is the source, edited in place
+  bool same_ids;    // the target is the source, edited in place
   VEC(Global) globals;
   Map global_objects; // by name
   VEC(Local) locals;
@@ -32,7 +32,11 @@ bool world_build(World *world, const Function *source, const Function *target, E
 void world_match_locals(World *world);
 void world_free(World *world);
 
-static inline uint32_t world_global_object(const World *world, Text name) { return map_get(&world->global_objects, name); }
-static inline uint32_t world_local_object(const World *world, Side side, Value alloca) { return map_get(&world->local_objects, key_pair(side, alloca)); }
+static inline uint32_t world_global_object(const World *world, Text name) {
+  return map_get(&world->global_objects, name);
+}
+static inline uint32_t world_local_object(const World *world, Side side, Value alloca) {
+  return map_get(&world->local_objects, key_pair(side, alloca));
+}
 const Global *world_global(const World *world, uint32_t object); // NULL for any other object
 const Local *world_local(const World *world, uint32_t object);

@@ -1,7 +1,8 @@
 // libwiden: read LLVM IR, promote it with every transaction checked, and check pairs.
 //
 // There is no global state: everything belongs to a context, and two contexts may be used by two threads at once.
-// Bad input gives NULL or false and a message; nothing here exits. Reading forks a child, because LLVM's reader can crash.
+// Bad input gives NULL or false and a message; nothing here exits. Reading forks a child, because LLVM's reader can
+// crash.
 #ifndef WIDEN_WIDEN_H
 #define WIDEN_WIDEN_H
 
@@ -19,7 +20,14 @@ typedef struct WidenModule WidenModule;
 typedef struct WidenFunction WidenFunction; // belongs to its module
 typedef struct WidenResult WidenResult;
 
-typedef enum { WIDEN_PROVED, WIDEN_BOUNDED, WIDEN_UNSUPPORTED, WIDEN_UNKNOWN, WIDEN_REFUTED, WIDEN_FAILED } WidenVerdict;
+typedef enum {
+  WIDEN_PROVED,
+  WIDEN_BOUNDED,
+  WIDEN_UNSUPPORTED,
+  WIDEN_UNKNOWN,
+  WIDEN_REFUTED,
+  WIDEN_FAILED
+} WidenVerdict;
 
 const char *widen_version(void);
 const char *widen_verdict_name(WidenVerdict verdict);
@@ -38,7 +46,8 @@ WidenModule *widen_read_file(WidenContext *context, const char *path);
 void widen_module_free(WidenModule *module);
 size_t widen_function_count(const WidenModule *module); // of those that are defined
 WidenFunction *widen_function_at(const WidenModule *module, size_t index);
-WidenFunction *widen_function_named(const WidenModule *module, const char *name); // without the @; NULL if there is none
+WidenFunction *widen_function_named(const WidenModule *module,
+                                    const char *name); // without the @; NULL if there is none
 const char *widen_function_name(const WidenFunction *function);
 // The module as LLVM IR, with its promoted functions. Free it with free().
 char *widen_module_print(const WidenModule *module);
@@ -61,8 +70,9 @@ WidenResult *widen_check_pair(const WidenFunction *source, const WidenFunction *
 
 // A result stands alone, and may outlive its context. Its strings live as long as it does.
 WidenVerdict widen_result_verdict(const WidenResult *result);
-const char *widen_result_reason(const WidenResult *result); // "value", "poison" and so on; NULL unless refuted or failed
-const char *widen_result_text(const WidenResult *result);   // the whole explanation, for people
+const char *
+widen_result_reason(const WidenResult *result);           // "value", "poison" and so on; NULL unless refuted or failed
+const char *widen_result_text(const WidenResult *result); // the whole explanation, for people
 uint64_t widen_result_commits(const WidenResult *result);
 uint64_t widen_result_rollbacks(const WidenResult *result);
 void widen_result_free(WidenResult *result);

@@ -24,7 +24,9 @@ void cfg_free(Cfg *cfg);
 
 static inline BlockInfo *cfg_block(const Cfg *cfg, Value block) { return &cfg->blocks[ir_index(cfg->function, block)]; }
 static inline bool cfg_reachable(const Cfg *cfg, Value block) { return cfg_block(cfg, block)->rank != 0; }
-static inline bool cfg_retreats(const Cfg *cfg, Value from, Value to) { return cfg_block(cfg, to)->rank <= cfg_block(cfg, from)->rank; }
+static inline bool cfg_retreats(const Cfg *cfg, Value from, Value to) {
+  return cfg_block(cfg, to)->rank <= cfg_block(cfg, from)->rank;
+}
 
 // Everything dominates unreachable code.
 bool cfg_block_dominates(const Cfg *cfg, Value above, Value below);

@@ -4,18 +4,21 @@
 static const uint64_t ORDER_GAP = (uint64_t)1 << 32;
 
 Node *ir_edit(Function *f, Value v) {
-  if (f->journal.recording) vec_push(&f->journal.nodes, (struct NodeWrite){f->nodes.items[v], v});
+  if (f->journal.recording)
+    vec_push(&f->journal.nodes, (struct NodeWrite){f->nodes.items[v], v});
   return &f->nodes.items[v];
 }
 
 static Use *edit_use(Function *f, UseId use) {
-  if (f->journal.recording) vec_push(&f->journal.uses, (struct UseWrite){f->uses.items[use], use});
+  if (f->journal.recording)
+    vec_push(&f->journal.uses, (struct UseWrite){f->uses.items[use], use});
   return &f->uses.items[use];
 }
 
 static void leave_use_list(Function *f, UseId slot) {
   Use use = *ir_use(f, slot);
-  if (!use.value) return;
+  if (!use.value)
+    return;
   Node *value = ir_edit(f, use.value);
   value->use_count--;
   *(use.previous ? &edit_use(f, use.previous)->next : &value->first_use) = use.next;
@@ -24,7 +27,8 @@ static void leave_use_list(Function *f, UseId slot) {
 }
 
 static void join_use_list(Function *f, UseId slot, Value v, UseId after) {
-  if (!v) return;
+  if (!v)
+    return;
   Node *value = ir_edit(f, v);
   UseId before = after ? ir_use(f, after)->next : value->first_use;
   value->use_count++;
@@ -49,12 +53,14 @@ void ir_restore_operand(Function *f, UseId slot, Value value, UseId after) {
 void ir_set_slot_attributes(Function *f, UseId slot, Text attributes) { edit_use(f, slot)->attributes = attributes; }
 
 void ir_replace_uses(Function *f, Value old, Value replacement) {
-  while (old != replacement && ir_use_count(f, old)) ir_set_operand(f, ir_node(f, old)->first_use, replacement);
+  while (old != replacement && ir_use_count(f, old))
+    ir_set_operand(f, ir_node(f, old)->first_use, replacement);
 }
 
 void ir_remove_operands(Function *f, Value v, uint32_t first, uint32_t count) {
   uint32_t total = ir_operand_count(f, v);
-  for (uint32_t i = first; i < total; i++) ir_set_operand(f, ir_slot(f, v, i), i + count < total ? ir_operand(f, v, i + count) : 0);
+  for (uint32_t i = first; i < total; i++)
+    ir_set_operand(f, ir_slot(f, v, i), i + count < total ? ir_operand(f, v, i + count) : 0);
   ir_edit(f, v)->operand_count -= count;
 }
 
@@ -65,7 +71,8 @@ void ir_add_slots(Function *f, Value v, uint32_t count) {
   Node *node = ir_edit(f, v);
   node->operands = slots;
   node->operand_count = count;
-  for (uint32_t i = 0; i < count; i++) edit_use(f, slots + i)->user = v;
+  for (uint32_t i = 0; i < count; i++)
+    edit_use(f, slots + i)->user = v;
 }
 
 static Value add_node(Function *f, Operation is, NodeState state, const Value *operands, uint32_t count) {
@@ -73,12 +80,16 @@ static Value add_node(Function *f, Operation is, NodeState state, const Value *o
   vec_extend(&f->nodes, v + 1);
   vec_extend(&f->order, v + 1);
   *ir_edit(f, v) = (Node){.is = is, .state = (uint8_t)state};
-  if (count) ir_add_slots(f, v, count);
-  for (uint32_t i = 0; operands && i < count; i++) ir_set_operand(f, ir_slot(f, v, i), operands[i]);
+  if (count)
+    ir_add_slots(f, v, count);
+  for (uint32_t i = 0; operands && i < count; i++)
+    ir_set_operand(f, ir_slot(f, v, i), operands[i]);
   return v;
 }
 
-Value ir_create(Function *f, Operation is, const Value *operands, uint32_t count) { return add_node(f, is, NODE_DETACHED, operands, count); }
+Value ir_create(Function *f, Operation is, const Value *operands, uint32_t count) {
+  return add_node(f, is, NODE_DETACHED, operands, count);
+}
 
 Value ir_append(Function *f, Value block, Operation is, const Value *operands, uint32_t count) {
   Value v = ir_create(f, is, operands, count);
@@ -93,7 +104,8 @@ Value ir_add_argument(Function *f, Type type, Text attributes) {
 }
 
 Value ir_add_block(Function *f) {
-  Value block = add_node(f, (Operation){.op = OP_BLOCK, .type.kind = TYPE_LABEL, .immediate = f->blocks.count}, NODE_FIXED, NULL, 0);
+  Value block = add_node(f, (Operation){.op = OP_BLOCK, .type.kind = TYPE_LABEL, .immediate = f->blocks.count},
+                         NODE_FIXED, NULL, 0);
   Node *node = ir_edit(f, block);
   node->block = node->previous = node->next = block;
   vec_push(&f->blocks, block);
@@ -101,26 +113,33 @@ Value ir_add_block(Function *f) {
 }
 
 static bool same_constant(const Function *f, Value v, const Operation *is, const Value *operands, uint32_t count) {
-  if (!ir_is_constant(f, v) || !operation_equal(ir_operation(f, v), is) || ir_operand_count(f, v) != count) return false;
+  if (!ir_is_constant(f, v) || !operation_equal(ir_operation(f, v), is) || ir_operand_count(f, v) != count)
+    return false;
   for (uint32_t i = 0; i < count; i++)
-    if (ir_operand(f, v, i) != operands[i]) return false;
+    if (ir_operand(f, v, i) != operands[i])
+      return false;
   return true;
 }
 
 Value ir_constant(Function *f, Operation is, const Value *operands, uint32_t count) {
   uint64_t key = hash_bytes(&is, sizeof is) + (count ? hash_bytes(operands, count * sizeof *operands) : 0);
   for (Value found; (found = map_get(&f->constants, key)); key++)
-    if (same_constant(f, found, &is, operands, count)) return found;
+    if (same_constant(f, found, &is, operands, count))
+      return found;
   Value v = add_node(f, is, NODE_CONSTANT, operands, count);
   map_put(&f->constants, key, v);
   return v;
 }
 
 Value ir_int(Function *f, Type type, Bits value) {
-  Value scalar = ir_constant(f, (Operation){.op = OP_CONSTANT, .type = type_element(type), .immediate = value & bits_mask(type.bits)}, NULL, 0);
-  if (!type.lanes) return scalar;
+  Value scalar = ir_constant(
+      f, (Operation){.op = OP_CONSTANT, .type = type_element(type), .immediate = value & bits_mask(type.bits)}, NULL,
+      0);
+  if (!type.lanes)
+    return scalar;
   Value lanes[MAX_LANES];
-  for (unsigned i = 0; i < type.lanes; i++) lanes[i] = scalar;
+  for (unsigned i = 0; i < type.lanes; i++)
+    lanes[i] = scalar;
   return ir_constant(f, operation(OP_VECTOR, type), lanes, type.lanes);
 }
 
@@ -128,13 +147,19 @@ Value ir_undef(Function *f, Type type) { return ir_constant(f, operation(OP_UNDE
 Value ir_poison(Function *f, Type type) { return ir_constant(f, operation(OP_POISON, type), NULL, 0); }
 
 Value ir_global_address(Function *f, uint32_t global) {
-  Operation is = {.op = OP_GLOBAL, .type = type_ptr(f->module->pointer_bits), .immediate = global, .detail = f->module->globals.items[global].name};
+  Operation is = {.op = OP_GLOBAL,
+                  .type = type_ptr(f->module->pointer_bits),
+                  .immediate = global,
+                  .detail = f->module->globals.items[global].name};
   return ir_constant(f, is, NULL, 0);
 }
 
 Operation ir_byte_gep(Function *f, unsigned flags) {
   GepStep step = {.bytes = 1};
-  return (Operation){.op = OP_GEP, .type = type_ptr(f->module->pointer_bits), .flags = (uint16_t)flags, .detail = pool_intern(ir_pool(f), &step, sizeof step)};
+  return (Operation){.op = OP_GEP,
+                     .type = type_ptr(f->module->pointer_bits),
+                     .flags = (uint16_t)flags,
+                     .detail = pool_intern(ir_pool(f), &step, sizeof step)};
 }
 
 // Takes the middle of the gap. When there is none, spreads out just enough of the following instructions.
@@ -147,7 +172,8 @@ static void assign_order(Function *f, Value v) {
     crowded++;
   }
   uint64_t step = end == block ? ORDER_GAP : (order[end] - low) / (crowded + 1);
-  for (; v != end; v = ir_next(f, v)) order[v] = low += step;
+  for (; v != end; v = ir_next(f, v))
+    order[v] = low += step;
 }
 
 void ir_link_after(Function *f, Value v, Value position) {
@@ -173,8 +199,10 @@ void ir_unlink(Function *f, Value v) {
 }
 
 void ir_erase(Function *f, Value v) {
-  if (ir_is_placed(f, v)) ir_unlink(f, v);
-  for (uint32_t i = 0; i < ir_operand_count(f, v); i++) leave_use_list(f, ir_slot(f, v, i));
+  if (ir_is_placed(f, v))
+    ir_unlink(f, v);
+  for (uint32_t i = 0; i < ir_operand_count(f, v); i++)
+    leave_use_list(f, ir_slot(f, v, i));
   Node *node = ir_edit(f, v);
   REQUIRE(!node->use_count);
   node->state = NODE_ERASED;

@@ -62,8 +62,14 @@ typedef struct {
 // What each record held before each write. The mutators keep it, so it owes nothing to the undo log.
 typedef struct {
   bool recording;
-  VEC(struct NodeWrite { Node old; Value id; }) nodes;
-  VEC(struct UseWrite { Use old; UseId id; }) uses;
+  VEC(struct NodeWrite {
+    Node old;
+    Value id;
+  }) nodes;
+  VEC(struct UseWrite {
+    Use old;
+    UseId id;
+  }) uses;
 } Journal;
 
 typedef struct {
@@ -141,24 +147,40 @@ static inline Value ir_terminator(const Function *f, Value block) { return ir_pr
 static inline uint32_t ir_index(const Function *f, Value v) { return (uint32_t)ir_operation(f, v)->immediate; }
 static inline uint32_t ir_operand_count(const Function *f, Value v) { return ir_node(f, v)->operand_count; }
 static inline UseId ir_slot(const Function *f, Value v, uint32_t index) { return ir_node(f, v)->operands + index; }
-static inline Value ir_operand(const Function *f, Value v, uint32_t index) { return ir_use(f, ir_slot(f, v, index))->value; }
+static inline Value ir_operand(const Function *f, Value v, uint32_t index) {
+  return ir_use(f, ir_slot(f, v, index))->value;
+}
 static inline Value ir_user(const Function *f, UseId use) { return ir_use(f, use)->user; }
-static inline uint32_t ir_slot_index(const Function *f, UseId use) { return use - ir_node(f, ir_user(f, use))->operands; }
+static inline uint32_t ir_slot_index(const Function *f, UseId use) {
+  return use - ir_node(f, ir_user(f, use))->operands;
+}
 static inline uint32_t ir_use_count(const Function *f, Value v) { return ir_node(f, v)->use_count; }
-static inline Value ir_sole_user(const Function *f, Value v) { return ir_use_count(f, v) == 1 ? ir_user(f, ir_node(f, v)->first_use) : 0; }
-static inline bool ir_is_placed(const Function *f, Value v) { return v < f->nodes.count && ir_node(f, v)->state == NODE_PLACED; }
+static inline Value ir_sole_user(const Function *f, Value v) {
+  return ir_use_count(f, v) == 1 ? ir_user(f, ir_node(f, v)->first_use) : 0;
+}
+static inline bool ir_is_placed(const Function *f, Value v) {
+  return v < f->nodes.count && ir_node(f, v)->state == NODE_PLACED;
+}
 static inline bool ir_is_constant(const Function *f, Value v) { return ir_node(f, v)->state == NODE_CONSTANT; }
-static inline bool ir_is_int_constant(const Function *f, Value v) { return ir_op(f, v) == OP_CONSTANT && ir_type(f, v).kind == TYPE_INT; }
+static inline bool ir_is_int_constant(const Function *f, Value v) {
+  return ir_op(f, v) == OP_CONSTANT && ir_type(f, v).kind == TYPE_INT;
+}
 static inline Bits ir_immediate(const Function *f, Value v) { return ir_operation(f, v)->immediate; }
-static inline SignedBits ir_signed_immediate(const Function *f, Value v) { return bits_signed(ir_immediate(f, v), ir_bits(f, v)); }
+static inline SignedBits ir_signed_immediate(const Function *f, Value v) {
+  return bits_signed(ir_immediate(f, v), ir_bits(f, v));
+}
 static inline const Global *ir_global(const Function *f, Value v) { return &f->module->globals.items[ir_index(f, v)]; }
-static inline const Attributes *ir_attributes(const Function *f, Value v) { return attributes_get(ir_pool(f), ir_operation(f, v)->attributes); }
+static inline const Attributes *ir_attributes(const Function *f, Value v) {
+  return attributes_get(ir_pool(f), ir_operation(f, v)->attributes);
+}
 static inline const Attributes *ir_slot_attributes(const Function *f, Value v, uint32_t index) {
   return attributes_get(ir_pool(f), ir_use(f, ir_slot(f, v, index))->attributes);
 }
-static inline bool ir_comes_before(const Function *f, Value a, Value b) { return f->order.items[a] < f->order.items[b]; } // in one block
+static inline bool ir_comes_before(const Function *f, Value a, Value b) {
+  return f->order.items[a] < f->order.items[b];
+} // in one block
 
-#define IR_EACH_INSTRUCTION(instruction, f, block) \
+#define IR_EACH_INSTRUCTION(instruction, f, block)                                                                     \
   for (Value instruction = ir_next(f, block); instruction != (block); instruction = ir_next(f, instruction))
 #define IR_EACH_USE(use, f, v) for (UseId use = ir_node(f, v)->first_use; use; use = ir_use(f, use)->next)
 
@@ -181,13 +203,14 @@ Operation ir_byte_gep(Function *f, unsigned flags); // getelementptr i8, with on
 // The mutators. Nothing else writes to a node or a use.
 Value ir_add_argument(Function *f, Type type, Text attributes);
 Value ir_add_block(Function *f);
-Value ir_create(Function *f, Operation is, const Value *operands, uint32_t count); // detached; NULL leaves the slots empty
+Value ir_create(Function *f, Operation is, const Value *operands,
+                uint32_t count); // detached; NULL leaves the slots empty
 Value ir_append(Function *f, Value block, Operation is, const Value *operands, uint32_t count);
-void ir_add_slots(Function *f, Value v, uint32_t count); // empty ones, to an instruction that has none
+void ir_add_slots(Function *f, Value v, uint32_t count);  // empty ones, to an instruction that has none
 void ir_link_after(Function *f, Value v, Value position); // after a block means first in it
 void ir_unlink(Function *f, Value v);
-void ir_erase(Function *f, Value v); // it must have no users
-void ir_set_operand(Function *f, UseId slot, Value value); // joins the use list at its end
+void ir_erase(Function *f, Value v);                                        // it must have no users
+void ir_set_operand(Function *f, UseId slot, Value value);                  // joins the use list at its end
 void ir_restore_operand(Function *f, UseId slot, Value value, UseId after); // after 0 means first
 void ir_replace_uses(Function *f, Value old, Value replacement);
 void ir_remove_operands(Function *f, Value v, uint32_t first, uint32_t count);

@@ -20,8 +20,10 @@ Module *module_clone_header(const Module *module) {
 }
 
 void module_free(Module *module) {
-  if (!module) return;
-  VEC_EACH (function, &module->functions) function_free(*function);
+  if (!module)
+    return;
+  VEC_EACH (function, &module->functions)
+    function_free(*function);
   vec_free(&module->functions);
   vec_free(&module->globals);
   map_free(&module->entities);
@@ -31,7 +33,9 @@ void module_free(Module *module) {
 
 Function *module_find(const Module *module, const char *name) {
   Text wanted = pool_find(module->pool, name, strlen(name));
-  VEC_EACH (function, &module->functions) if ((*function)->name == wanted) return *function;
+  VEC_EACH (function, &module->functions)
+    if ((*function)->name == wanted)
+      return *function;
   return NULL;
 }
 
@@ -73,7 +77,8 @@ Function *function_clone(const Function *f) {
 }
 
 void function_free(Function *f) {
-  if (!f) return;
+  if (!f)
+    return;
   vec_free(&f->arguments);
   vec_free(&f->blocks);
   vec_free(&f->nodes);
@@ -87,7 +92,8 @@ void function_free(Function *f) {
 
 uint32_t function_size(const Function *f) {
   uint32_t size = 0;
-  VEC_EACH (node, &f->nodes) size += node->state == NODE_PLACED;
+  VEC_EACH (node, &f->nodes)
+    size += node->state == NODE_PLACED;
   return size;
 }
 
@@ -95,8 +101,10 @@ unsigned features_named(const char *list) {
   unsigned features = 0;
   for (const char *at = list; *at && *at != '"'; at += strcspn(at, ",\""), at += *at == ',') {
     size_t length = strcspn(at, ",\"");
-    if (words_contain("+neon", at, length)) features |= FEATURE_NEON;
-    if (words_contain("+m\t+zmmul", at, length)) features |= FEATURE_MUL;
+    if (words_contain("+neon", at, length))
+      features |= FEATURE_NEON;
+    if (words_contain("+m\t+zmmul", at, length))
+      features |= FEATURE_MUL;
   }
   return features;
 }

@@ -6,4 +6,5 @@ const OpcodeInfo opcode_table[OPCODE_COUNT] = {
 #undef X
 };
 
-const char *const predicate_spellings[PREDICATE_COUNT] = {"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
+const char *const predicate_spellings[PREDICATE_COUNT] = {"eq",  "ne",  "ugt", "uge", "ult",
+                                                          "ule", "sgt", "sge", "slt", "sle"};

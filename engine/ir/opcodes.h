@@ -25,12 +25,12 @@ typedef enum {
 
 // How an opcode is typed and printed.
 typedef enum {
-  FORM_LEAF,       // a constant, argument or block
-  FORM_BINARY,     // both operands and the result have one integer type
+  FORM_LEAF,   // a constant, argument or block
+  FORM_BINARY, // both operands and the result have one integer type
   FORM_CAST,
-  FORM_INTRINSIC,  // a call whose operands and result have one integer type
-  FORM_OVERFLOW,   // a call that returns the result and an overflow bit
-  FORM_THREE_WAY,  // a call that compares, into another width
+  FORM_INTRINSIC,   // a call whose operands and result have one integer type
+  FORM_OVERFLOW,    // a call that returns the result and an overflow bit
+  FORM_THREE_WAY,   // a call that compares, into another width
   FORM_IN_REGISTER, // one operand of the result's type, and a narrower width
   FORM_TERMINATOR,
   FORM_OTHER,
@@ -129,7 +129,7 @@ typedef enum {
 #define X(name, ...) OP_##name,
   OPCODES(X)
 #undef X
-  OPCODE_COUNT
+      OPCODE_COUNT
 } Opcode;
 
 typedef struct {
@@ -142,11 +142,25 @@ typedef struct {
 
 extern const OpcodeInfo opcode_table[OPCODE_COUNT];
 
-typedef enum { CMP_EQ, CMP_NE, CMP_UGT, CMP_UGE, CMP_ULT, CMP_ULE, CMP_SGT, CMP_SGE, CMP_SLT, CMP_SLE, PREDICATE_COUNT } Predicate;
+typedef enum {
+  CMP_EQ,
+  CMP_NE,
+  CMP_UGT,
+  CMP_UGE,
+  CMP_ULT,
+  CMP_ULE,
+  CMP_SGT,
+  CMP_SGE,
+  CMP_SLT,
+  CMP_SLE,
+  PREDICATE_COUNT
+} Predicate;
 
 extern const char *const predicate_spellings[PREDICATE_COUNT];
 
 static inline bool opcode_is_ext(Opcode op) { return op == OP_ZEXT || op == OP_SEXT; }
 static inline bool opcode_is_shift(Opcode op) { return op == OP_SHL || op == OP_LSHR || op == OP_ASHR; }
 static inline bool opcode_is_signed_division(Opcode op) { return op == OP_SDIV || op == OP_SREM; }
-static inline bool opcode_is_division(Opcode op) { return op == OP_UDIV || op == OP_UREM || opcode_is_signed_division(op); }
+static inline bool opcode_is_division(Opcode op) {
+  return op == OP_UDIV || op == OP_UREM || opcode_is_signed_division(op);
+}

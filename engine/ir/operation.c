@@ -3,18 +3,25 @@
 static const Attributes no_attributes;
 
 Text attributes_intern(Pool *pool, const Attributes *attributes) {
-  return memcmp(attributes, &no_attributes, sizeof *attributes) == 0 ? 0 : pool_intern(pool, attributes, sizeof *attributes);
+  return memcmp(attributes, &no_attributes, sizeof *attributes) == 0
+             ? 0
+             : pool_intern(pool, attributes, sizeof *attributes);
 }
 
-const Attributes *attributes_get(const Pool *pool, Text attributes) { return attributes ? pool_data(pool, attributes) : &no_attributes; }
+const Attributes *attributes_get(const Pool *pool, Text attributes) {
+  return attributes ? pool_data(pool, attributes) : &no_attributes;
+}
 
 bool attributes_imply(const Pool *pool, Text strong, Text weak) {
-  if (strong == weak) return true;
+  if (strong == weak)
+    return true;
   const Attributes *have = attributes_get(pool, strong), *want = attributes_get(pool, weak);
-  if (want->range_count && (have->range_count != want->range_count || memcmp(have->ranges, want->ranges, sizeof have->ranges) != 0))
+  if (want->range_count &&
+      (have->range_count != want->range_count || memcmp(have->ranges, want->ranges, sizeof have->ranges) != 0))
     return false;
-  return have->abi == want->abi && have->dereferenceable >= want->dereferenceable && have->align_log2 >= want->align_log2 &&
-         attributes_demand_defined(have) >= attributes_demand_defined(want) && have->nonnull >= want->nonnull &&
+  return have->abi == want->abi && have->dereferenceable >= want->dereferenceable &&
+         have->align_log2 >= want->align_log2 && attributes_demand_defined(have) >= attributes_demand_defined(want) &&
+         have->nonnull >= want->nonnull &&
          words_include(pool_get(pool, have->promises), pool_get(pool, want->promises));
 }
 
@@ -28,13 +35,15 @@ size_t words_next(const char **list, const char **word) {
 bool words_contain(const char *list, const char *word, size_t length) {
   const char *candidate;
   for (size_t found; (found = words_next(&list, &candidate));)
-    if (found == length && memcmp(candidate, word, length) == 0) return true;
+    if (found == length && memcmp(candidate, word, length) == 0)
+      return true;
   return false;
 }
 
 bool words_include(const char *list, const char *sublist) {
   const char *word;
   for (size_t length; (length = words_next(&sublist, &word));)
-    if (!words_contain(list, word, length)) return false;
+    if (!words_contain(list, word, length))
+      return false;
   return true;
 }

@@ -25,7 +25,9 @@ typedef struct {
 
 static inline Type type_int(unsigned bits) { return (Type){TYPE_INT, (uint8_t)bits, 0, 0}; }
 static inline Type type_ptr(unsigned bits) { return (Type){TYPE_PTR, (uint8_t)bits, 0, 0}; }
-static inline Type type_vector(Type element, unsigned lanes) { return (Type){element.kind, element.bits, (uint16_t)lanes, element.spelling}; }
+static inline Type type_vector(Type element, unsigned lanes) {
+  return (Type){element.kind, element.bits, (uint16_t)lanes, element.spelling};
+}
 static inline Type type_element(Type type) { return type_vector(type, 0); }
 static inline Type type_with_bits(Type type, unsigned bits) { return type_vector(type_int(bits), type.lanes); }
 static inline Type type_pair(Type type) { return (Type){TYPE_PAIR, type.bits, type.lanes, 0}; }
@@ -38,7 +40,8 @@ static inline unsigned type_store_size(Type type) { return (type_total_bits(type
 // A value is a row of cells: one for each lane, and for a pair its overflow bits after its results.
 enum { MAX_CELLS = 2 * MAX_LANES };
 static inline unsigned type_cells(Type type) {
-  if (type.kind == TYPE_VOID || type.kind == TYPE_LABEL) return 0;
+  if (type.kind == TYPE_VOID || type.kind == TYPE_LABEL)
+    return 0;
   return type_lanes(type) * (type.kind == TYPE_PAIR ? 2 : 1);
 }
 static inline unsigned type_cell_bits(Type type, unsigned cell) { return cell < type_lanes(type) ? type.bits : 1; }
@@ -87,16 +90,18 @@ typedef enum {
 } Effect;
 
 typedef struct {
-  uint64_t bytes;    // the stride of an array index, or the offset of a field
+  uint64_t bytes; // the stride of an array index, or the offset of a field
   uint64_t is_field;
 } GepStep;
 
 // Has no padding, so operations are compared and hashed as bytes.
 typedef struct {
-  Bits immediate; // constant: its bits; argument, block, global, extractvalue: an index; in-register, extending load: a width
+  Bits immediate; // constant: its bits; argument, block, global, extractvalue: an index; in-register, extending load: a
+                  // width
   uint64_t size;  // alloca: bytes in an element; opaque access: bytes accessed
   Type type;
-  Text detail; // gep: GepStep[]; shuffle: int32_t[], -1 for poison; atomic: its ordering; opaque: its signature; global: its name
+  Text detail; // gep: GepStep[]; shuffle: int32_t[], -1 for poison; atomic: its ordering; opaque: its signature;
+               // global: its name
   Text attributes;
   uint16_t op, flags, effects;
   uint8_t variant; // icmp: a Predicate; load: the opcode that extends it, or OP_NONE
@@ -107,9 +112,13 @@ _Static_assert(sizeof(Operation) == 48 && sizeof(Attributes) == 160, "padding wo
 
 static inline Operation operation(Opcode op, Type type) { return (Operation){.op = (uint16_t)op, .type = type}; }
 static inline bool operation_equal(const Operation *a, const Operation *b) { return memcmp(a, b, sizeof *a) == 0; }
-static inline Type load_memory_type(const Operation *load) { return load->variant ? type_int((unsigned)load->immediate) : load->type; }
+static inline Type load_memory_type(const Operation *load) {
+  return load->variant ? type_int((unsigned)load->immediate) : load->type;
+}
 static inline bool operation_is_terminator(const Operation *operation) {
   return opcode_table[operation->op].form == FORM_TERMINATOR || (operation->effects & EFFECT_TERMINATOR);
 }
 static inline const GepStep *gep_steps(const Pool *pool, const Operation *gep) { return pool_data(pool, gep->detail); }
-static inline const int32_t *shuffle_mask(const Pool *pool, const Operation *shuffle) { return pool_data(pool, shuffle->detail); }
+static inline const int32_t *shuffle_mask(const Pool *pool, const Operation *shuffle) {
+  return pool_data(pool, shuffle->detail);
+}

@@ -26,7 +26,7 @@ void print_value(Printer *printer, Value v);
 void print_typed_value(Printer *printer, Value v);
 void print_typed_operands(Printer *printer, Value v, uint32_t first);
 void print_attributes(Printer *printer, Text attributes, Type type); // each followed by a space
-void print_words(Printer *printer, Text words);           // likewise
+void print_words(Printer *printer, Text words);                      // likewise
 void print_label(Printer *printer, Value block);
 void print_instruction(Printer *printer, Value v); // with its indent and newline
 void print_function(Printer *printer, const char *name);

@@ -2,12 +2,18 @@
 #include "engine/ir/print.h"
 
 static void print_flags(Buffer *out, unsigned flags) {
-  static const struct { unsigned flag; const char *word; } words[] = {
-      {FLAG_ATOMIC, "atomic "}, {FLAG_VOLATILE, "volatile "}, {FLAG_INBOUNDS, "inbounds "}, {FLAG_NUSW, "nusw "}, {FLAG_NUW, "nuw "}, {FLAG_NSW, "nsw "},
-      {FLAG_EXACT, "exact "}, {FLAG_DISJOINT, "disjoint "}, {FLAG_NNEG, "nneg "}, {FLAG_SAMESIGN, "samesign "}};
-  if (flags & FLAG_INBOUNDS) flags &= ~(unsigned)FLAG_NUSW;
+  static const struct {
+    unsigned flag;
+    const char *word;
+  } words[] = {{FLAG_ATOMIC, "atomic "},    {FLAG_VOLATILE, "volatile "}, {FLAG_INBOUNDS, "inbounds "},
+               {FLAG_NUSW, "nusw "},        {FLAG_NUW, "nuw "},           {FLAG_NSW, "nsw "},
+               {FLAG_EXACT, "exact "},      {FLAG_DISJOINT, "disjoint "}, {FLAG_NNEG, "nneg "},
+               {FLAG_SAMESIGN, "samesign "}};
+  if (flags & FLAG_INBOUNDS)
+    flags &= ~(unsigned)FLAG_NUSW;
   for (size_t i = 0; i < COUNT_OF(words); i++)
-    if (flags & words[i].flag) buffer_add(out, words[i].word);
+    if (flags & words[i].flag)
+      buffer_add(out, words[i].word);
 }
 
 static void print_form(Printer *printer, Value v) {
@@ -23,8 +29,10 @@ static void print_form(Printer *printer, Value v) {
 }
 
 static void add_mangled_type(Buffer *out, Type type) {
-  if (type.lanes) buffer_printf(out, ".v%ui%u", type.lanes, type.bits);
-  else buffer_printf(out, ".i%u", type.bits);
+  if (type.lanes)
+    buffer_printf(out, ".v%ui%u", type.lanes, type.bits);
+  else
+    buffer_printf(out, ".i%u", type.bits);
 }
 
 static void print_intrinsic(Printer *printer, Value v) {
@@ -35,23 +43,28 @@ static void print_intrinsic(Printer *printer, Value v) {
   Buffer head = {0};
   ir_print_type(&head, ir_pool(f), is->type);
   buffer_printf(&head, " @llvm.%s", info->spelling);
-  if (info->form == FORM_THREE_WAY) add_mangled_type(&head, is->type);
-  if (is->op != OP_ASSUME) add_mangled_type(&head, argument);
+  if (info->form == FORM_THREE_WAY)
+    add_mangled_type(&head, is->type);
+  if (is->op != OP_ASSUME)
+    add_mangled_type(&head, argument);
   buffer_printf(printer->out, "call %s(", head.items);
   print_typed_operands(printer, v, 0);
-  if (info->allowed_flags & FLAG_EDGE_POISON) buffer_add(printer->out, is->flags & FLAG_EDGE_POISON ? ", i1 true" : ", i1 false");
+  if (info->allowed_flags & FLAG_EDGE_POISON)
+    buffer_add(printer->out, is->flags & FLAG_EDGE_POISON ? ", i1 true" : ", i1 false");
   buffer_add_char(printer->out, ')');
   for (int i = 0; i < info->operand_count; i++) {
     buffer_add(&head, i ? ", " : "(");
     ir_print_type(&head, ir_pool(f), argument);
   }
   buffer_add(&head, info->allowed_flags & FLAG_EDGE_POISON ? ", i1)" : ")");
-  if (printer->declarations) id_list_add_once(printer->declarations, pool_string(ir_pool(f), head.items));
+  if (printer->declarations)
+    id_list_add_once(printer->declarations, pool_string(ir_pool(f), head.items));
   vec_free(&head);
 }
 
 static void print_access_suffix(Printer *printer, const Operation *is) {
-  if (is->flags & FLAG_ATOMIC) buffer_printf(printer->out, " %s", ir_text(printer->function, is->detail));
+  if (is->flags & FLAG_ATOMIC)
+    buffer_printf(printer->out, " %s", ir_text(printer->function, is->detail));
   buffer_printf(printer->out, ", align %llu", 1ULL << is->align_log2);
 }
 
@@ -66,8 +79,10 @@ static void print_shuffle_mask(Printer *printer, const Operation *is) {
   buffer_printf(printer->out, ", <%u x i32> <", is->type.lanes);
   for (unsigned i = 0; i < is->type.lanes; i++) {
     int32_t lane = shuffle_mask(ir_pool(printer->function), is)[i];
-    if (lane < 0) buffer_printf(printer->out, "%si32 poison", i ? ", " : "");
-    else buffer_printf(printer->out, "%si32 %d", i ? ", " : "", lane);
+    if (lane < 0)
+      buffer_printf(printer->out, "%si32 poison", i ? ", " : "");
+    else
+      buffer_printf(printer->out, "%si32 %d", i ? ", " : "", lane);
   }
   buffer_add_char(printer->out, '>');
 }
@@ -90,12 +105,14 @@ static void print_jump_table(Printer *printer, Value v) {
   bool is_switch = ir_op(f, v) == OP_SWITCH;
   print_typed_value(printer, ir_operand(f, v, 0));
   buffer_add(printer->out, ", ");
-  if (is_switch) print_typed_value(printer, ir_operand(f, v, 1));
+  if (is_switch)
+    print_typed_value(printer, ir_operand(f, v, 1));
   buffer_add(printer->out, is_switch ? " [" : "[");
   for (uint32_t i = 2; i < ir_operand_count(f, v); i += 2) {
     buffer_add(printer->out, is_switch || i == 2 ? " " : ", ");
     print_typed_value(printer, ir_operand(f, v, i));
-    if (!is_switch) continue;
+    if (!is_switch)
+      continue;
     buffer_add(printer->out, ", ");
     print_typed_value(printer, ir_operand(f, v, i + 1));
   }
@@ -107,7 +124,8 @@ static void print_operands(Printer *printer, Value v) {
   const Operation *is = ir_operation(f, v);
   Text element = ir_node(f, v)->spelling.element;
   Buffer *out = printer->out;
-  if (is->op == OP_ICMP) buffer_printf(out, "%s ", predicate_spellings[is->variant]);
+  if (is->op == OP_ICMP)
+    buffer_printf(out, "%s ", predicate_spellings[is->variant]);
   if (is->op == OP_ICMP || opcode_table[is->op].form == FORM_BINARY) {
     print_typed_value(printer, ir_operand(f, v, 0));
     buffer_add(out, ", ");
@@ -116,28 +134,38 @@ static void print_operands(Printer *printer, Value v) {
   }
   switch (is->op) {
   case OP_PHI: print_phi(printer, v); return;
-  case OP_SWITCH: case OP_INDIRECTBR: print_jump_table(printer, v); return;
+  case OP_SWITCH:
+  case OP_INDIRECTBR: print_jump_table(printer, v); return;
   case OP_LOAD:
     print_load_operands(printer, v);
-    if (is->variant) buffer_printf(out, ", %s to i%u", opcode_table[is->variant].spelling, is->type.bits);
+    if (is->variant)
+      buffer_printf(out, ", %s to i%u", opcode_table[is->variant].spelling, is->type.bits);
     return;
   case OP_ALLOCA:
     buffer_add(out, ir_text(f, element));
-    if (!ir_is_int_constant(f, ir_operand(f, v, 0)) || ir_immediate(f, ir_operand(f, v, 0)) != 1 || ir_bits(f, ir_operand(f, v, 0)) != 32) {
+    if (!ir_is_int_constant(f, ir_operand(f, v, 0)) || ir_immediate(f, ir_operand(f, v, 0)) != 1 ||
+        ir_bits(f, ir_operand(f, v, 0)) != 32) {
       buffer_add(out, ", ");
       print_typed_operands(printer, v, 0);
     }
     print_access_suffix(printer, is);
     return;
   case OP_GEP: buffer_printf(out, "%s, ", element ? ir_text(f, element) : "i8"); break;
-  case OP_RET: if (!ir_operand_count(f, v)) buffer_add(out, "void"); break;
+  case OP_RET:
+    if (!ir_operand_count(f, v))
+      buffer_add(out, "void");
+    break;
   default: break;
   }
   print_typed_operands(printer, v, 0);
-  if (is->op == OP_STORE) print_access_suffix(printer, is);
-  if (is->op == OP_SHUFFLEVECTOR) print_shuffle_mask(printer, is);
-  if (is->op == OP_EXTRACTVALUE) buffer_printf(out, ", %u", ir_index(f, v));
-  if (opcode_table[is->op].form == FORM_IN_REGISTER) buffer_printf(out, ", i%u", ir_index(f, v));
+  if (is->op == OP_STORE)
+    print_access_suffix(printer, is);
+  if (is->op == OP_SHUFFLEVECTOR)
+    print_shuffle_mask(printer, is);
+  if (is->op == OP_EXTRACTVALUE)
+    buffer_printf(out, ", %u", ir_index(f, v));
+  if (opcode_table[is->op].form == FORM_IN_REGISTER)
+    buffer_printf(out, ", i%u", ir_index(f, v));
   if (opcode_table[is->op].form == FORM_CAST) {
     buffer_add(out, " to ");
     print_type(printer, is->type);
@@ -157,7 +185,8 @@ static void print_plain(Printer *printer, Value v) {
     print_intrinsic(printer, v);
   } else {
     buffer_add(printer->out, opcode_table[node->is.op].spelling);
-    if (node->is.op != OP_UNREACHABLE) buffer_add_char(printer->out, ' ');
+    if (node->is.op != OP_UNREACHABLE)
+      buffer_add_char(printer->out, ' ');
     print_flags(printer->out, node->is.flags);
     print_operands(printer, v);
   }
@@ -168,7 +197,10 @@ static void print_expanded(Printer *printer, Value v) {
   const Function *f = printer->function;
   const Operation *is = ir_operation(f, v);
   Buffer *out = printer->out;
-  Opcode extension = is->op == OP_LOAD ? is->variant : is->op == OP_ANYEXT ? OP_ANYEXT : is->op == OP_ASSERTZEXT ? OP_ZEXT : OP_SEXT;
+  Opcode extension = is->op == OP_LOAD         ? is->variant
+                     : is->op == OP_ANYEXT     ? OP_ANYEXT
+                     : is->op == OP_ASSERTZEXT ? OP_ZEXT
+                                               : OP_SEXT;
   unsigned wide = is->type.bits, narrow = is->op == OP_ANYEXT ? ir_bits(f, ir_operand(f, v, 0)) : ir_index(f, v);
   buffer_printf(out, "%%dag.%u = ", v);
   if (is->op == OP_LOAD) {
@@ -177,31 +209,41 @@ static void print_expanded(Printer *printer, Value v) {
     print_load_operands(printer, v);
     buffer_add(out, ir_text(f, ir_node(f, v)->spelling.metadata));
   } else {
-    buffer_add(out, is->op == OP_ANYEXT ? "bitcast " : is->op == OP_ASSERTSEXT ? "trunc nsw " : is->op == OP_ASSERTZEXT ? "trunc nuw " : "trunc ");
+    buffer_add(out, is->op == OP_ANYEXT       ? "bitcast "
+                    : is->op == OP_ASSERTSEXT ? "trunc nsw "
+                    : is->op == OP_ASSERTZEXT ? "trunc nuw "
+                                              : "trunc ");
     print_typed_operands(printer, v, 0);
     buffer_printf(out, " to i%u", narrow);
   }
   buffer_add(out, "\n  ");
   if (extension == OP_ANYEXT) {
-    buffer_printf(out, "%%dag.%u.low = zext i%u %%dag.%u to i%u\n  %%dag.%u.any = freeze i%u poison\n", v, narrow, v, wide, v, wide);
+    buffer_printf(out, "%%dag.%u.low = zext i%u %%dag.%u to i%u\n  %%dag.%u.any = freeze i%u poison\n", v, narrow, v,
+                  wide, v, wide);
     buffer_printf(out, "  %%dag.%u.high = shl i%u %%dag.%u.any, %u\n  ", v, wide, v, narrow);
   }
   print_value(printer, v);
-  if (extension == OP_ANYEXT) buffer_printf(out, " = or i%u %%dag.%u.low, %%dag.%u.high", wide, v, v);
-  else buffer_printf(out, " = %s i%u %%dag.%u to i%u", opcode_table[extension].spelling, narrow, v, wide);
+  if (extension == OP_ANYEXT)
+    buffer_printf(out, " = or i%u %%dag.%u.low, %%dag.%u.high", wide, v, v);
+  else
+    buffer_printf(out, " = %s i%u %%dag.%u to i%u", opcode_table[extension].spelling, narrow, v, wide);
 }
 
 void print_instruction(Printer *printer, Value v) {
   const Node *node = ir_node(printer->function, v);
-  bool is_dag = node->is.op == OP_ANYEXT || opcode_table[node->is.op].form == FORM_IN_REGISTER || (node->is.op == OP_LOAD && node->is.variant);
+  bool is_dag = node->is.op == OP_ANYEXT || opcode_table[node->is.op].form == FORM_IN_REGISTER ||
+                (node->is.op == OP_LOAD && node->is.variant);
   buffer_add(printer->out, "  ");
   if (is_dag && !printer->style.display) {
     print_expanded(printer, v);
   } else {
     print_plain(printer, v);
-    if (!printer->style.display) buffer_add(printer->out, ir_text(printer->function, node->spelling.metadata));
-    if (printer->style.in_place) buffer_add(printer->out, ir_text(printer->function, node->spelling.debug));
-    else if (!printer->style.display && (node->is.flags & FLAG_MUST_PROGRESS)) buffer_add(printer->out, ", !llvm.loop !{!\"\", !{!\"llvm.loop.mustprogress\"}}");
+    if (!printer->style.display)
+      buffer_add(printer->out, ir_text(printer->function, node->spelling.metadata));
+    if (printer->style.in_place)
+      buffer_add(printer->out, ir_text(printer->function, node->spelling.debug));
+    else if (!printer->style.display && (node->is.flags & FLAG_MUST_PROGRESS))
+      buffer_add(printer->out, ", !llvm.loop !{!\"\", !{!\"llvm.loop.mustprogress\"}}");
   }
   buffer_add_char(printer->out, '\n');
 }
@@ -216,7 +258,8 @@ void print_function(Printer *printer, const char *name) {
   print_type(printer, f->return_type);
   buffer_printf(out, " @%s(", printer->function_name);
   VEC_EACH (argument, &f->arguments) {
-    if (argument != f->arguments.items) buffer_add(out, ", ");
+    if (argument != f->arguments.items)
+      buffer_add(out, ", ");
     print_type(printer, ir_type(f, *argument));
     buffer_add_char(out, ' ');
     print_attributes(printer, ir_operation(f, *argument)->attributes, ir_type(f, *argument));
@@ -229,7 +272,8 @@ void print_function(Printer *printer, const char *name) {
   buffer_add(out, "{\n");
   VEC_EACH (block, &f->blocks) {
     print_label(printer, *block);
-    IR_EACH_INSTRUCTION (v, f, *block) print_instruction(printer, v);
+    IR_EACH_INSTRUCTION (v, f, *block)
+      print_instruction(printer, v);
   }
   buffer_add(out, "}\n");
 }

@@ -15,11 +15,16 @@ static void collect(Mentions *mentions, const Module *module, const char *text) 
       end = token_end(at);
       Text name = token_is_name(at, end) ? pool_find(mentions->pool, at, (size_t)(end - at)) : 0;
       Text line = name ? map_get(&module->entities, name) : 0;
-      if (line && map_add(&mentions->seen, name)) vec_push(&pending, line);
+      if (line && map_add(&mentions->seen, name))
+        vec_push(&pending, line);
     }
-    if (!pending.count) break;
+    if (!pending.count)
+      break;
     text = pool_get(mentions->pool, vec_pop(&pending));
-    buffer_printf(*text == '%' ? &mentions->types : *text == '!' || *text == 'a' ? &mentions->trailer : &mentions->globals, "%s\n", text);
+    buffer_printf(*text == '%'                   ? &mentions->types
+                  : *text == '!' || *text == 'a' ? &mentions->trailer
+                                                 : &mentions->globals,
+                  "%s\n", text);
   }
   vec_free(&pending);
 }
@@ -51,13 +56,18 @@ void ir_print_module(Buffer *out, const NamedFunction *functions, uint32_t count
   }
   VEC_EACH (intrinsic, &intrinsics) {
     const char *head = pool_get(module->pool, *intrinsic), *name = strchr(head, '@');
-    if (map_add(&mentions.seen, pool_intern(module->pool, name, (size_t)(token_end(name) - name)))) buffer_printf(&mentions.globals, "declare %s\n", head);
+    if (map_add(&mentions.seen, pool_intern(module->pool, name, (size_t)(token_end(name) - name))))
+      buffer_printf(&mentions.globals, "declare %s\n", head);
   }
-  if (module->data_layout) buffer_printf(out, "target datalayout = \"%s\"\n", pool_get(module->pool, module->data_layout));
-  if (module->triple) buffer_printf(out, "target triple = \"%s\"\n", pool_get(module->pool, module->triple));
-  if (mentions.types.count || mentions.globals.count) buffer_printf(out, "\n%s%s", buffer_string(&mentions.types), buffer_string(&mentions.globals));
+  if (module->data_layout)
+    buffer_printf(out, "target datalayout = \"%s\"\n", pool_get(module->pool, module->data_layout));
+  if (module->triple)
+    buffer_printf(out, "target triple = \"%s\"\n", pool_get(module->pool, module->triple));
+  if (mentions.types.count || mentions.globals.count)
+    buffer_printf(out, "\n%s%s", buffer_string(&mentions.types), buffer_string(&mentions.globals));
   buffer_append(out, bodies.items, bodies.count);
-  if (mentions.trailer.count) buffer_printf(out, "\n%s", mentions.trailer.items);
+  if (mentions.trailer.count)
+    buffer_printf(out, "\n%s", mentions.trailer.items);
   map_free(&mentions.seen);
   vec_free(&mentions.types);
   vec_free(&mentions.globals);

@@ -1,16 +1,18 @@
 // Printing names, types, attributes and constants.
 #include "engine/ir/print.h"
 
-
 #include <ctype.h>
 
 static bool is_number(const char *name) { return isdigit((unsigned char)*name); }
 
 static void add_default_name(Buffer *out, const Function *f, Value v) {
   const Node *node = ir_node(f, v);
-  if (!node->spelling.name) buffer_printf(out, "%s%u", node->is.op == OP_BLOCK ? "b" : "v", v);
-  else if (node->name_is_hint) buffer_printf(out, "%s%u", ir_text(f, node->spelling.name), v);
-  else buffer_add(out, ir_text(f, node->spelling.name));
+  if (!node->spelling.name)
+    buffer_printf(out, "%s%u", node->is.op == OP_BLOCK ? "b" : "v", v);
+  else if (node->name_is_hint)
+    buffer_printf(out, "%s%u", ir_text(f, node->spelling.name), v);
+  else
+    buffer_add(out, ir_text(f, node->spelling.name));
 }
 
 void ir_print_name(Buffer *out, const Function *f, Value v) {
@@ -20,10 +22,13 @@ void ir_print_name(Buffer *out, const Function *f, Value v) {
 
 bool instruction_is_in_original_place(const Function *f, Value v) {
   Value block = ir_block(f, v), before = ir_previous(f, v), after = ir_next(f, v);
-  if (!opcode_is_ext(ir_op(f, v)) && ir_op(f, v) != OP_EXTRACTELEMENT) return !ir_node(f, v)->name_is_hint; // nothing else moves
+  if (!opcode_is_ext(ir_op(f, v)) && ir_op(f, v) != OP_EXTRACTELEMENT)
+    return !ir_node(f, v)->name_is_hint; // nothing else moves
   // Instructions are numbered in the order in which they were read.
-  while (before != block && (ir_node(f, before)->name_is_hint || opcode_is_ext(ir_op(f, before)))) before = ir_previous(f, before);
-  while (after != block && (ir_node(f, after)->name_is_hint || opcode_is_ext(ir_op(f, after)))) after = ir_next(f, after);
+  while (before != block && (ir_node(f, before)->name_is_hint || opcode_is_ext(ir_op(f, before))))
+    before = ir_previous(f, before);
+  while (after != block && (ir_node(f, after)->name_is_hint || opcode_is_ext(ir_op(f, after))))
+    after = ir_next(f, after);
   return !ir_node(f, v)->name_is_hint && (before == block || before < v) && v < after;
 }
 
@@ -33,10 +38,12 @@ typedef struct {
 } Namer;
 
 static bool may_keep_number(const Printer *printer, Namer *namer, Value v, const char *number) {
-  if (printer->style.display) return true;
+  if (printer->style.display)
+    return true;
   uint64_t value = strtoull(number, NULL, 10);
   // LLVM wants numbers to rise, and before release 17 without a gap.
-  if (!printer->style.in_place || value < namer->next_number || (ir_is_placed(printer->function, v) && !instruction_is_in_original_place(printer->function, v)))
+  if (!printer->style.in_place || value < namer->next_number ||
+      (ir_is_placed(printer->function, v) && !instruction_is_in_original_place(printer->function, v)))
     return false;
   namer->next_number = value + 1;
   return true;
@@ -44,7 +51,8 @@ static bool may_keep_number(const Printer *printer, Namer *namer, Value v, const
 
 static void choose_name(Printer *printer, Namer *namer, Value v) {
   const Node *node = ir_node(printer->function, v);
-  if (node->is.type.kind == TYPE_VOID) return;
+  if (node->is.type.kind == TYPE_VOID)
+    return;
   Buffer name = {0};
   add_default_name(&name, printer->function, v);
   bool invented = !node->spelling.name || node->name_is_hint;
@@ -54,7 +62,8 @@ static void choose_name(Printer *printer, Namer *namer, Value v) {
     free(number);
     invented = true;
   }
-  while (invented && !map_add(&namer->taken, hash_bytes(name.items, name.count))) buffer_add_char(&name, '_');
+  while (invented && !map_add(&namer->taken, hash_bytes(name.items, name.count)))
+    buffer_add_char(&name, '_');
   printer->names.items[v] = buffer_release(&name);
 }
 
@@ -63,17 +72,21 @@ void printer_begin(Printer *printer, Buffer *out, const Function *f, PrintStyle 
   vec_extend(&printer->names, f->nodes.count);
   Namer namer = {0};
   VEC_EACH (node, &f->nodes)
-    if (node->spelling.name && !node->name_is_hint) map_add(&namer.taken, hash_bytes(ir_text(f, node->spelling.name), pool_size(ir_pool(f), node->spelling.name)));
-  VEC_EACH (argument, &f->arguments) choose_name(printer, &namer, *argument);
+    if (node->spelling.name && !node->name_is_hint)
+      map_add(&namer.taken, hash_bytes(ir_text(f, node->spelling.name), pool_size(ir_pool(f), node->spelling.name)));
+  VEC_EACH (argument, &f->arguments)
+    choose_name(printer, &namer, *argument);
   VEC_EACH (block, &f->blocks) {
     choose_name(printer, &namer, *block);
-    IR_EACH_INSTRUCTION (v, f, *block) choose_name(printer, &namer, v);
+    IR_EACH_INSTRUCTION (v, f, *block)
+      choose_name(printer, &namer, v);
   }
   map_free(&namer.taken);
 }
 
 void printer_end(Printer *printer) {
-  VEC_EACH (name, &printer->names) free(*name);
+  VEC_EACH (name, &printer->names)
+    free(*name);
   vec_free(&printer->names);
 }
 
@@ -88,22 +101,28 @@ void ir_print_type(Buffer *out, const Pool *pool, Type type) {
     buffer_add(out, " }");
     return;
   }
-  if (type.lanes) buffer_printf(out, "<%u x ", type.lanes);
+  if (type.lanes)
+    buffer_printf(out, "<%u x ", type.lanes);
   switch (type.kind) {
   case TYPE_VOID: buffer_add(out, "void"); break;
   case TYPE_LABEL: buffer_add(out, "label"); break;
   case TYPE_PTR: buffer_add(out, "ptr"); break;
-  case TYPE_INT: buffer_add_char(out, 'i'); buffer_add_unsigned(out, type.bits); break;
+  case TYPE_INT:
+    buffer_add_char(out, 'i');
+    buffer_add_unsigned(out, type.bits);
+    break;
   default: buffer_add(out, pool_get(pool, type.spelling));
   }
-  if (type.lanes) buffer_add_char(out, '>');
+  if (type.lanes)
+    buffer_add_char(out, '>');
 }
 
 void print_type(Printer *printer, Type type) { ir_print_type(printer->out, ir_pool(printer->function), type); }
 
 void print_words(Printer *printer, Text words) {
   const char *list = ir_text(printer->function, words), *word;
-  for (size_t length; (length = words_next(&list, &word));) buffer_printf(printer->out, "%.*s ", (int)length, word);
+  for (size_t length; (length = words_next(&list, &word));)
+    buffer_printf(printer->out, "%.*s ", (int)length, word);
 }
 
 void print_attributes(Printer *printer, Text attributes, Type type) {
@@ -111,11 +130,16 @@ void print_attributes(Printer *printer, Text attributes, Type type) {
   Buffer *out = printer->out;
   print_words(printer, a->abi);
   print_words(printer, a->promises);
-  if (a->noundef) buffer_add(out, "noundef ");
-  if (a->nonnull) buffer_add(out, "nonnull ");
-  if (a->align_log2) buffer_printf(out, "align %llu ", 1ULL << a->align_log2);
-  if (a->dereferenceable) buffer_printf(out, "dereferenceable(%llu) ", (unsigned long long)a->dereferenceable);
-  if (!a->range_count) return;
+  if (a->noundef)
+    buffer_add(out, "noundef ");
+  if (a->nonnull)
+    buffer_add(out, "nonnull ");
+  if (a->align_log2)
+    buffer_printf(out, "align %llu ", 1ULL << a->align_log2);
+  if (a->dereferenceable)
+    buffer_printf(out, "dereferenceable(%llu) ", (unsigned long long)a->dereferenceable);
+  if (!a->range_count)
+    return;
   buffer_printf(out, "range(i%u ", type.bits);
   buffer_add_signed(out, bits_signed(a->ranges[0][0], type.bits));
   buffer_add(out, ", ");
@@ -157,7 +181,8 @@ void print_value(Printer *printer, Value v) {
   } else if (node->is.op == OP_GLOBAL && ir_global(f, v)->is_label) {
     buffer_printf(out, "blockaddress(@%s, ", printer->function_name ? printer->function_name : ir_text(f, f->name));
     VEC_EACH (block, &f->blocks)
-      if (strcmp(ir_text(f, ir_node(f, *block)->spelling.name), ir_text(f, node->is.detail) + 1) == 0) print_value(printer, *block);
+      if (strcmp(ir_text(f, ir_node(f, *block)->spelling.name), ir_text(f, node->is.detail) + 1) == 0)
+        print_value(printer, *block);
     buffer_add_char(out, ')');
   } else if (node->is.op == OP_GLOBAL) {
     buffer_add(out, ir_text(f, node->is.detail));
@@ -178,7 +203,8 @@ void print_typed_value(Printer *printer, Value v) {
 
 void print_typed_operands(Printer *printer, Value v, uint32_t first) {
   for (uint32_t i = first; i < ir_operand_count(printer->function, v); i++) {
-    if (i > first) buffer_add(printer->out, ", ");
+    if (i > first)
+      buffer_add(printer->out, ", ");
     print_typed_value(printer, ir_operand(printer->function, v, i));
   }
 }

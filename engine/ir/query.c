@@ -2,16 +2,24 @@
 #include "engine/ir/ir.h"
 
 static bool demands_defined_value(const Function *f, Value v) {
-  if (!ir_node(f, v)->spelling.form && !ir_operation(f, v)->attributes) return false;
+  if (!ir_node(f, v)->spelling.form && !ir_operation(f, v)->attributes)
+    return false;
   for (uint32_t i = 0; i < ir_operand_count(f, v); i++)
-    if (attributes_demand_defined(ir_slot_attributes(f, v, i))) return true;
+    if (attributes_demand_defined(ir_slot_attributes(f, v, i)))
+      return true;
   return attributes_demand_defined(ir_attributes(f, v));
 }
 
 bool ir_is_pure(const Function *f, Value v) {
   const Operation *is = ir_operation(f, v);
   switch (is->op) {
-  case OP_FREEZE: case OP_ANYEXT: case OP_PHI: case OP_ALLOCA: case OP_LOAD: case OP_STORE: case OP_ASSUME: return false;
+  case OP_FREEZE:
+  case OP_ANYEXT:
+  case OP_PHI:
+  case OP_ALLOCA:
+  case OP_LOAD:
+  case OP_STORE:
+  case OP_ASSUME: return false;
   default:
     return opcode_table[is->op].form != FORM_LEAF && !operation_is_terminator(is) && !opcode_is_division(is->op) &&
            !(is->effects & (EFFECT_TRAPS | EFFECT_ORDERED)) && !demands_defined_value(f, v);
@@ -20,17 +28,20 @@ bool ir_is_pure(const Function *f, Value v) {
 
 bool ir_is_removable(const Function *f, Value v) {
   const Operation *is = ir_operation(f, v);
-  return !operation_is_terminator(is) && is->op != OP_STORE && is->op != OP_ASSUME && !(is->flags & FLAGS_ACCESS) && !(is->effects & EFFECT_ORDERED);
+  return !operation_is_terminator(is) && is->op != OP_STORE && is->op != OP_ASSUME && !(is->flags & FLAGS_ACCESS) &&
+         !(is->effects & EFFECT_ORDERED);
 }
 
 UseId ir_address_slot(const Function *f, Value v) {
-  if (ir_op(f, v) == OP_STORE) return ir_slot(f, v, 1);
+  if (ir_op(f, v) == OP_STORE)
+    return ir_slot(f, v, 1);
   return ir_op(f, v) == OP_LOAD || (ir_operation(f, v)->effects & EFFECT_ACCESSES) ? ir_slot(f, v, 0) : 0;
 }
 
 Value ir_phi_incoming(const Function *f, Value phi, Value from) {
   for (uint32_t i = 0; i + 1 < ir_operand_count(f, phi); i += 2)
-    if (ir_operand(f, phi, i + 1) == from) return ir_operand(f, phi, i);
+    if (ir_operand(f, phi, i + 1) == from)
+      return ir_operand(f, phi, i);
   return 0;
 }
 

@@ -10,17 +10,22 @@ static bool same_value(const Pairing *p, Value v, Value w);
 static bool same_node(const Pairing *p, Value v, Value w) {
   Operation left = *ir_operation(p->a, v), right = *ir_operation(p->b, w);
   // A label is named after its block, which the operand beside it, or LLVM's verifier, pins down.
-  if (left.op == OP_GLOBAL && right.op == OP_GLOBAL) return left.detail == right.detail || (ir_global(p->a, v)->is_label && ir_global(p->b, w)->is_label);
+  if (left.op == OP_GLOBAL && right.op == OP_GLOBAL)
+    return left.detail == right.detail || (ir_global(p->a, v)->is_label && ir_global(p->b, w)->is_label);
   bool same = operation_equal(&left, &right) && ir_operand_count(p->a, v) == ir_operand_count(p->b, w);
   for (uint32_t i = 0; same && i < ir_operand_count(p->a, v); i++)
-    same = ir_use(p->a, ir_slot(p->a, v, i))->attributes == ir_use(p->b, ir_slot(p->b, w, i))->attributes && same_value(p, ir_operand(p->a, v, i), ir_operand(p->b, w, i));
+    same = ir_use(p->a, ir_slot(p->a, v, i))->attributes == ir_use(p->b, ir_slot(p->b, w, i))->attributes &&
+           same_value(p, ir_operand(p->a, v, i), ir_operand(p->b, w, i));
   return same;
 }
 
-static bool same_value(const Pairing *p, Value v, Value w) { return ir_is_constant(p->a, v) ? same_node(p, v, w) : p->partners[v] == w; }
+static bool same_value(const Pairing *p, Value v, Value w) {
+  return ir_is_constant(p->a, v) ? same_node(p, v, w) : p->partners[v] == w;
+}
 
 static bool pair_up(const Pairing *p) {
-  for (uint32_t i = 0; i < p->a->arguments.count; i++) p->partners[p->a->arguments.items[i]] = p->b->arguments.items[i];
+  for (uint32_t i = 0; i < p->a->arguments.count; i++)
+    p->partners[p->a->arguments.items[i]] = p->b->arguments.items[i];
   for (uint32_t i = 0; i < p->a->blocks.count; i++) {
     Value block = p->a->blocks.items[i], other = p->b->blocks.items[i], v = block, w = other;
     do {
@@ -28,16 +33,21 @@ static bool pair_up(const Pairing *p) {
       v = ir_next(p->a, v);
       w = ir_next(p->b, w);
     } while (v != block && w != other);
-    if (v != block || w != other) return false;
+    if (v != block || w != other)
+      return false;
   }
   return true;
 }
 
 bool functions_same(const Function *a, const Function *b) {
-  if (a->arguments.count != b->arguments.count || a->blocks.count != b->blocks.count || !type_equal(a->return_type, b->return_type) || a->return_attributes != b->return_attributes || a->promises != b->promises) return false;
+  if (a->arguments.count != b->arguments.count || a->blocks.count != b->blocks.count ||
+      !type_equal(a->return_type, b->return_type) || a->return_attributes != b->return_attributes ||
+      a->promises != b->promises)
+    return false;
   Pairing p = {a, b, NEW(Value, a->nodes.count)};
   bool same = pair_up(&p);
-  for (Value v = 1; same && v < a->nodes.count; v++) same = !p.partners[v] || same_node(&p, v, p.partners[v]);
+  for (Value v = 1; same && v < a->nodes.count; v++)
+    same = !p.partners[v] || same_node(&p, v, p.partners[v]);
   free(p.partners);
   return same;
 }

@@ -5,7 +5,9 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '.' || c == '_' || c == '$' || c == '-'; }
+static bool is_word_character(char c) {
+  return isalnum((unsigned char)c) || c == '.' || c == '_' || c == '$' || c == '-';
+}
 static bool is_sigil(char c) { return c == '%' || c == '@' || c == '!' || c == '#'; }
 
 const char *token_end(const char *at) {
@@ -15,14 +17,16 @@ const char *token_end(const char *at) {
     return close + (*close == '"');
   }
   const char *end = body;
-  while (is_word_character(*end)) end++;
+  while (is_word_character(*end))
+    end++;
   return end > at || !*at ? end : at + 1;
 }
 
 const char *token_group_end(const char *at) {
   long depth = 0;
   do {
-    if (!*at || *at == '\n') break;
+    if (!*at || *at == '\n')
+      break;
     depth += (strchr("([{<", *at) != NULL) - (strchr(")]}>", *at) != NULL);
     at = token_end(at);
   } while (depth > 0);
@@ -30,7 +34,8 @@ const char *token_group_end(const char *at) {
 }
 
 const char *token_find(const char *at, const char *stops) {
-  while (*at && *at != '\n' && !strchr(stops, *at)) at = token_group_end(at);
+  while (*at && *at != '\n' && !strchr(stops, *at))
+    at = token_group_end(at);
   return at;
 }
 
@@ -39,7 +44,8 @@ bool token_is_name(const char *at, const char *end) {
 }
 
 char *token_unquote(const char *name) {
-  if (*name != '"') return copy_string(name);
+  if (*name != '"')
+    return copy_string(name);
   Buffer plain = {0};
   for (const char *at = name + 1; *at && *at != '"'; at++) {
     if (*at != '\\' || !at[1] || !at[2] || *++at == '\\') {

@@ -6,7 +6,8 @@ static Type operand_type(const Function *f, Value v, uint32_t index) { return ir
 
 static bool operands_have_type(const Function *f, Value v, uint32_t first, uint32_t step, Type type) {
   for (uint32_t i = first; i < ir_operand_count(f, v); i += step)
-    if (!type_equal(operand_type(f, v, i), type)) return false;
+    if (!type_equal(operand_type(f, v, i), type))
+      return false;
   return true;
 }
 
@@ -16,7 +17,8 @@ static bool cast_well_typed(Opcode op, Type from, Type to) {
   case OP_TRUNC: return integers && from.bits > to.bits;
   case OP_PTRTOINT: return from.kind == TYPE_PTR && type_is_scalar_int(to);
   case OP_INTTOPTR: return to.kind == TYPE_PTR && type_is_scalar_int(from);
-  case OP_BITCAST: return (from.kind == TYPE_PTR) == (to.kind == TYPE_PTR) && type_total_bits(from) == type_total_bits(to);
+  case OP_BITCAST:
+    return (from.kind == TYPE_PTR) == (to.kind == TYPE_PTR) && type_total_bits(from) == type_total_bits(to);
   default: return integers && from.bits < to.bits;
   }
 }
@@ -27,17 +29,21 @@ static bool gep_well_typed(const Function *f, Value v) {
       pool_size(ir_pool(f), ir_operation(f, v)->detail) != (count - 1) * sizeof(GepStep))
     return false;
   for (uint32_t i = 1; i < count; i++)
-    if (!type_is_scalar_int(operand_type(f, v, i)) || (gep_steps(ir_pool(f), ir_operation(f, v))[i - 1].is_field && !ir_is_int_constant(f, ir_operand(f, v, i))))
+    if (!type_is_scalar_int(operand_type(f, v, i)) ||
+        (gep_steps(ir_pool(f), ir_operation(f, v))[i - 1].is_field && !ir_is_int_constant(f, ir_operand(f, v, i))))
       return false;
   return true;
 }
 
 static bool switch_well_typed(const Function *f, Value v) {
   uint32_t count = ir_operand_count(f, v);
-  if (count < 2 || count % 2 || !type_is_scalar_int(operand_type(f, v, 0))) return false;
+  if (count < 2 || count % 2 || !type_is_scalar_int(operand_type(f, v, 0)))
+    return false;
   for (uint32_t i = 2; i < count; i += 2)
-    if (!ir_is_int_constant(f, ir_operand(f, v, i))) return false;
-  return operands_have_type(f, v, 0, 2, operand_type(f, v, 0)) && operands_have_type(f, v, 1, 2, (Type){.kind = TYPE_LABEL});
+    if (!ir_is_int_constant(f, ir_operand(f, v, i)))
+      return false;
+  return operands_have_type(f, v, 0, 2, operand_type(f, v, 0)) &&
+         operands_have_type(f, v, 1, 2, (Type){.kind = TYPE_LABEL});
 }
 
 static bool other_well_typed(const Function *f, Value v) {
@@ -47,26 +53,39 @@ static bool other_well_typed(const Function *f, Value v) {
   Type first = count ? operand_type(f, v, 0) : (Type){0};
   switch (is->op) {
   case OP_VECTOR: return count == type.lanes && operands_have_type(f, v, 0, 1, type_element(type));
-  case OP_ICMP: return (first.kind == TYPE_INT || first.kind == TYPE_PTR) && operands_have_type(f, v, 1, 1, first) && type_equal(type, type_with_bits(first, 1));
-  case OP_SELECT: return (type_equal(first, type_int(1)) || type_equal(first, type_with_bits(type, 1))) && operands_have_type(f, v, 1, 1, type);
+  case OP_ICMP:
+    return (first.kind == TYPE_INT || first.kind == TYPE_PTR) && operands_have_type(f, v, 1, 1, first) &&
+           type_equal(type, type_with_bits(first, 1));
+  case OP_SELECT:
+    return (type_equal(first, type_int(1)) || type_equal(first, type_with_bits(type, 1))) &&
+           operands_have_type(f, v, 1, 1, type);
   case OP_FREEZE: return type_equal(first, type);
   case OP_PHI: return count % 2 == 0 && operands_have_type(f, v, 0, 2, type) && operands_have_type(f, v, 1, 2, label);
   case OP_GEP: return gep_well_typed(f, v);
   case OP_ALLOCA: return type_is_scalar_int(first) && type.kind == TYPE_PTR;
-  case OP_LOAD: return first.kind == TYPE_PTR && type_cells(type) && (!is->variant || (type_is_scalar_int(type) && is->immediate < type.bits));
+  case OP_LOAD:
+    return first.kind == TYPE_PTR && type_cells(type) &&
+           (!is->variant || (type_is_scalar_int(type) && is->immediate < type.bits));
   case OP_STORE: return type_cells(first) && operand_type(f, v, 1).kind == TYPE_PTR;
-  case OP_EXTRACTELEMENT: return first.lanes && type_equal(type, type_element(first)) && type_is_scalar_int(operand_type(f, v, 1));
+  case OP_EXTRACTELEMENT:
+    return first.lanes && type_equal(type, type_element(first)) && type_is_scalar_int(operand_type(f, v, 1));
   case OP_INSERTELEMENT:
-    return type.lanes && type_equal(type, first) && type_equal(operand_type(f, v, 1), type_element(type)) && type_is_scalar_int(operand_type(f, v, 2));
+    return type.lanes && type_equal(type, first) && type_equal(operand_type(f, v, 1), type_element(type)) &&
+           type_is_scalar_int(operand_type(f, v, 2));
   case OP_SHUFFLEVECTOR:
-    return first.lanes && operands_have_type(f, v, 1, 1, first) && type_equal(type_element(type), type_element(first)) && pool_size(ir_pool(f), is->detail) == type.lanes * sizeof(int32_t);
-  case OP_EXTRACTVALUE: return first.kind == TYPE_PAIR && type_equal(type, type_with_bits(first, is->immediate ? 1 : first.bits));
+    return first.lanes && operands_have_type(f, v, 1, 1, first) &&
+           type_equal(type_element(type), type_element(first)) &&
+           pool_size(ir_pool(f), is->detail) == type.lanes * sizeof(int32_t);
+  case OP_EXTRACTVALUE:
+    return first.kind == TYPE_PAIR && type_equal(type, type_with_bits(first, is->immediate ? 1 : first.bits));
   case OP_ASSUME: return type_equal(first, type_int(1));
   case OP_RET: return count <= 1 && type_equal(first, f->return_type);
   case OP_JUMP: return type_equal(first, label);
   case OP_BRANCH: return type_equal(first, type_int(1)) && operands_have_type(f, v, 1, 1, label);
   case OP_SWITCH: return switch_well_typed(f, v);
-  case OP_INDIRECTBR: return count % 2 && first.kind == TYPE_PTR && operands_have_type(f, v, 1, 2, first) && operands_have_type(f, v, 2, 2, label);
+  case OP_INDIRECTBR:
+    return count % 2 && first.kind == TYPE_PTR && operands_have_type(f, v, 1, 2, first) &&
+           operands_have_type(f, v, 2, 2, label);
   default: return true;
   }
 }
@@ -74,16 +93,19 @@ static bool other_well_typed(const Function *f, Value v) {
 bool ir_well_typed(const Function *f, Value v) {
   const Operation *is = ir_operation(f, v);
   const OpcodeInfo *info = &opcode_table[is->op];
-  if (info->operand_count != VARIADIC && ir_operand_count(f, v) != (uint32_t)info->operand_count) return false;
+  if (info->operand_count != VARIADIC && ir_operand_count(f, v) != (uint32_t)info->operand_count)
+    return false;
   bool uniform = is->type.kind == TYPE_INT && operands_have_type(f, v, 0, 1, is->type);
   switch (info->form) {
   case FORM_BINARY: return uniform;
   case FORM_INTRINSIC: return uniform && (is->op != OP_BSWAP || is->type.bits % 16 == 0);
   case FORM_IN_REGISTER: return uniform && is->immediate && is->immediate < is->type.bits;
   case FORM_CAST: return cast_well_typed(is->op, operand_type(f, v, 0), is->type);
-  case FORM_OVERFLOW: return is->type.kind == TYPE_PAIR && operands_have_type(f, v, 0, 1, type_with_bits(is->type, is->type.bits));
+  case FORM_OVERFLOW:
+    return is->type.kind == TYPE_PAIR && operands_have_type(f, v, 0, 1, type_with_bits(is->type, is->type.bits));
   case FORM_THREE_WAY:
-    return is->type.kind == TYPE_INT && is->type.bits > 1 && operands_have_type(f, v, 0, 1, type_with_bits(is->type, operand_type(f, v, 0).bits));
+    return is->type.kind == TYPE_INT && is->type.bits > 1 &&
+           operands_have_type(f, v, 0, 1, type_with_bits(is->type, operand_type(f, v, 0).bits));
   default: return other_well_typed(f, v);
   }
 }
@@ -99,14 +121,16 @@ static bool malformed(const Function *f, Value v, const char *problem, Error *er
 static bool use_is_linked(const Function *f, UseId slot) {
   const Use *use = ir_use(f, slot);
   const Node *value = ir_node(f, use->value);
-  return (use->previous ? ir_use(f, use->previous)->next == slot && ir_use(f, use->previous)->value == use->value : value->first_use == slot) &&
+  return (use->previous ? ir_use(f, use->previous)->next == slot && ir_use(f, use->previous)->value == use->value
+                        : value->first_use == slot) &&
          (use->next ? ir_use(f, use->next)->previous == slot : value->last_use == slot);
 }
 
 static bool phi_matches_edges(const Cfg *cfg, Value phi) {
   const Function *f = cfg->function;
   const IdList *predecessors = &cfg_block(cfg, ir_block(f, phi))->predecessors;
-  if (ir_operand_count(f, phi) != 2 * predecessors->count) return false;
+  if (ir_operand_count(f, phi) != 2 * predecessors->count)
+    return false;
   Map incoming = {0};
   bool matches = true;
   for (uint32_t i = 0; i < ir_operand_count(f, phi); i += 2) {
@@ -114,7 +138,8 @@ static bool phi_matches_edges(const Cfg *cfg, Value phi) {
     matches &= !earlier || earlier == ir_operand(f, phi, i);
     map_put(&incoming, ir_operand(f, phi, i + 1), ir_operand(f, phi, i));
   }
-  VEC_EACH (from, predecessors) matches &= map_get(&incoming, *from) != 0;
+  VEC_EACH (from, predecessors)
+    matches &= map_get(&incoming, *from) != 0;
   map_free(&incoming);
   return matches;
 }
@@ -124,15 +149,22 @@ bool ir_verify_instruction(const Cfg *cfg, Value v, Error *error) {
   const Node *node = ir_node(f, v);
   if (ir_next(f, node->previous) != v || ir_previous(f, node->next) != v || ir_block(f, node->previous) != node->block)
     return malformed(f, v, "not linked into its block", error);
-  if (operation_is_terminator(&node->is) != (node->next == node->block)) return malformed(f, v, "a block must end in its only terminator", error);
-  if (node->is.flags & ~opcode_table[node->is.op].allowed_flags) return malformed(f, v, "has a flag that its opcode does not take", error);
+  if (operation_is_terminator(&node->is) != (node->next == node->block))
+    return malformed(f, v, "a block must end in its only terminator", error);
+  if (node->is.flags & ~opcode_table[node->is.op].allowed_flags)
+    return malformed(f, v, "has a flag that its opcode does not take", error);
   for (uint32_t i = 0; i < node->operand_count; i++)
-    if (!ir_operand(f, v, i) || !use_is_linked(f, node->operands + i)) return malformed(f, v, "an operand is missing from its use list", error);
-  if (!ir_well_typed(f, v)) return malformed(f, v, "its operand and result types do not agree", error);
+    if (!ir_operand(f, v, i) || !use_is_linked(f, node->operands + i))
+      return malformed(f, v, "an operand is missing from its use list", error);
+  if (!ir_well_typed(f, v))
+    return malformed(f, v, "its operand and result types do not agree", error);
   for (uint32_t i = 0; i < node->operand_count; i++)
-    if (!cfg_dominates_use(cfg, ir_operand(f, v, i), node->operands + i)) return malformed(f, v, "an operand does not dominate its use", error);
-  if (node->is.op != OP_PHI) return true;
-  if (node->previous != node->block && ir_op(f, node->previous) != OP_PHI) return malformed(f, v, "a phi must be at the top of its block", error);
+    if (!cfg_dominates_use(cfg, ir_operand(f, v, i), node->operands + i))
+      return malformed(f, v, "an operand does not dominate its use", error);
+  if (node->is.op != OP_PHI)
+    return true;
+  if (node->previous != node->block && ir_op(f, node->previous) != OP_PHI)
+    return malformed(f, v, "a phi must be at the top of its block", error);
   return phi_matches_edges(cfg, v) || malformed(f, v, "its entries do not match the block's predecessors", error);
 }
 
@@ -146,16 +178,21 @@ static bool verify_use_list(const Function *f, Value v, Error *error) {
 
 static bool verify_with(const Cfg *cfg, Error *error) {
   const Function *f = cfg->function;
-  if (cfg_block(cfg, f->blocks.items[0])->predecessors.count) return fail(error, "the entry block has a predecessor");
-  VEC_EACH (block, &f->blocks) if (ir_next(f, *block) == *block) return malformed(f, *block, "is empty", error);
+  if (cfg_block(cfg, f->blocks.items[0])->predecessors.count)
+    return fail(error, "the entry block has a predecessor");
+  VEC_EACH (block, &f->blocks)
+    if (ir_next(f, *block) == *block)
+      return malformed(f, *block, "is empty", error);
   for (Value v = 1; v < f->nodes.count; v++) {
-    if (!verify_use_list(f, v, error) || (ir_is_placed(f, v) && !ir_verify_instruction(cfg, v, error))) return false;
+    if (!verify_use_list(f, v, error) || (ir_is_placed(f, v) && !ir_verify_instruction(cfg, v, error)))
+      return false;
   }
   return true;
 }
 
 bool ir_verify(const Function *f, Error *error) {
-  if (!f->blocks.count) return fail(error, "the function has no block");
+  if (!f->blocks.count)
+    return fail(error, "the function has no block");
   Cfg cfg;
   cfg_build(&cfg, f);
   bool valid = verify_with(&cfg, error);

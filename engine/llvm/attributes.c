@@ -4,20 +4,27 @@
 
 #include <llvm-c/Core.h>
 
-static const char abi_attributes[] = "zeroext\tsignext\tnoext\tinreg\tbyval\tbyref\tsret\tinalloca\tpreallocated\tnest\t"
-                                     "swiftself\tswifterror\tswiftasync\telementtype\timmarg\talignstack";
-static const char function_settings[] = "uwtable\tnoinline\talwaysinline\tinlinehint\toptsize\tminsize\toptnone\toptdebug\tcold\thot\tssp\t"
-                                        "sspstrong\tsspreq\tnonlazybind\tnoredzone\tnoimplicitfloat\tnomerge\tnobuiltin\tbuiltin\talignstack\t"
-                                        "nocf_check\tnoprofile\tsanitize_address\tsanitize_memory\tsanitize_thread\tnull_pointer_is_valid";
+static const char abi_attributes[] =
+    "zeroext\tsignext\tnoext\tinreg\tbyval\tbyref\tsret\tinalloca\tpreallocated\tnest\t"
+    "swiftself\tswifterror\tswiftasync\telementtype\timmarg\talignstack";
+static const char function_settings[] =
+    "uwtable\tnoinline\talwaysinline\tinlinehint\toptsize\tminsize\toptnone\toptdebug\tcold\thot\tssp\t"
+    "sspstrong\tsspreq\tnonlazybind\tnoredzone\tnoimplicitfloat\tnomerge\tnobuiltin\tbuiltin\talignstack\t"
+    "nocf_check\tnoprofile\tsanitize_address\tsanitize_memory\tsanitize_thread\tnull_pointer_is_valid";
 static const char debug_metadata[] = "!dbg\t!DIAssignID\t!llvm.loop\t!heapallocsite";
-static const char harmless_metadata[] = "!prof\t!unpredictable\t!annotation\t!nontemporal\t!srcloc\t!nosanitize\t!make.implicit\t!irr_loop\t"
-                                        "!misexpect\t!pcsections";
+static const char harmless_metadata[] =
+    "!prof\t!unpredictable\t!annotation\t!nontemporal\t!srcloc\t!nosanitize\t!make.implicit\t!irr_loop\t"
+    "!misexpect\t!pcsections";
 
-static bool token_in(const char *list, const char *token) { return words_contain(list, token, (size_t)(token_end(token) - token)); }
+static bool token_in(const char *list, const char *token) {
+  return words_contain(list, token, (size_t)(token_end(token) - token));
+}
 
 void words_add(Buffer *list, const char *word, const char *end) {
-  if (words_contain(buffer_string(list), word, (size_t)(end - word))) return;
-  if (list->count) buffer_add_char(list, '\t');
+  if (words_contain(buffer_string(list), word, (size_t)(end - word)))
+    return;
+  if (list->count)
+    buffer_add_char(list, '\t');
   buffer_append(list, word, (size_t)(end - word));
 }
 
@@ -46,38 +53,52 @@ static bool read_ranges(Attributes *attributes, const char *at) {
   unsigned width = 0;
   memset(read.ranges, 0, sizeof read.ranges);
   for (read.range_count = 0; *at != ')' && *at != '}'; read.range_count++) {
-    if (read.range_count == MAX_RANGES) return false;
+    if (read.range_count == MAX_RANGES)
+      return false;
     for (unsigned end = 0; end < 2; end++)
-      if (!(at = read_integer(at, &width, &read.ranges[read.range_count][end]))) return false;
+      if (!(at = read_integer(at, &width, &read.ranges[read.range_count][end])))
+        return false;
   }
-  if (attributes->range_count) return memcmp(attributes, &read, sizeof read) == 0;
+  if (attributes->range_count)
+    return memcmp(attributes, &read, sizeof read) == 0;
   *attributes = read;
   return true;
 }
 
 static bool read_modelled(Attributes *attributes, const char *name, const char *argument) {
-  if (token_in("noundef", name)) attributes->noundef = true;
-  else if (token_in("nonnull", name)) attributes->nonnull = true;
-  else if (token_in("align", name)) attributes->align_log2 = MAX(attributes->align_log2, bits_length(read_count(argument) >> 1));
-  else if (token_in("dereferenceable", name)) attributes->dereferenceable = MAX(attributes->dereferenceable, read_count(argument));
-  else return token_in("range", name) && read_ranges(attributes, argument);
+  if (token_in("noundef", name))
+    attributes->noundef = true;
+  else if (token_in("nonnull", name))
+    attributes->nonnull = true;
+  else if (token_in("align", name))
+    attributes->align_log2 = MAX(attributes->align_log2, bits_length(read_count(argument) >> 1));
+  else if (token_in("dereferenceable", name))
+    attributes->dereferenceable = MAX(attributes->dereferenceable, read_count(argument));
+  else
+    return token_in("range", name) && read_ranges(attributes, argument);
   return true;
 }
 
-static bool is_attribute(const char *at) { return *at == '"' || LLVMGetEnumAttributeKindForName(at, (size_t)(token_end(at) - at)) != 0; }
+static bool is_attribute(const char *at) {
+  return *at == '"' || LLVMGetEnumAttributeKindForName(at, (size_t)(token_end(at) - at)) != 0;
+}
 
-static const char *attribute_end(const char *at) { return token_find(starts_with(at, "align ") ? at + strlen("align ") : at, " ,)}"); }
+static const char *attribute_end(const char *at) {
+  return token_find(starts_with(at, "align ") ? at + strlen("align ") : at, " ,)}");
+}
 
 const char *attributes_read(AttributeSet *set, const char *at) {
   for (at = skip_spaces(at); is_attribute(at); at = skip_spaces(attribute_end(at)))
-    if (!read_modelled(&set->modelled, at, token_end(at))) words_add(token_in(abi_attributes, at) ? &set->abi : &set->promises, at, attribute_end(at));
+    if (!read_modelled(&set->modelled, at, token_end(at)))
+      words_add(token_in(abi_attributes, at) ? &set->abi : &set->promises, at, attribute_end(at));
   return at;
 }
 
 void attributes_read_result(AttributeSet *set, const char *at, const char *end, Buffer *others) {
   while ((at = attributes_read(set, at)) < end) {
     const char *after = token_find(at, " ");
-    if (others) words_add(others, at, after);
+    if (others)
+      words_add(others, at, after);
     at = after;
   }
 }
@@ -85,10 +106,12 @@ void attributes_read_result(AttributeSet *set, const char *at, const char *end, 
 void attributes_read_group(const Listing *listing, const char *after_arguments, Buffer *promises, Buffer *settings) {
   const char *name = token_find(after_arguments, "#");
   const char *line = *name == '#' ? listing_line(listing, name) : NULL;
-  if (!line) return;
+  if (!line)
+    return;
   for (const char *at = skip_spaces(strchr(line, '{') + 1); *at != '}'; at = skip_spaces(attribute_end(at))) {
     Buffer *list = *at == '"' || token_in(function_settings, at) ? settings : promises;
-    if (list) words_add(list, at, attribute_end(at));
+    if (list)
+      words_add(list, at, attribute_end(at));
   }
 }
 
@@ -99,7 +122,8 @@ static const char *node_body(const Listing *listing, const char *name) {
 
 static bool loop_must_progress(const Listing *listing, const char *name) {
   for (const char *at = node_body(listing, name); *at && *at != '\n'; at = token_end(at))
-    if (token_is_name(at, token_end(at)) && starts_with(node_body(listing, at), "!{!\"llvm.loop.mustprogress\"")) return true;
+    if (token_is_name(at, token_end(at)) && starts_with(node_body(listing, at), "!{!\"llvm.loop.mustprogress\""))
+      return true;
   return false;
 }
 
@@ -109,8 +133,10 @@ unsigned attributes_read_metadata(Listing *listing, AttributeSet *set, const cha
   while (starts_with(at, ", !")) {
     const char *kind = at + 2, *name = token_find(kind, " ") + 1, *end = token_find(name, ",");
     buffer_append(token_in(debug_metadata, kind) ? &debug : &kept, at, (size_t)(end - at));
-    if (token_in("!llvm.loop", kind) && loop_must_progress(listing, name)) flags |= FLAG_MUST_PROGRESS;
-    if (!token_in(debug_metadata, kind) && !token_in(harmless_metadata, kind) && !read_modelled(&set->modelled, kind + 1, node_body(listing, name))) {
+    if (token_in("!llvm.loop", kind) && loop_must_progress(listing, name))
+      flags |= FLAG_MUST_PROGRESS;
+    if (!token_in(debug_metadata, kind) && !token_in(harmless_metadata, kind) &&
+        !read_modelled(&set->modelled, kind + 1, node_body(listing, name))) {
       buffer_truncate(&promise, 0);
       listing_add_canonical(listing, &promise, kind, end);
       words_add(&set->promises, promise.items, promise.items + promise.count);

@@ -22,8 +22,10 @@ static Text constant_spelling(Importer *importer, LLVMValueRef constant) {
 
 // Of an integer or floating-point scalar.
 static Bits scalar_bits(Importer *importer, LLVMValueRef constant, unsigned width) {
-  if (LLVMIsAConstantFP(constant)) constant = LLVMConstBitCast(constant, LLVMIntTypeInContext(importer->context, width));
-  if (width <= 64) return LLVMConstIntGetZExtValue(constant);
+  if (LLVMIsAConstantFP(constant))
+    constant = LLVMConstBitCast(constant, LLVMIntTypeInContext(importer->context, width));
+  if (width <= 64)
+    return LLVMConstIntGetZExtValue(constant);
   Bits bits = 0; // the getters would cut it short
   REQUIRE(parse_bits(pool_get(importer->module->pool, constant_spelling(importer, constant)), &bits));
   return bits & bits_mask(width);
@@ -40,28 +42,36 @@ static bool flatten(Importer *importer, LLVMValueRef constant, Buffer *bytes) {
   uint32_t end = bytes->count + (uint32_t)LLVMABISizeOfType(importer->layout, llvm_type);
   if (LLVMIsNull(constant)) {
     vec_extend(bytes, end);
-  } else if (LLVMIsAConstantDataSequential(constant) || LLVMIsAConstantArray(constant) || LLVMIsAConstantStruct(constant)) {
-    uint64_t count = kind == LLVMStructTypeKind ? LLVMCountStructElementTypes(llvm_type) : kind == LLVMArrayTypeKind ? LLVMGetArrayLength2(llvm_type) : LLVMGetVectorSize(llvm_type);
+  } else if (LLVMIsAConstantDataSequential(constant) || LLVMIsAConstantArray(constant) ||
+             LLVMIsAConstantStruct(constant)) {
+    uint64_t count = kind == LLVMStructTypeKind  ? LLVMCountStructElementTypes(llvm_type)
+                     : kind == LLVMArrayTypeKind ? LLVMGetArrayLength2(llvm_type)
+                                                 : LLVMGetVectorSize(llvm_type);
     for (unsigned i = 0; i < count; i++)
-      if (!flatten(importer, LLVMGetAggregateElement(constant, i), bytes)) return false;
+      if (!flatten(importer, LLVMGetAggregateElement(constant, i), bytes))
+        return false;
   } else {
     Type type = import_type(importer, llvm_type);
-    if (!is_scalar_number(constant, type) || type.bits % 8) return false;
+    if (!is_scalar_number(constant, type) || type.bits % 8)
+      return false;
     Bits bits = scalar_bits(importer, constant, type.bits);
-    for (unsigned i = 0; i < type.bits; i += 8) vec_push(bytes, (char)(bits >> (importer->module->big_endian ? type.bits - 8 - i : i)));
+    for (unsigned i = 0; i < type.bits; i += 8)
+      vec_push(bytes, (char)(bits >> (importer->module->big_endian ? type.bits - 8 - i : i)));
   }
   return bytes->count == end;
 }
 
 static bool header_has_word(const char *line, const char *word) {
   for (const char *at = line; *at && *at != '\n'; at = skip_spaces(token_find(at, " ")))
-    if (starts_with(at, word)) return true;
+    if (starts_with(at, word))
+      return true;
   return false;
 }
 
 static bool may_be_replaced(LLVMValueRef global) {
   LLVMLinkage linkage = LLVMGetLinkage(global);
-  return LLVMIsDeclaration(global) || linkage == LLVMWeakAnyLinkage || linkage == LLVMLinkOnceAnyLinkage || linkage == LLVMCommonLinkage;
+  return LLVMIsDeclaration(global) || linkage == LLVMWeakAnyLinkage || linkage == LLVMLinkOnceAnyLinkage ||
+         linkage == LLVMCommonLinkage;
 }
 
 static void describe_variable(Importer *importer, LLVMValueRef variable, const char *line, Global *global) {
@@ -76,7 +86,8 @@ static void describe_variable(Importer *importer, LLVMValueRef variable, const c
   global->constant = LLVMIsGlobalConstant(variable);
   global->thread_local = LLVMIsThreadLocal(variable);
   global->may_be_larger = may_be_replaced(variable);
-  if (!global->constant || global->may_be_larger || LLVMIsExternallyInitialized(variable)) return;
+  if (!global->constant || global->may_be_larger || LLVMIsExternallyInitialized(variable))
+    return;
   Buffer bytes = {0};
   if (global->size <= MAX_CONTENTS_BYTES && flatten(importer, LLVMGetInitializer(variable), &bytes)) {
     global->contents = pool_intern(pool, bytes.items, bytes.count);
@@ -98,7 +109,8 @@ static Value add_global(Importer *importer, const Global *global) {
 static Value import_global(Importer *importer, LLVMValueRef source) {
   Global global = {.name = map_get(&importer->global_names, key_pointer(source))};
   uint32_t known = map_get(&importer->global_indices, global.name);
-  if (known) return ir_global_address(importer->function, known - 1);
+  if (known)
+    return ir_global_address(importer->function, known - 1);
   const char *line = listing_line(&importer->listing, pool_get(importer->module->pool, global.name));
   global.dso_local = header_has_word(line, "dso_local ") || LLVMGetLinkage(source) == LLVMInternalLinkage ||
                      LLVMGetLinkage(source) == LLVMPrivateLinkage || LLVMGetVisibility(source) != LLVMDefaultVisibility;
@@ -122,7 +134,8 @@ Value import_block_address(Importer *importer, Text block_name) {
 static Value import_own_block_address(Importer *importer, LLVMValueRef constant) {
   const char *function = strchr(pool_get(importer->module->pool, constant_spelling(importer, constant)), '@') + 1;
   const char *own = ir_text(importer->function, importer->function->name), *block = function + strlen(own);
-  if (!starts_with(function, own) || !starts_with(block, ", %")) return 0;
+  if (!starts_with(function, own) || !starts_with(block, ", %"))
+    return 0;
   return import_block_address(importer, pool_intern(importer->module->pool, block + 3, strlen(block + 3) - 1));
 }
 
@@ -130,7 +143,8 @@ static Value import_vector(Importer *importer, LLVMValueRef constant, Type type)
   Value lanes[MAX_LANES];
   for (unsigned i = 0; i < type.lanes; i++) {
     LLVMValueRef lane = LLVMGetAggregateElement(constant, i);
-    if (!lane) return 0;
+    if (!lane)
+      return 0;
     lanes[i] = import_value(importer, lane);
   }
   return ir_constant(importer->function, operation(OP_VECTOR, type), lanes, type.lanes);
@@ -140,14 +154,19 @@ static Value import_expression(Importer *importer, LLVMValueRef constant, Type t
   Draft draft = {.llvm = constant, .is.type = type};
   LLVMOpcode opcode = LLVMGetConstOpcode(constant);
   Type from = import_type(importer, LLVMTypeOf(LLVMGetOperand(constant, 0)));
-  for (int i = 0; i < LLVMGetNumOperands(constant); i++) draft_add_operand(&draft, LLVMGetOperand(constant, (unsigned)i));
-  if (opcode == LLVMPtrToInt && from.kind == TYPE_PTR && type_is_scalar_int(type)) draft.is.op = OP_PTRTOINT;
-  else if (opcode == LLVMIntToPtr && type.kind == TYPE_PTR && type_is_scalar_int(from)) draft.is.op = OP_INTTOPTR;
-  else if (opcode == LLVMGetElementPtr) draft_gep(importer, &draft);
+  for (int i = 0; i < LLVMGetNumOperands(constant); i++)
+    draft_add_operand(&draft, LLVMGetOperand(constant, (unsigned)i));
+  if (opcode == LLVMPtrToInt && from.kind == TYPE_PTR && type_is_scalar_int(type))
+    draft.is.op = OP_PTRTOINT;
+  else if (opcode == LLVMIntToPtr && type.kind == TYPE_PTR && type_is_scalar_int(from))
+    draft.is.op = OP_INTTOPTR;
+  else if (opcode == LLVMGetElementPtr)
+    draft_gep(importer, &draft);
   IdList operands = {0};
   Value v = 0;
   if (draft.is.op) {
-    VEC_EACH (operand, &draft.operands) vec_push(&operands, import_value(importer, operand->value));
+    VEC_EACH (operand, &draft.operands)
+      vec_push(&operands, import_value(importer, operand->value));
     v = ir_constant(importer->function, draft.is, operands.items, operands.count);
     ir_edit(importer->function, v)->spelling.form = constant_spelling(importer, constant);
   }
@@ -158,30 +177,40 @@ static Value import_expression(Importer *importer, LLVMValueRef constant, Type t
 
 static Value import_modelled(Importer *importer, LLVMValueRef constant, Type type) {
   Function *f = importer->function;
-  if (LLVMIsPoison(constant)) return ir_poison(f, type);
-  if (LLVMIsUndef(constant)) return ir_undef(f, type);
-  if (type.kind == TYPE_FOREIGN || type.kind == TYPE_PAIR) return 0;
-  if (LLVMIsAConstantExpr(constant)) return import_expression(importer, constant, type);
-  if (type.lanes) return import_vector(importer, constant, type);
-  if (LLVMIsAConstantPointerNull(constant)) return ir_int(f, type, 0);
+  if (LLVMIsPoison(constant))
+    return ir_poison(f, type);
+  if (LLVMIsUndef(constant))
+    return ir_undef(f, type);
+  if (type.kind == TYPE_FOREIGN || type.kind == TYPE_PAIR)
+    return 0;
+  if (LLVMIsAConstantExpr(constant))
+    return import_expression(importer, constant, type);
+  if (type.lanes)
+    return import_vector(importer, constant, type);
+  if (LLVMIsAConstantPointerNull(constant))
+    return ir_int(f, type, 0);
   if (is_scalar_number(constant, type)) {
     Value v = ir_int(f, type, scalar_bits(importer, constant, type.bits));
-    if (type.kind == TYPE_FLOAT) ir_edit(f, v)->spelling.form = constant_spelling(importer, constant);
+    if (type.kind == TYPE_FLOAT)
+      ir_edit(f, v)->spelling.form = constant_spelling(importer, constant);
     return v;
   }
-  if (LLVMIsABlockAddress(constant)) return import_own_block_address(importer, constant);
+  if (LLVMIsABlockAddress(constant))
+    return import_own_block_address(importer, constant);
   bool is_object = LLVMIsAGlobalVariable(constant) || LLVMIsAFunction(constant);
   return is_object && LLVMGetLinkage(constant) != LLVMExternalWeakLinkage ? import_global(importer, constant) : 0;
 }
 
 Value import_value(Importer *importer, LLVMValueRef value) {
   Value v = map_get(&importer->values, key_pointer(value));
-  if (v) return v;
+  if (v)
+    return v;
   Type type = import_type(importer, LLVMTypeOf(value));
   v = import_modelled(importer, value, type);
   if (!v) {
     Operation is = {.op = OP_OPAQUE_CONSTANT, .type = type, .detail = constant_spelling(importer, value)};
-    if (strstr(ir_text(importer->function, is.detail), "undef")) is.effects = EFFECT_MAKES_UNDEF;
+    if (strstr(ir_text(importer->function, is.detail), "undef"))
+      is.effects = EFFECT_MAKES_UNDEF;
     v = ir_constant(importer->function, is, NULL, 0);
     ir_edit(importer->function, v)->spelling.form = is.detail;
   }

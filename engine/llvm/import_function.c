@@ -13,11 +13,14 @@ typedef struct {
 
 typedef VEC(BodyLine) Body;
 
-static Text intern_name(Importer *importer, const char *name) { return pool_intern(importer->module->pool, name, (size_t)(token_end(name) - name)); }
+static Text intern_name(Importer *importer, const char *name) {
+  return pool_intern(importer->module->pool, name, (size_t)(token_end(name) - name));
+}
 
 static void bind(Importer *importer, LLVMValueRef llvm, Value v, Text name) {
   map_put(&importer->values, key_pointer(llvm), v);
-  if (name) map_put(&importer->named, name, v);
+  if (name)
+    map_put(&importer->named, name, v);
   ir_edit(importer->function, v)->spelling.name = name;
 }
 
@@ -41,7 +44,8 @@ static void import_trailing_words(Importer *importer, const char *after) {
   f->promises = take_words(importer, &promises);
   f->settings = take_words(importer, &settings);
   for (const char *at = skip_spaces(after); *at != '{' && *at != '!'; at = skip_spaces(token_find(at, " "))) {
-    if (!starts_with(at, "personality ") && !starts_with(at, "gc ")) continue;
+    if (!starts_with(at, "personality ") && !starts_with(at, "gc "))
+      continue;
     f->personality = pool_intern(importer->module->pool, at, (size_t)(token_find(at, "!{") - 1 - at));
     break;
   }
@@ -67,7 +71,9 @@ static unsigned import_header(Importer *importer, LLVMValueRef source, const cha
   const char *at = token_end(name) + 1;
   for (LLVMValueRef argument = LLVMGetFirstParam(source); argument; argument = LLVMGetNextParam(argument)) {
     at = attributes_read(&set, skip_spaces(at) + pool_size(pool, import_type_spelling(importer, LLVMTypeOf(argument))));
-    bind(importer, argument, ir_add_argument(f, import_type(importer, LLVMTypeOf(argument)), attributes_finish(&set, pool)), intern_name(importer, at + 1));
+    bind(importer, argument,
+         ir_add_argument(f, import_type(importer, LLVMTypeOf(argument)), attributes_finish(&set, pool)),
+         intern_name(importer, at + 1));
     numbered += isdigit((unsigned char)at[1]) != 0;
     at = token_end(at + 1) + 1;
   }
@@ -77,10 +83,13 @@ static unsigned import_header(Importer *importer, LLVMValueRef source, const cha
 
 static const char *find_instruction_line(const char *line, BodyLine *found) {
   found->records = line;
-  while (starts_with(line, "    #dbg_")) line = next_line(line);
+  while (starts_with(line, "    #dbg_"))
+    line = next_line(line);
   REQUIRE(starts_with(line, "  "));
   found->text = line + 2;
-  while (starts_with(next_line(line), "  ]") || (starts_with(next_line(line), "    ") && !starts_with(next_line(line), "    #dbg_"))) line = next_line(line);
+  while (starts_with(next_line(line), "  ]") ||
+         (starts_with(next_line(line), "    ") && !starts_with(next_line(line), "    #dbg_")))
+    line = next_line(line);
   found->end = line_end(line);
   return next_line(line);
 }
@@ -100,7 +109,8 @@ static void index_body(Importer *importer, LLVMValueRef source, const char *line
     }
     Value ours = ir_add_block(f);
     bind(importer, LLVMBasicBlockAsValue(block), ours, take_words(importer, &label));
-    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction; instruction = LLVMGetNextInstruction(instruction)) {
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
+         instruction = LLVMGetNextInstruction(instruction)) {
       BodyLine found = {instruction, ir_append(f, ours, (Operation){0}, NULL, 0), NULL, NULL, NULL};
       line = find_instruction_line(line, &found);
       bind(importer, instruction, found.value, *found.text == '%' ? intern_name(importer, found.text + 1) : 0);
@@ -112,22 +122,29 @@ static void index_body(Importer *importer, LLVMValueRef source, const char *line
 }
 
 static const char *find_metadata(const char *at, const char *end) {
-  while (at < end && !(starts_with(at, ", !") && isalpha((unsigned char)at[3]))) at = *at == '(' ? token_group_end(at) : token_end(at);
+  while (at < end && !(starts_with(at, ", !") && isalpha((unsigned char)at[3])))
+    at = *at == '(' ? token_group_end(at) : token_end(at);
   return MIN(at, end);
 }
 
 static void import_instruction(Importer *importer, const BodyLine *line, Draft *draft) {
   Function *f = importer->function;
   Pool *pool = importer->module->pool;
-  *draft = (Draft){.llvm = line->llvm, .text = line->text, .spelling = ir_node(f, line->value)->spelling, .operands = draft->operands};
+  *draft = (Draft){.llvm = line->llvm,
+                   .text = line->text,
+                   .spelling = ir_node(f, line->value)->spelling,
+                   .operands = draft->operands};
   draft->operands.count = 0;
-  if (*draft->text == '%') draft->text = token_end(draft->text) + strlen(" = ");
+  if (*draft->text == '%')
+    draft->text = token_end(draft->text) + strlen(" = ");
   draft->text_end = LLVMHasMetadata(line->llvm) ? find_metadata(draft->text, line->end) : line->end;
   draft->spelling.records = pool_intern(pool, line->records, (size_t)(line->text - 2 - line->records));
   draft_instruction(importer, draft);
   if (draft->text_end < line->end) {
-    unsigned flags = attributes_read_metadata(&importer->listing, &draft->attributes, draft->text_end, &draft->spelling);
-    if (operation_is_terminator(&draft->is)) draft->is.flags |= (uint16_t)(flags & opcode_table[draft->is.op].allowed_flags);
+    unsigned flags =
+        attributes_read_metadata(&importer->listing, &draft->attributes, draft->text_end, &draft->spelling);
+    if (operation_is_terminator(&draft->is))
+      draft->is.flags |= (uint16_t)(flags & opcode_table[draft->is.op].allowed_flags);
   }
   draft->is.attributes = attributes_finish(&draft->attributes, pool);
   ir_edit(f, line->value)->is = draft->is;
@@ -135,8 +152,10 @@ static void import_instruction(Importer *importer, const BodyLine *line, Draft *
   ir_add_slots(f, line->value, draft->operands.count);
   for (uint32_t i = 0; i < draft->operands.count; i++) {
     const PendingOperand *operand = &draft->operands.items[i];
-    Value value = operand->value ? import_value(importer, operand->value)
-                                 : import_block_address(importer, ir_node(f, import_value(importer, operand[1].value))->spelling.name);
+    Value value =
+        operand->value
+            ? import_value(importer, operand->value)
+            : import_block_address(importer, ir_node(f, import_value(importer, operand[1].value))->spelling.name);
     ir_set_operand(f, ir_slot(f, line->value, i), value);
     ir_set_slot_attributes(f, ir_slot(f, line->value, i), operand->attributes);
   }
@@ -150,7 +169,8 @@ Function *import_function(Importer *importer, LLVMValueRef source, const char *h
   Body body = {0};
   index_body(importer, source, next_line(header), entry_number, &body);
   Draft draft = {0};
-  VEC_EACH (line, &body) import_instruction(importer, line, &draft);
+  VEC_EACH (line, &body)
+    import_instruction(importer, line, &draft);
   vec_free(&draft.operands);
   vec_free(&body);
   return importer->function;

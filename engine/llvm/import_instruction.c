@@ -15,9 +15,11 @@ static bool has_fixed_size(Importer *importer, LLVMTypeRef type) {
 
 bool draft_gep(Importer *importer, Draft *draft) {
   LLVMTypeRef type = LLVMGetGEPSourceElementType(draft->llvm);
-  if (draft->is.type.kind != TYPE_PTR || !has_fixed_size(importer, type)) return false;
+  if (draft->is.type.kind != TYPE_PTR || !has_fixed_size(importer, type))
+    return false;
   for (uint32_t i = 1; i < draft->operands.count; i++)
-    if (!type_is_scalar_int(operand_type(importer, draft, i))) return false;
+    if (!type_is_scalar_int(operand_type(importer, draft, i)))
+      return false;
   draft->spelling.element = import_type_spelling(importer, type);
   VEC(GepStep) steps = {0};
   for (uint32_t i = 1; i < draft->operands.count; i++) {
@@ -28,12 +30,16 @@ bool draft_gep(Importer *importer, Draft *draft) {
       continue;
     }
     bool in_vector = i > 1 && LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-    if (i > 1) type = LLVMGetElementType(type);
-    vec_push(&steps, (GepStep){in_vector ? LLVMStoreSizeOfType(importer->layout, type) : LLVMABISizeOfType(importer->layout, type), false});
+    if (i > 1)
+      type = LLVMGetElementType(type);
+    vec_push(&steps, (GepStep){in_vector ? LLVMStoreSizeOfType(importer->layout, type)
+                                         : LLVMABISizeOfType(importer->layout, type),
+                               false});
   }
   LLVMGEPNoWrapFlags flags = LLVMGEPGetNoWrapFlags(draft->llvm);
   draft->is.op = OP_GEP;
-  draft->is.flags = (uint16_t)((flags & LLVMGEPFlagInBounds ? FLAG_INBOUNDS | FLAG_NUSW : 0) | (flags & LLVMGEPFlagNUSW ? FLAG_NUSW : 0) | (flags & LLVMGEPFlagNUW ? FLAG_NUW : 0));
+  draft->is.flags = (uint16_t)((flags & LLVMGEPFlagInBounds ? FLAG_INBOUNDS | FLAG_NUSW : 0) |
+                               (flags & LLVMGEPFlagNUSW ? FLAG_NUSW : 0) | (flags & LLVMGEPFlagNUW ? FLAG_NUW : 0));
   draft->is.detail = pool_intern(importer->module->pool, steps.items, steps.count * sizeof(GepStep));
   vec_free(&steps);
   return true;
@@ -42,17 +48,22 @@ bool draft_gep(Importer *importer, Draft *draft) {
 // Flags come from the text, so that none is lost where the C API has no getter for it. A word that is not known here
 // makes the instruction opaque.
 static bool read_flags(Draft *draft) {
-  static const struct { const char *word; unsigned flag; } known[] = {
-      {"nuw ", FLAG_NUW}, {"nsw ", FLAG_NSW}, {"exact ", FLAG_EXACT}, {"disjoint ", FLAG_DISJOINT}, {"nneg ", FLAG_NNEG}, {"samesign ", FLAG_SAMESIGN}};
+  static const struct {
+    const char *word;
+    unsigned flag;
+  } known[] = {{"nuw ", FLAG_NUW},           {"nsw ", FLAG_NSW},   {"exact ", FLAG_EXACT},
+               {"disjoint ", FLAG_DISJOINT}, {"nneg ", FLAG_NNEG}, {"samesign ", FLAG_SAMESIGN}};
   const char *at = skip_spaces(token_end(draft->text));
   for (size_t i = 0; i < COUNT_OF(known); i++) {
-    if (!starts_with(at, known[i].word)) continue;
+    if (!starts_with(at, known[i].word))
+      continue;
     draft->is.flags |= (uint16_t)known[i].flag;
     at += strlen(known[i].word);
   }
   if (draft->is.op == OP_ICMP) {
     draft->is.variant = (uint8_t)(LLVMGetICmpPredicate(draft->llvm) - LLVMIntEQ);
-    if (!starts_with(at, predicate_spellings[draft->is.variant])) return false;
+    if (!starts_with(at, predicate_spellings[draft->is.variant]))
+      return false;
     at = skip_spaces(token_end(at));
   }
   bool at_type = strchr("<{[%", *at) || (*at == 'i' && at[1] >= '0' && at[1] <= '9') ||
@@ -60,18 +71,27 @@ static bool read_flags(Draft *draft) {
   return at_type && !(draft->is.flags & ~opcode_table[draft->is.op].allowed_flags);
 }
 
-static bool is_plain_data(Type type) { return type.kind == TYPE_INT || type.kind == TYPE_PTR || type.kind == TYPE_FLOAT; }
+static bool is_plain_data(Type type) {
+  return type.kind == TYPE_INT || type.kind == TYPE_PTR || type.kind == TYPE_FLOAT;
+}
 
 static bool draft_access(Importer *importer, Draft *draft) {
   bool is_store = draft->is.op == OP_STORE;
-  if (!is_plain_data(is_store ? operand_type(importer, draft, 0) : draft->is.type) || operand_type(importer, draft, is_store).kind != TYPE_PTR) return false;
-  draft->is.align_log2 = (uint8_t)bits_trailing_zeros(LLVMGetAlignment(draft->llvm) ? LLVMGetAlignment(draft->llvm) : (Bits)1 << 32);
-  if (LLVMGetVolatile(draft->llvm)) draft->is.flags |= FLAG_VOLATILE;
-  if (LLVMGetOrdering(draft->llvm) == LLVMAtomicOrderingNotAtomic) return true;
+  if (!is_plain_data(is_store ? operand_type(importer, draft, 0) : draft->is.type) ||
+      operand_type(importer, draft, is_store).kind != TYPE_PTR)
+    return false;
+  draft->is.align_log2 =
+      (uint8_t)bits_trailing_zeros(LLVMGetAlignment(draft->llvm) ? LLVMGetAlignment(draft->llvm) : (Bits)1 << 32);
+  if (LLVMGetVolatile(draft->llvm))
+    draft->is.flags |= FLAG_VOLATILE;
+  if (LLVMGetOrdering(draft->llvm) == LLVMAtomicOrderingNotAtomic)
+    return true;
   const char *address = token_find(draft->text, ",") + 1, *end = token_find(address, ",");
   const char *scope = strstr(address, " syncscope("), *ordering = end;
-  while (ordering[-1] != ' ') ordering--;
-  if (scope && scope < end) ordering = scope + 1;
+  while (ordering[-1] != ' ')
+    ordering--;
+  if (scope && scope < end)
+    ordering = scope + 1;
   draft->is.flags |= FLAG_ATOMIC;
   draft->is.detail = pool_intern(importer->module->pool, ordering, (size_t)(end - ordering));
   return true;
@@ -79,8 +99,9 @@ static bool draft_access(Importer *importer, Draft *draft) {
 
 static bool draft_alloca(Importer *importer, Draft *draft) {
   LLVMTypeRef type = LLVMGetAllocatedType(draft->llvm);
-  if (draft->is.type.kind != TYPE_PTR || !has_fixed_size(importer, type) || !type_is_scalar_int(operand_type(importer, draft, 0)) ||
-      starts_with(draft->text, "alloca inalloca ") || starts_with(draft->text, "alloca swifterror ") || !LLVMGetAlignment(draft->llvm))
+  if (draft->is.type.kind != TYPE_PTR || !has_fixed_size(importer, type) ||
+      !type_is_scalar_int(operand_type(importer, draft, 0)) || starts_with(draft->text, "alloca inalloca ") ||
+      starts_with(draft->text, "alloca swifterror ") || !LLVMGetAlignment(draft->llvm))
     return false;
   draft->is.size = LLVMABISizeOfType(importer->layout, type);
   draft->is.align_log2 = (uint8_t)bits_trailing_zeros(LLVMGetAlignment(draft->llvm));
@@ -90,7 +111,8 @@ static bool draft_alloca(Importer *importer, Draft *draft) {
 
 static void draft_phi(Importer *importer, Draft *draft) {
   static const char fast_math[] = "nnan\tninf\tnsz\tarcp\tcontract\tafn\treassoc\tfast";
-  for (const char *at = skip_spaces(token_end(draft->text)); words_contain(fast_math, at, (size_t)(token_end(at) - at)); at = skip_spaces(token_end(at)))
+  for (const char *at = skip_spaces(token_end(draft->text)); words_contain(fast_math, at, (size_t)(token_end(at) - at));
+       at = skip_spaces(token_end(at)))
     words_add(&draft->attributes.promises, at, token_end(at));
   draft->spelling.element = pool_string(importer->module->pool, buffer_string(&draft->attributes.promises));
   draft->operands.count = 0;
@@ -102,15 +124,20 @@ static void draft_phi(Importer *importer, Draft *draft) {
 
 static bool draft_jump(Importer *importer, Draft *draft) {
   LLVMValueRef jump = draft->llvm;
-  if (draft->is.op == OP_JUMP && LLVMGetNumSuccessors(jump) == 2) draft->is.op = OP_BRANCH;
-  if (draft->is.op != OP_JUMP && operand_type(importer, draft, 0).kind == TYPE_FOREIGN) return false;
+  if (draft->is.op == OP_JUMP && LLVMGetNumSuccessors(jump) == 2)
+    draft->is.op = OP_BRANCH;
+  if (draft->is.op != OP_JUMP && operand_type(importer, draft, 0).kind == TYPE_FOREIGN)
+    return false;
   draft->operands.count = draft->is.op != OP_JUMP;
   for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++) {
-    if (draft->is.op == OP_INDIRECTBR) draft_add_operand(draft, NULL); // stands for the address of the block after it
+    if (draft->is.op == OP_INDIRECTBR)
+      draft_add_operand(draft, NULL); // stands for the address of the block after it
 #if LLVM_VERSION_MAJOR >= 22
-    if (draft->is.op == OP_SWITCH && i) draft_add_operand(draft, LLVMGetSwitchCaseValue(jump, i));
+    if (draft->is.op == OP_SWITCH && i)
+      draft_add_operand(draft, LLVMGetSwitchCaseValue(jump, i));
 #else
-    if (draft->is.op == OP_SWITCH && i) draft_add_operand(draft, LLVMGetOperand(jump, 2 * i));
+    if (draft->is.op == OP_SWITCH && i)
+      draft_add_operand(draft, LLVMGetOperand(jump, 2 * i));
 #endif
     draft_add_operand(draft, LLVMBasicBlockAsValue(LLVMGetSuccessor(jump, i)));
   }
@@ -119,28 +146,37 @@ static bool draft_jump(Importer *importer, Draft *draft) {
 
 static void draft_shuffle(Importer *importer, Draft *draft) {
   int32_t mask[MAX_LANES];
-  for (unsigned i = 0; i < draft->is.type.lanes; i++) mask[i] = LLVMGetMaskValue(draft->llvm, i);
+  for (unsigned i = 0; i < draft->is.type.lanes; i++)
+    mask[i] = LLVMGetMaskValue(draft->llvm, i);
   draft->is.detail = pool_intern(importer->module->pool, mask, draft->is.type.lanes * sizeof *mask);
 }
 
 static bool draft_modelled(Importer *importer, Draft *draft) {
   bool plain = is_plain_data(draft->is.type);
-  for (uint32_t i = 0; i < draft->operands.count; i++) plain = plain && is_plain_data(operand_type(importer, draft, i));
+  for (uint32_t i = 0; i < draft->operands.count; i++)
+    plain = plain && is_plain_data(operand_type(importer, draft, i));
   switch (draft->is.op) {
   case OP_NONE: return false;
-  case OP_RET: case OP_UNREACHABLE: return true;
+  case OP_RET:
+  case OP_UNREACHABLE: return true;
   case OP_PHI: draft_phi(importer, draft); return true;
-  case OP_JUMP: case OP_SWITCH: case OP_INDIRECTBR: return draft_jump(importer, draft);
+  case OP_JUMP:
+  case OP_SWITCH:
+  case OP_INDIRECTBR: return draft_jump(importer, draft);
   case OP_GEP: return draft_gep(importer, draft);
-  case OP_LOAD: case OP_STORE: return draft_access(importer, draft);
+  case OP_LOAD:
+  case OP_STORE: return draft_access(importer, draft);
   case OP_ALLOCA: return draft_alloca(importer, draft);
-  case OP_SELECT: return operand_type(importer, draft, 0).kind == TYPE_INT && (plain || !operand_type(importer, draft, 0).lanes) && read_flags(draft);
+  case OP_SELECT:
+    return operand_type(importer, draft, 0).kind == TYPE_INT && (plain || !operand_type(importer, draft, 0).lanes) &&
+           read_flags(draft);
   case OP_FREEZE: return draft->is.type.kind != TYPE_FOREIGN;
   case OP_EXTRACTVALUE:
     draft->is.immediate = LLVMGetIndices(draft->llvm)[0];
     return operand_type(importer, draft, 0).kind == TYPE_PAIR;
   case OP_SHUFFLEVECTOR:
-    if (plain) draft_shuffle(importer, draft);
+    if (plain)
+      draft_shuffle(importer, draft);
     return plain;
   default: return plain && read_flags(draft);
   }
@@ -149,27 +185,43 @@ static bool draft_modelled(Importer *importer, Draft *draft) {
 static Opcode opcode_spelled(const char *text) {
   size_t length = (size_t)(token_end(text) - text);
   for (Opcode op = OP_ADD; op < OPCODE_COUNT; op++)
-    if (*text == *opcode_table[op].spelling && words_contain(opcode_table[op].spelling, text, length)) return op;
+    if (*text == *opcode_table[op].spelling && words_contain(opcode_table[op].spelling, text, length))
+      return op;
   return OP_NONE;
 }
 
 static unsigned opaque_effects(Importer *importer, Draft *draft) {
   LLVMValueRef instruction = draft->llvm;
   switch (LLVMGetInstructionOpcode(instruction)) {
-  case LLVMUDiv: case LLVMSDiv: case LLVMURem: case LLVMSRem: return EFFECT_TRAPS;
-  case LLVMFreeze: case LLVMAlloca: return EFFECT_ORDERED | EFFECT_MAKES_UNDEF;
+  case LLVMUDiv:
+  case LLVMSDiv:
+  case LLVMURem:
+  case LLVMSRem: return EFFECT_TRAPS;
+  case LLVMFreeze:
+  case LLVMAlloca: return EFFECT_ORDERED | EFFECT_MAKES_UNDEF;
   case LLVMLoad:
-    if (LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic) return EFFECTS_UNKNOWN;
+    if (LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
+      return EFFECTS_UNKNOWN;
     return EFFECT_ORDERED | EFFECT_READS;
-  case LLVMAtomicRMW: case LLVMAtomicCmpXchg:
-    if (operand_type(importer, draft, 0).kind != TYPE_PTR) return EFFECTS_UNKNOWN;
+  case LLVMAtomicRMW:
+  case LLVMAtomicCmpXchg:
+    if (operand_type(importer, draft, 0).kind != TYPE_PTR)
+      return EFFECTS_UNKNOWN;
     draft->is.size = LLVMStoreSizeOfType(importer->layout, LLVMTypeOf(LLVMGetOperand(instruction, 1)));
     return EFFECTS_UNKNOWN | EFFECT_ACCESSES;
-  case LLVMFNeg: case LLVMFCmp: case LLVMICmp: case LLVMSelect: case LLVMGetElementPtr: case LLVMExtractElement: case LLVMInsertElement:
-  case LLVMShuffleVector: case LLVMExtractValue: case LLVMInsertValue:
-    return 0;
+  case LLVMFNeg:
+  case LLVMFCmp:
+  case LLVMICmp:
+  case LLVMSelect:
+  case LLVMGetElementPtr:
+  case LLVMExtractElement:
+  case LLVMInsertElement:
+  case LLVMShuffleVector:
+  case LLVMExtractValue:
+  case LLVMInsertValue: return 0;
   default:
-    if (LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction)) return 0;
+    if (LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction))
+      return 0;
     return EFFECTS_UNKNOWN | EFFECT_MAKES_UNDEF | (LLVMIsATerminatorInst(instruction) ? EFFECT_TERMINATOR : 0);
   }
 }
@@ -182,7 +234,9 @@ void draft_add_form(Importer *importer, const Draft *draft, const char *at, uint
     if (*at == '%') {
       Value named = map_get(&importer->named, pool_find(importer->module->pool, at + 1, (size_t)(end - at - 1)));
       for (slot = first; slot < draft->operands.count; slot++)
-        if (named && !filled[slot] && map_get(&importer->values, key_pointer(draft->operands.items[slot].value)) == named) break;
+        if (named && !filled[slot] &&
+            map_get(&importer->values, key_pointer(draft->operands.items[slot].value)) == named)
+          break;
     }
     if (slot < draft->operands.count) {
       filled[slot] = true;
@@ -211,9 +265,11 @@ void draft_instruction(Importer *importer, Draft *draft) {
   }
   for (int i = 0; i < LLVMGetNumOperands(draft->llvm); i++) {
     LLVMValueRef operand = LLVMGetOperand(draft->llvm, (unsigned)i);
-    if (!LLVMIsAInlineAsm(operand) && LLVMGetValueKind(operand) != LLVMMetadataAsValueValueKind) draft_add_operand(draft, operand);
+    if (!LLVMIsAInlineAsm(operand) && LLVMGetValueKind(operand) != LLVMMetadataAsValueValueKind)
+      draft_add_operand(draft, operand);
   }
-  if (draft_modelled(importer, draft)) return;
+  if (draft_modelled(importer, draft))
+    return;
   Buffer form = {0};
   draft_add_form(importer, draft, draft->text, 0, &form);
   draft->spelling.form = pool_intern(importer->module->pool, form.items, form.count);

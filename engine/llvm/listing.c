@@ -4,25 +4,31 @@
 
 enum { MAX_EXPANSION_DEPTH = 200 };
 
-static Text intern_token(Pool *pool, const char *token) { return pool_intern(pool, token, (size_t)(token_end(token) - token)); }
+static Text intern_token(Pool *pool, const char *token) {
+  return pool_intern(pool, token, (size_t)(token_end(token) - token));
+}
 
 // A function is only ever mentioned, so a definition becomes a declaration.
 static void add_declaration(Buffer *out, const char *line) {
-  static const char dropped[] = "define\tdeclare\tprivate\tinternal\tavailable_externally\tlinkonce\tlinkonce_odr\tweak\tweak_odr";
+  static const char dropped[] =
+      "define\tdeclare\tprivate\tinternal\tavailable_externally\tlinkonce\tlinkonce_odr\tweak\tweak_odr";
   const char *at = line, *end;
   buffer_add(out, "declare");
   for (bool named = false; !named; at = skip_spaces(end)) {
     end = token_find(at, " ");
     named = *at == '@';
-    if (*at != '!' && !words_contain(dropped, at, (size_t)(end - at))) buffer_printf(out, " %.*s", (int)(end - at), at);
+    if (*at != '!' && !words_contain(dropped, at, (size_t)(end - at)))
+      buffer_printf(out, " %.*s", (int)(end - at), at);
   }
   at = token_find(at, "#");
-  if (*at == '#') buffer_printf(out, " %.*s", (int)(token_end(at) - at), at);
+  if (*at == '#')
+    buffer_printf(out, " %.*s", (int)(token_end(at) - at), at);
 }
 
 static void add_global(Buffer *out, const char *line) {
   for (const char *at = line; *at && *at != '\n'; at = skip_spaces(token_find(at, " "))) {
-    if (starts_with(at, "global ") || starts_with(at, "constant ")) break;
+    if (starts_with(at, "global ") || starts_with(at, "constant "))
+      break;
     if (starts_with(at, "alias ") || starts_with(at, "ifunc ")) {
       buffer_printf(out, "%.*s = external global [0 x i8]", (int)(token_end(line) - line), line);
       return;
@@ -30,7 +36,8 @@ static void add_global(Buffer *out, const char *line) {
   }
   for (const char *at = line, *end; *at && *at != '\n'; at = end) {
     end = token_find(at + 1 - (at == line), ",");
-    if (!starts_with(at, ", !") && !starts_with(at, ", comdat")) buffer_append(out, at, (size_t)(end - at));
+    if (!starts_with(at, ", !") && !starts_with(at, ", comdat"))
+      buffer_append(out, at, (size_t)(end - at));
   }
 }
 
@@ -39,9 +46,12 @@ static void add_entity(Listing *listing, const char *name, const char *line, Buf
   Text key = intern_token(module->pool, name);
   map_put(&listing->lines, key, (uint32_t)(line - module->text) + 1);
   buffer_truncate(scratch, 0);
-  if (*line == 'd') add_declaration(scratch, line);
-  else if (*line == '@') add_global(scratch, line);
-  else buffer_append(scratch, line, (size_t)(line_end(line) - line));
+  if (*line == 'd')
+    add_declaration(scratch, line);
+  else if (*line == '@')
+    add_global(scratch, line);
+  else
+    buffer_append(scratch, line, (size_t)(line_end(line) - line));
   map_put(&module->entities, key, pool_intern(module->pool, scratch->items, scratch->count));
 }
 
@@ -60,7 +70,8 @@ void listing_build(Listing *listing, Module *module) {
     } else if (starts_with(line, "attributes #")) {
       add_entity(listing, strchr(line, '#'), line, &scratch);
     } else if (token_is_name(line, token_end(line)) && !is_debug_node(line)) {
-      if (*line == '@') vec_push(&listing->globals, line);
+      if (*line == '@')
+        vec_push(&listing->globals, line);
       add_entity(listing, line, line, &scratch);
     }
   }
@@ -90,13 +101,17 @@ static void add_canonical(Listing *listing, Buffer *out, const char *text, const
 static Text meaning_of(Listing *listing, const char *name, const char *line, unsigned depth) {
   Pool *pool = listing->module->pool;
   Text key = intern_token(pool, name), known = map_get(&listing->canonical, key);
-  if (known) return known;
+  if (known)
+    return known;
   const char *body = token_find(line, "=") + 2;
   Buffer meaning = {0};
-  if (starts_with(body, "distinct ")) buffer_printf(&meaning, "%u ", listing->distinct_count++);
-  else if (depth > MAX_EXPANSION_DEPTH) buffer_printf(&meaning, "%p %u", (void *)listing->module, key);
+  if (starts_with(body, "distinct "))
+    buffer_printf(&meaning, "%u ", listing->distinct_count++);
+  else if (depth > MAX_EXPANSION_DEPTH)
+    buffer_printf(&meaning, "%p %u", (void *)listing->module, key);
   map_put(&listing->canonical, key, meaning.count ? pool_string(pool, meaning.items) : key); // ends a cycle
-  if (depth <= MAX_EXPANSION_DEPTH) add_canonical(listing, &meaning, body, line_end(body), depth + 1);
+  if (depth <= MAX_EXPANSION_DEPTH)
+    add_canonical(listing, &meaning, body, line_end(body), depth + 1);
   known = pool_intern(pool, meaning.items, meaning.count);
   map_put(&listing->canonical, key, known);
   vec_free(&meaning);
@@ -107,9 +122,13 @@ static void add_canonical(Listing *listing, Buffer *out, const char *text, const
   for (const char *at = text, *after; at < end; at = after) {
     after = token_end(at);
     const char *line = *at != '@' && token_is_name(at, after) ? listing_line(listing, at) : NULL;
-    if (line) buffer_printf(out, "<%u>", meaning_of(listing, at, line, depth));
-    else buffer_append(out, at, (size_t)(after - at));
+    if (line)
+      buffer_printf(out, "<%u>", meaning_of(listing, at, line, depth));
+    else
+      buffer_append(out, at, (size_t)(after - at));
   }
 }
 
-void listing_add_canonical(Listing *listing, Buffer *out, const char *text, const char *end) { add_canonical(listing, out, text, end, 0); }
+void listing_add_canonical(Listing *listing, Buffer *out, const char *text, const char *end) {
+  add_canonical(listing, out, text, end, 0);
+}

@@ -16,7 +16,8 @@ typedef struct {
 // Reads module->text, and fills module->entities.
 void listing_build(Listing *listing, Module *module);
 void listing_free(Listing *listing);
-const char *listing_line(const Listing *listing, const char *name); // the line that defines the token at `name`, or NULL
+const char *listing_line(const Listing *listing,
+                         const char *name); // the line that defines the token at `name`, or NULL
 
 // Adds the text with each type, attribute group and metadata name replaced by what it stands for,
 // so that it can be compared with text from another function or module.

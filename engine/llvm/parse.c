@@ -11,7 +11,8 @@ static void take_parse_error(const char *message, Error *error) {
   const char *what = strstr(message, "error: ");
   what = what ? what + strlen("error: ") : message;
   error_format(error, "%.*s", (int)strcspn(what, "\n"), what);
-  if (starts_with(message, "input:")) error->line = (unsigned)strtoul(message + strlen("input:"), NULL, 10);
+  if (starts_with(message, "input:"))
+    error->line = (unsigned)strtoul(message + strlen("input:"), NULL, 10);
 }
 
 LLVMModuleRef llvm_parse(const char *data, size_t size, Error *error) {
@@ -19,7 +20,9 @@ LLVMModuleRef llvm_parse(const char *data, size_t size, Error *error) {
   LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
   LLVMModuleRef module = NULL;
   char *message = NULL;
-  if (!LLVMParseIRInContext(context, LLVMCreateMemoryBufferWithMemoryRange(data, size, "input", false), &module, &message)) return module;
+  if (!LLVMParseIRInContext(context, LLVMCreateMemoryBufferWithMemoryRange(data, size, "input", false), &module,
+                            &message))
+    return module;
   take_parse_error(message, error);
   LLVMDisposeMessage(message);
   LLVMContextDispose(context);
@@ -31,7 +34,8 @@ bool llvm_verify(LLVMModuleRef module, Error *error) {
   bool valid = !LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
   if (!valid) {
     LLVMValueRef culprit = LLVMGetFirstFunction(module);
-    while (culprit && (LLVMIsDeclaration(culprit) || !LLVMVerifyFunction(culprit, LLVMReturnStatusAction))) culprit = LLVMGetNextFunction(culprit);
+    while (culprit && (LLVMIsDeclaration(culprit) || !LLVMVerifyFunction(culprit, LLVMReturnStatusAction)))
+      culprit = LLVMGetNextFunction(culprit);
     size_t length = 0;
     const char *name = culprit ? LLVMGetValueName2(culprit, &length) : "";
     error_format(error, "invalid IR%s%.*s: %s", culprit ? " in function @" : "", (int)MIN(length, 200), name, message);
@@ -41,7 +45,8 @@ bool llvm_verify(LLVMModuleRef module, Error *error) {
 }
 
 void llvm_dispose(LLVMModuleRef module) {
-  if (module) LLVMContextDispose(LLVMGetModuleContext(module));
+  if (module)
+    LLVMContextDispose(LLVMGetModuleContext(module));
 }
 
 LLVMTargetMachineRef llvm_target_machine(MachineOptions options, Error *error) {
@@ -49,11 +54,16 @@ LLVMTargetMachineRef llvm_target_machine(MachineOptions options, Error *error) {
   LLVMInitializeAllTargets();
   LLVMInitializeAllTargetMCs();
   char *normal = LLVMNormalizeTargetTriple(options.triple), *message = NULL;
-  LLVMRelocMode relocation = strcmp(options.relocation, "pic") == 0 ? LLVMRelocPIC : strcmp(options.relocation, "static") == 0 ? LLVMRelocStatic : LLVMRelocDefault;
+  LLVMRelocMode relocation = strcmp(options.relocation, "pic") == 0      ? LLVMRelocPIC
+                             : strcmp(options.relocation, "static") == 0 ? LLVMRelocStatic
+                                                                         : LLVMRelocDefault;
   LLVMTargetRef target;
   LLVMTargetMachineRef machine = NULL;
-  if (LLVMGetTargetFromTriple(normal, &target, &message)) error_format(error, "LLVM has no target for the triple %s", options.triple);
-  else machine = LLVMCreateTargetMachine(target, normal, options.cpu, options.features, LLVMCodeGenLevelDefault, relocation, LLVMCodeModelDefault);
+  if (LLVMGetTargetFromTriple(normal, &target, &message))
+    error_format(error, "LLVM has no target for the triple %s", options.triple);
+  else
+    machine = LLVMCreateTargetMachine(target, normal, options.cpu, options.features, LLVMCodeGenLevelDefault,
+                                      relocation, LLVMCodeModelDefault);
   LLVMDisposeMessage(message);
   LLVMDisposeMessage(normal);
   return machine;
@@ -62,7 +72,8 @@ LLVMTargetMachineRef llvm_target_machine(MachineOptions options, Error *error) {
 char *llvm_data_layout(const char *triple) {
   Error ignored;
   LLVMTargetMachineRef machine = llvm_target_machine((MachineOptions){triple, "", "", ""}, &ignored);
-  if (!machine) return NULL;
+  if (!machine)
+    return NULL;
   LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
   char *printed = LLVMCopyStringRepOfTargetData(layout), *copy = copy_string(printed);
   LLVMDisposeMessage(printed);

@@ -16,7 +16,8 @@ static const char *tool_option(const char *argument, const char *name) {
 }
 
 static const char *last_tool_option(const StringList *arguments, const char *name, const char *otherwise) {
-  VEC_EACH (argument, arguments) otherwise = tool_option(*argument, name) ? tool_option(*argument, name) : otherwise;
+  VEC_EACH (argument, arguments)
+    otherwise = tool_option(*argument, name) ? tool_option(*argument, name) : otherwise;
   return otherwise;
 }
 
@@ -24,17 +25,22 @@ static void set_pass_options(const StringList *arguments) {
   VEC(const char *) words = {0};
   vec_push(&words, "widen");
   VEC_EACH (argument, arguments)
-    if (!tool_option(*argument, "mtriple=") && !tool_option(*argument, "mattr=") && !tool_option(*argument, "mcpu=") && !tool_option(*argument, "relocation-model=")) vec_push(&words, *argument);
+    if (!tool_option(*argument, "mtriple=") && !tool_option(*argument, "mattr=") && !tool_option(*argument, "mcpu=") &&
+        !tool_option(*argument, "relocation-model="))
+      vec_push(&words, *argument);
   LLVMParseCommandLineOptions((int)words.count, words.items, NULL);
   LLVMEnablePrettyStackTrace();
   vec_free(&words);
 }
 
-static PassesEnd run_on_module(Buffer *out, LLVMModuleRef module, const char *pipeline, const StringList *arguments, Error *error) {
-  MachineOptions wanted = {last_tool_option(arguments, "mtriple=", LLVMGetTarget(module)), last_tool_option(arguments, "mcpu=", ""), last_tool_option(arguments, "mattr=", ""),
+static PassesEnd run_on_module(Buffer *out, LLVMModuleRef module, const char *pipeline, const StringList *arguments,
+                               Error *error) {
+  MachineOptions wanted = {last_tool_option(arguments, "mtriple=", LLVMGetTarget(module)),
+                           last_tool_option(arguments, "mcpu=", ""), last_tool_option(arguments, "mattr=", ""),
                            last_tool_option(arguments, "relocation-model=", "")};
   LLVMTargetMachineRef machine = llvm_target_machine(wanted, error);
-  if (!machine) return PASSES_REFUSED;
+  if (!machine)
+    return PASSES_REFUSED;
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMErrorRef refusal = LLVMRunPasses(module, pipeline, machine, options);
   LLVMDisposePassBuilderOptions(options);
@@ -45,19 +51,23 @@ static PassesEnd run_on_module(Buffer *out, LLVMModuleRef module, const char *pi
     LLVMDisposeErrorMessage(message);
     return PASSES_REFUSED;
   }
-  if (!llvm_verify(module, error)) return PASSES_BROKE_IR;
+  if (!llvm_verify(module, error))
+    return PASSES_BROKE_IR;
   char *printed = LLVMPrintModuleToString(module);
   buffer_add(out, printed);
   LLVMDisposeMessage(printed);
   return PASSES_RAN;
 }
 
-PassesEnd llvm_run_passes(Buffer *out, const char *text, const char *pipeline, const StringList *arguments, bool first_call) {
-  if (first_call) set_pass_options(arguments);
+PassesEnd llvm_run_passes(Buffer *out, const char *text, const char *pipeline, const StringList *arguments,
+                          bool first_call) {
+  if (first_call)
+    set_pass_options(arguments);
   Error error;
   LLVMModuleRef module = llvm_parse(text, strlen(text), &error);
   PassesEnd end = module ? run_on_module(out, module, pipeline, arguments, &error) : PASSES_REFUSED;
-  if (end != PASSES_RAN) buffer_add(out, error.message);
+  if (end != PASSES_RAN)
+    buffer_add(out, error.message);
   llvm_dispose(module);
   return end;
 }

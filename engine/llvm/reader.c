@@ -13,7 +13,8 @@ static void taste(void *state, const Buffer *request, Buffer *reply) {
   Error error = {0};
   process_limit_memory(TASTING_MEGABYTES);
   LLVMModuleRef module = llvm_parse(request->items, request->count, &error);
-  if (!module || !llvm_verify(module, &error)) buffer_append(reply, &error, sizeof error);
+  if (!module || !llvm_verify(module, &error))
+    buffer_append(reply, &error, sizeof error);
   llvm_dispose(module);
 }
 
@@ -23,10 +24,15 @@ static bool survives_tasting(Reader *reader, const Buffer *source, Error *error)
   ProcessEnd end = server_ask(&reader->taster, source, &reply, TASTING_SECONDS);
   bool valid = end == PROCESS_SUCCEEDED && !reply.count;
   const char *said = buffer_string(&reply);
-  if (end == PROCESS_SUCCEEDED && !valid) memcpy(error, said, sizeof *error);
-  else if (strstr(said, "Broken module found") || strstr(said, "Broken function found")) error_format(error, "invalid IR: %s", said);
-  else if (strstr(said, "LLVM ERROR: ")) error_format(error, "LLVM cannot read it: %s", strstr(said, "LLVM ERROR: ") + strlen("LLVM ERROR: "));
-  else if (!valid) error_format(error, "LLVM's reader %s on it: the file is damaged, or nested too deeply", end == PROCESS_TIMED_OUT ? "hangs" : "crashes");
+  if (end == PROCESS_SUCCEEDED && !valid)
+    memcpy(error, said, sizeof *error);
+  else if (strstr(said, "Broken module found") || strstr(said, "Broken function found"))
+    error_format(error, "invalid IR: %s", said);
+  else if (strstr(said, "LLVM ERROR: "))
+    error_format(error, "LLVM cannot read it: %s", strstr(said, "LLVM ERROR: ") + strlen("LLVM ERROR: "));
+  else if (!valid)
+    error_format(error, "LLVM's reader %s on it: the file is damaged, or nested too deeply",
+                 end == PROCESS_TIMED_OUT ? "hangs" : "crashes");
   vec_free(&reply);
   return valid;
 }
@@ -48,22 +54,27 @@ static void refine_error(const Buffer *source, Error *error) {
 
 static char *layout_for(const char *triple) {
   const Target *target = *triple ? target_for_triple(triple) : target_default();
-  if (target && (!*triple || strcmp(triple, target->triple) == 0)) return copy_string(target->data_layout);
+  if (target && (!*triple || strcmp(triple, target->triple) == 0))
+    return copy_string(target->data_layout);
   return llvm_data_layout(triple);
 }
 
 // The triple that replaces a file's own, or NULL.
 static const char *overriding_triple(const Reader *reader, const char *own) {
-  if (reader->target) return target_for_triple(own) != reader->target ? reader->target->triple : NULL;
+  if (reader->target)
+    return target_for_triple(own) != reader->target ? reader->target->triple : NULL;
   return reader->triple && strcmp(reader->triple, own) != 0 ? reader->triple : NULL;
 }
 
 // Default alignments are settled while parsing, so the layout must be there by then. It takes no line of its own.
 static bool supply_data_layout(const Reader *reader, Buffer *source, Error *error) {
-  char *present = find_target_string(source->items, "datalayout"), *triple = find_target_string(source->items, "triple");
-  const char *own = triple ? triple : "", *effective = overriding_triple(reader, own) ? overriding_triple(reader, own) : own;
+  char *present = find_target_string(source->items, "datalayout"),
+       *triple = find_target_string(source->items, "triple");
+  const char *own = triple ? triple : "",
+             *effective = overriding_triple(reader, own) ? overriding_triple(reader, own) : own;
   char *layout = present ? NULL : layout_for(effective);
-  bool known = present || layout || fail(error, "there is no data layout, and LLVM does not know the triple %s", effective);
+  bool known =
+      present || layout || fail(error, "there is no data layout, and LLVM does not know the triple %s", effective);
   if (layout) {
     Buffer completed = {0};
     buffer_printf(&completed, "target datalayout = \"%s\" ", layout);
@@ -80,25 +91,32 @@ static bool supply_data_layout(const Reader *reader, Buffer *source, Error *erro
 static void settle_target(const Reader *reader, LLVMModuleRef module) {
   const char *triple = overriding_triple(reader, LLVMGetTarget(module));
   bool had_triple = *LLVMGetTarget(module);
-  if (triple) LLVMSetTarget(module, triple);
+  if (triple)
+    LLVMSetTarget(module, triple);
   if (triple && reader->target) {
-    if (had_triple || 8 * LLVMPointerSize(LLVMGetModuleDataLayout(module)) != reader->target->pointer_bits) LLVMSetDataLayout(module, reader->target->data_layout);
+    if (had_triple || 8 * LLVMPointerSize(LLVMGetModuleDataLayout(module)) != reader->target->pointer_bits)
+      LLVMSetDataLayout(module, reader->target->data_layout);
   }
   char *layout = *LLVMGetDataLayoutStr(module) ? NULL : layout_for(LLVMGetTarget(module));
-  if (layout) LLVMSetDataLayout(module, layout);
+  if (layout)
+    LLVMSetDataLayout(module, layout);
   free(layout);
 }
 
 static bool within_limits(const Module *module, Error *error) {
   VEC_EACH (f, &module->functions)
     if ((*f)->nodes.count > MAX_FUNCTION_INSTRUCTIONS && function_size(*f) > MAX_FUNCTION_INSTRUCTIONS)
-      return fail(error, "@%s has more than the limit of %d instructions", ir_text(*f, (*f)->name), MAX_FUNCTION_INSTRUCTIONS);
+      return fail(error, "@%s has more than the limit of %d instructions", ir_text(*f, (*f)->name),
+                  MAX_FUNCTION_INSTRUCTIONS);
   return true;
 }
 
 static Module *read_source(Reader *reader, Pool *pool, Buffer *source, Error *error) {
-  if (!is_bitcode(source) && !(tidy_source(source, error) && supply_data_layout(reader, source, error))) return NULL;
-  LLVMModuleRef parsed = reader->trusted || survives_tasting(reader, source, error) ? llvm_parse(source->items, source->count, error) : NULL;
+  if (!is_bitcode(source) && !(tidy_source(source, error) && supply_data_layout(reader, source, error)))
+    return NULL;
+  LLVMModuleRef parsed = reader->trusted || survives_tasting(reader, source, error)
+                             ? llvm_parse(source->items, source->count, error)
+                             : NULL;
   if (!parsed || (reader->trusted && !llvm_verify(parsed, error))) {
     refine_error(source, error);
     llvm_dispose(parsed);
@@ -107,7 +125,8 @@ static Module *read_source(Reader *reader, Pool *pool, Buffer *source, Error *er
   settle_target(reader, parsed);
   Module *module = import_module(parsed, pool);
   llvm_dispose(parsed);
-  if (within_limits(module, error)) return module;
+  if (within_limits(module, error))
+    return module;
   module_free(module);
   return NULL;
 }

@@ -8,14 +8,18 @@
 #include <llvm/Config/llvm-config.h>
 
 bool is_bitcode(const Buffer *contents) {
-  return contents->count >= 4 && (memcmp(contents->items, "BC\xC0\xDE", 4) == 0 || memcmp(contents->items, "\xDE\xC0\x17\x0B", 4) == 0);
+  return contents->count >= 4 &&
+         (memcmp(contents->items, "BC\xC0\xDE", 4) == 0 || memcmp(contents->items, "\xDE\xC0\x17\x0B", 4) == 0);
 }
 
 static const char *wide_encoding(const Buffer *text) {
   const unsigned char *bytes = (const unsigned char *)text->items;
-  if (text->count < 4) return NULL;
-  if (memcmp(bytes, "\xFF\xFE\0\0", 4) == 0) return "UTF-32LE";
-  if (memcmp(bytes, "\xFF\xFE", 2) == 0 || (bytes[0] && !bytes[1] && bytes[2] && !bytes[3])) return "UTF-16LE";
+  if (text->count < 4)
+    return NULL;
+  if (memcmp(bytes, "\xFF\xFE\0\0", 4) == 0)
+    return "UTF-32LE";
+  if (memcmp(bytes, "\xFF\xFE", 2) == 0 || (bytes[0] && !bytes[1] && bytes[2] && !bytes[3]))
+    return "UTF-16LE";
   return memcmp(bytes, "\xFE\xFF", 2) == 0 || (!bytes[0] && bytes[1] && !bytes[2] && bytes[3]) ? "UTF-16BE" : NULL;
 }
 
@@ -25,8 +29,10 @@ static bool convert_to_utf8(Buffer *text, const char *encoding, Error *error) {
   char *in = text->items, *out = converted.items;
   size_t in_left = text->count, out_left = converted.count - 1;
   iconv_t converter = iconv_open("UTF-8", encoding);
-  bool opened = (intptr_t)converter != -1, done = opened && iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1;
-  if (opened) iconv_close(converter);
+  bool opened = (intptr_t)converter != -1,
+       done = opened && iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1;
+  if (opened)
+    iconv_close(converter);
   buffer_truncate(&converted, (uint32_t)(out - converted.items));
   vec_free(text);
   *text = converted;
@@ -39,13 +45,15 @@ static void normalize_characters(Buffer *text) {
   bool in_string = false;
   for (const char *at = text->items; *at; at++) {
     char c = *at;
-    if (c == '\r' && at[1] == '\n') continue;
+    if (c == '\r' && at[1] == '\n')
+      continue;
     if (c == '\r' || c == '\n') {
       c = '\n';
       in_string = false;
     } else if (c == '"') {
       in_string = !in_string;
-    } else if (!in_string && (c == '\x1A' || starts_with(at, "\xC2\xA0") || starts_with(at, "\xEF\xBB\xBF") || starts_with(at, "\xE2\x80\x8B"))) {
+    } else if (!in_string && (c == '\x1A' || starts_with(at, "\xC2\xA0") || starts_with(at, "\xEF\xBB\xBF") ||
+                              starts_with(at, "\xE2\x80\x8B"))) {
       at += c == '\x1A' ? 0 : c == '\xC2' ? 1 : 2;
       c = ' ';
     }
@@ -54,34 +62,45 @@ static void normalize_characters(Buffer *text) {
   buffer_truncate(text, (uint32_t)(out - text->items));
 }
 
-static void blank(Buffer *text, const char *from, const char *to) { memset(text->items + (from - text->items), ' ', (size_t)(to - from)); }
+static void blank(Buffer *text, const char *from, const char *to) {
+  memset(text->items + (from - text->items), ' ', (size_t)(to - from));
+}
 
-static bool is_fence(const char *line) { return starts_with(skip_spaces(line), "```") || starts_with(skip_spaces(line), "~~~"); }
+static bool is_fence(const char *line) {
+  return starts_with(skip_spaces(line), "```") || starts_with(skip_spaces(line), "~~~");
+}
 
 // Keeps only what is inside the fences that may hold IR.
 static void remove_markdown(Buffer *text) {
   unsigned fences = 0;
   const char *first = NULL;
   for (const char *line = text->items; *line; line = next_line(line))
-    if (is_fence(line) && !fences++) first = line;
-  if (!fences) return;
+    if (is_fence(line) && !fences++)
+      first = line;
+  if (!fences)
+    return;
   bool inside = fences == 1 && !strstr(first, "define "), is_ir = true; // a lone closing fence
   for (const char *line = text->items; *line; line = next_line(line)) {
     bool fence = is_fence(line);
     if (fence) {
       const char *language = line + strspn(line, " `~");
       inside = !inside;
-      is_ir = *language == '\n' || !*language || strncasecmp(language, "ll", 2) == 0 || strncasecmp(language, "ir", 2) == 0 || starts_with(language, "text");
+      is_ir = *language == '\n' || !*language || strncasecmp(language, "ll", 2) == 0 ||
+              strncasecmp(language, "ir", 2) == 0 || starts_with(language, "text");
     }
-    if (fence || !inside || !is_ir) blank(text, line, line_end(line));
+    if (fence || !inside || !is_ir)
+      blank(text, line, line_end(line));
   }
 }
 
-// Compiler Explorer removes the metadata nodes but not what refers to them. Debug information has no meaning, so it can go.
+// Compiler Explorer removes the metadata nodes but not what refers to them. Debug information has no meaning, so it can
+// go.
 static void remove_dangling_debug_information(Buffer *text) {
-  if (strstr(text->items, "!DI") && strstr(text->items, "\n!")) return;
+  if (strstr(text->items, "!DI") && strstr(text->items, "\n!"))
+    return;
   for (const char *line = text->items; *line; line = next_line(line)) {
-    if (starts_with(line + strspn(line, " \t"), "#dbg_")) blank(text, line, line_end(line));
+    if (starts_with(line + strspn(line, " \t"), "#dbg_"))
+      blank(text, line, line_end(line));
   }
   for (const char *at = text->items; (at = strstr(at, " !dbg !"));) {
     const char *end = token_end(at + strlen(" !dbg "));
@@ -92,16 +111,19 @@ static void remove_dangling_debug_information(Buffer *text) {
 
 static unsigned line_number(const char *text, const char *at) {
   unsigned line = 1;
-  for (; text < at; text++) line += *text == '\n';
+  for (; text < at; text++)
+    line += *text == '\n';
   return line;
 }
 
 static bool check_nesting(const char *text, Error *error) {
   long depth = 0;
   for (const char *at = text; *(at += strcspn(at, ";\"([{<)]}>")); at = *at == ';' ? line_end(at) : token_end(at)) {
-    if (*at == ';' || *at == '"') continue;
+    if (*at == ';' || *at == '"')
+      continue;
     depth += strchr("([{<", *at) ? 1 : -1;
-    if (depth <= MAX_NESTING) continue;
+    if (depth <= MAX_NESTING)
+      continue;
     error_format(error, "nested more deeply than the limit of %d levels", MAX_NESTING);
     error->line = line_number(text, at);
     return false;
@@ -112,18 +134,22 @@ static bool check_nesting(const char *text, Error *error) {
 bool tidy_source(Buffer *text, Error *error) {
   buffer_append(text, "", 0);
   const char *encoding = wide_encoding(text);
-  if (encoding && !convert_to_utf8(text, encoding, error)) return false;
-  if (strlen(text->items) != text->count) return fail(error, "a binary file, but not LLVM bitcode");
+  if (encoding && !convert_to_utf8(text, encoding, error))
+    return false;
+  if (strlen(text->items) != text->count)
+    return fail(error, "a binary file, but not LLVM bitcode");
   normalize_characters(text);
   remove_markdown(text);
   remove_dangling_debug_information(text);
-  if (!text->items[strspn(text->items, " \t\n")]) return fail(error, "the file is empty");
+  if (!text->items[strspn(text->items, " \t\n")])
+    return fail(error, "the file is empty");
   return check_nesting(text->items, error);
 }
 
 static bool has_line_starting(const char *text, const char *prefix) {
   for (const char *line = text; *line; line = next_line(line))
-    if (starts_with(line + strspn(line, " \t"), prefix)) return true;
+    if (starts_with(line + strspn(line, " \t"), prefix))
+      return true;
   return false;
 }
 
@@ -134,7 +160,8 @@ static unsigned producer_version(const char *text) {
 
 void explain_parse_error(const char *text, Error *error) {
   const char *cause = NULL;
-  bool has_ir = has_line_starting(text, "define ") || has_line_starting(text, "declare ");
+  bool has_ir = has_line_starting(text, "define ") || has_line_starting(text, "declare ") ||
+                strstr(text, "\" define "); // after a supplied layout
   unsigned line = error->line;
   if (!has_ir && (has_line_starting(text, "#include") || strstr(text, "return ") || strstr(text, ");")))
     cause = "this looks like source code, not LLVM IR; compile it first, as in clang -O2 -S -emit-llvm";
@@ -147,9 +174,11 @@ void explain_parse_error(const char *text, Error *error) {
   if (cause)
     error_format(error, "%s (%s)", error->message, cause);
   else if (producer_version(text) > LLVM_VERSION_MAJOR)
-    error_format(error, "%s (the file is from LLVM %u, and this widen reads IR up to LLVM %d)", error->message, producer_version(text), LLVM_VERSION_MAJOR);
-  else if (has_ir && strstr(error->message, "expected"))
-    error_format(error, "%s (read as LLVM %d IR; a newer LLVM may write syntax that it lacks)", error->message, LLVM_VERSION_MAJOR);
+    error_format(error, "%s (the file is from LLVM %u, and this widen reads IR up to LLVM %d)", error->message,
+                 producer_version(text), LLVM_VERSION_MAJOR);
+  else if (has_ir && (strstr(error->message, "expected") || strstr(error->message, "unknown")))
+    error_format(error, "%s (read as LLVM %d IR; a newer LLVM may write syntax that it lacks)", error->message,
+                 LLVM_VERSION_MAJOR);
   error->line = line;
 }
 
@@ -159,17 +188,21 @@ unsigned locate_verifier_error(const char *text, const char *message) {
     function += strlen("in function ");
     size_t length = (size_t)(token_end(function) - function);
     for (const char *line = text; *line; line = next_line(line))
-      if (starts_with(skip_spaces(line), "define ") && strncmp(token_find(line, "@"), function, length) == 0 && token_find(line, "@")[length] == '(') scope = line;
+      if (starts_with(skip_spaces(line), "define ") && strncmp(token_find(line, "@"), function, length) == 0 &&
+          token_find(line, "@")[length] == '(')
+        scope = line;
   }
   // LLVM prints the instruction in its own way, so look for the longest beginning of it that the file has.
   const char *quoted = NULL, *best = function ? scope : NULL;
   for (const char *line = next_line(message); *line && (!quoted || starts_with(line, "  ")); line = next_line(line))
-    if (starts_with(line, "  ")) quoted = skip_spaces(line);
+    if (starts_with(line, "  "))
+      quoted = skip_spaces(line);
   size_t best_length = 3;
   for (const char *line = scope; quoted && *line; line = next_line(line)) {
     const char *start = line + strspn(line, " \t");
     size_t length = 0;
-    while (quoted[length] && quoted[length] != '\n' && quoted[length] == start[length]) length++;
+    while (quoted[length] && quoted[length] != '\n' && quoted[length] == start[length])
+      length++;
     if (length > best_length) {
       best_length = length;
       best = line;
@@ -181,9 +214,11 @@ unsigned locate_verifier_error(const char *text, const char *message) {
 char *find_target_string(const char *text, const char *keyword) {
   for (const char *line = text; *line; line = next_line(line)) {
     const char *at = line + strspn(line, " \t");
-    if (!starts_with(at, "target") || !starts_with(at + 6 + strspn(at + 6, " \t"), keyword)) continue;
+    if (!starts_with(at, "target") || !starts_with(at + 6 + strspn(at + 6, " \t"), keyword))
+      continue;
     at += strcspn(at, "\"\n");
-    if (*at == '"') return format_string("%.*s", (int)strcspn(at + 1, "\"\n"), at + 1);
+    if (*at == '"')
+      return format_string("%.*s", (int)strcspn(at + 1, "\"\n"), at + 1);
   }
   return NULL;
 }

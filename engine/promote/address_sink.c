@@ -7,16 +7,19 @@ static bool is_pointer(const Function *f, Value v) { return v && ir_type(f, v).k
 
 static bool is_local(const Engine *e, const AddressTree *tree, Value access) {
   VEC_EACH (folded, &tree->folded)
-    if (ir_block(e->f, *folded) != ir_block(e->f, access)) return false;
+    if (ir_block(e->f, *folded) != ir_block(e->f, access))
+      return false;
   return !tree->joins.count;
 }
 
 static Value earliest_user(const Function *f, Value address, Value access) {
   Value earliest = access;
-  if (ir_use_count(f, address) > MAX_USERS_SCANNED) return access;
+  if (ir_use_count(f, address) > MAX_USERS_SCANNED)
+    return access;
   IR_EACH_USE (use, f, address) {
     Value user = ir_user(f, use);
-    if (ir_block(f, user) == ir_block(f, access) && ir_op(f, user) != OP_PHI && ir_comes_before(f, user, earliest)) earliest = user;
+    if (ir_block(f, user) == ir_block(f, access) && ir_op(f, user) != OP_PHI && ir_comes_before(f, user, earliest))
+      earliest = user;
   }
   return earliest;
 }
@@ -24,10 +27,13 @@ static Value earliest_user(const Function *f, Value address, Value access) {
 static bool can_rebuild(const Engine *e, const Mode *mode, Value place) {
   const Function *f = e->f;
   unsigned pointers = (mode->global != 0) + (unsigned)is_pointer(f, mode->base) + is_pointer(f, mode->index);
-  if (pointers > 1 || (!mode->from_integer && (!pointers || mode->foreign_pointer))) return false;
-  if (mode->base && (ir_bits(f, mode->base) != mode->base_bits || !cfg_dominates(&e->cfg, mode->base, place))) return false;
-  return !mode->index || (ir_bits(f, mode->index) == mode->index_bits && mode->index_bits >= e->target.pointer_bits &&
-                          (mode->scale == 1 || !is_pointer(f, mode->index)) && cfg_dominates(&e->cfg, mode->index, place));
+  if (pointers > 1 || (!mode->from_integer && (!pointers || mode->foreign_pointer)))
+    return false;
+  if (mode->base && (ir_bits(f, mode->base) != mode->base_bits || !cfg_dominates(&e->cfg, mode->base, place)))
+    return false;
+  return !mode->index ||
+         (ir_bits(f, mode->index) == mode->index_bits && mode->index_bits >= e->target.pointer_bits &&
+          (mode->scale == 1 || !is_pointer(f, mode->index)) && cfg_dominates(&e->cfg, mode->index, place));
 }
 
 static Value build(Engine *e, Operation is, Value left, Value right, Value place) {
@@ -40,8 +46,11 @@ static Value build_sum(Engine *e, Value left, Value right, Value place) {
 
 static Value as_integer(Engine *e, Value v, Value place) {
   unsigned bits = e->target.pointer_bits;
-  if (is_pointer(e->f, v)) return build(e, operation(OP_PTRTOINT, type_int(bits)), v, 0, place);
-  return !v || ir_bits(e->f, v) == bits ? v : txn_build_cast(&e->txn, ir_bits(e->f, v) < bits ? OP_SEXT : OP_TRUNC, v, bits, place, "sunkaddr");
+  if (is_pointer(e->f, v))
+    return build(e, operation(OP_PTRTOINT, type_int(bits)), v, 0, place);
+  return !v || ir_bits(e->f, v) == bits
+             ? v
+             : txn_build_cast(&e->txn, ir_bits(e->f, v) < bits ? OP_SEXT : OP_TRUNC, v, bits, place, "sunkaddr");
 }
 
 static Value rebuild(Engine *e, const Mode *mode, Value place) {
@@ -50,17 +59,20 @@ static Value rebuild(Engine *e, const Mode *mode, Value place) {
   Value pointer = is_pointer(f, mode->base) ? mode->base : is_pointer(f, mode->index) ? mode->index : mode->global;
   Value base = is_pointer(f, mode->base) ? 0 : as_integer(e, mode->base, place);
   Value index = is_pointer(f, mode->index) ? 0 : as_integer(e, mode->index, place);
-  if (index && mode->scale != 1) index = build(e, operation(OP_MUL, integer), index, ir_int(f, integer, (Bits)mode->scale), place);
+  if (index && mode->scale != 1)
+    index = build(e, operation(OP_MUL, integer), index, ir_int(f, integer, (Bits)mode->scale), place);
   Value variable = build_sum(e, base, index, place), offset = mode->offset ? ir_int(f, integer, (Bits)mode->offset) : 0;
   if (mode->from_integer && !(PLANTED(e, SINK_PROVENANCE) && pointer)) {
     // A getelementptr would tie the address to one pointer's object.
     Value sum = build_sum(e, build_sum(e, as_integer(e, pointer, place), variable, place), offset, place);
-    return build(e, operation(OP_INTTOPTR, type_ptr(f->module->pointer_bits)), sum ? sum : ir_int(f, integer, 0), 0, place);
+    return build(e, operation(OP_INTTOPTR, type_ptr(f->module->pointer_bits)), sum ? sum : ir_int(f, integer, 0), 0,
+                 place);
   }
   // With two steps, the pointer between them is new, and may lie outside the object.
   bool inbounds = mode->inbounds && (!variable || !offset || PLANTED(e, SINK_TWO_INBOUNDS));
   Operation step = ir_byte_gep(f, inbounds ? FLAG_INBOUNDS | FLAG_NUSW : 0);
-  if (variable) pointer = build(e, step, pointer, variable, place);
+  if (variable)
+    pointer = build(e, step, pointer, variable, place);
   return offset ? build(e, step, pointer, offset, place) : pointer;
 }
 
@@ -80,20 +92,24 @@ static void sink(Engine *e, const AddressTree *tree, Value access) {
     refinements = mode.refinements | (tree->differing ? mark_bit(MARK_COMBINE) : 0);
     map_put(&e->sunk, tree->root, copy);
   }
-  if (copy == tree->root) return;
+  if (copy == tree->root)
+    return;
   txn_begin_rule(&e->txn, MARK_SINK);
   txn_set_operand(&e->txn, ir_address_slot(e->f, access), copy);
-  if (ir_is_placed(e->f, tree->root) && !ir_use_count(e->f, tree->root)) remove_dead_chain(e, tree->root);
+  if (ir_is_placed(e->f, tree->root) && !ir_use_count(e->f, tree->root))
+    remove_dead_chain(e, tree->root);
   e->changed |= txn_commit(&e->txn, MARK_SINK, refinements);
 }
 
 void drive_access(Engine *e, Value access) {
   AddressTree tree = {.root = ir_use(e->f, ir_address_slot(e->f, access))->value};
-  if (!ir_is_placed(e->f, tree.root)) return;
+  if (!ir_is_placed(e->f, tree.root))
+    return;
   RestorationPoint start = txn_point(&e->txn);
   if (match_tree(e, access, &tree)) {
     engine_commit(e, MARK_A6);
-    if (!e->txn.stopped && !is_local(e, &tree, access)) sink(e, &tree, access);
+    if (!e->txn.stopped && !is_local(e, &tree, access))
+      sink(e, &tree, access);
   } else {
     txn_rollback(&e->txn, start, MARK_A7);
   }

@@ -16,7 +16,8 @@ static void file_exts(Engine *e, const IdList *resting) {
 static void promote_waiting(Engine *e, const IdList *waiting) {
   IdList resting = {0};
   VEC_EACH (ext, waiting) {
-    if (!ir_is_placed(e->f, *ext)) continue;
+    if (!ir_is_placed(e->f, *ext))
+      continue;
     resting.count = 0;
     climb_from(e, *ext, &resting);
     engine_commit(e, MARK_T2);
@@ -31,14 +32,16 @@ bool drive_address_type(Engine *e, Value ext, bool has_multi_index_user, const I
   VEC_EACH (rested, resting) {
     Value entry = map_get(&e->heads, ir_operand(e->f, *rested, 0));
     pays |= entry != 0;
-    if (entry && entry != HEAD_DONE) id_list_add_once(&waiting, entry);
+    if (entry && entry != HEAD_DONE)
+      id_list_add_once(&waiting, entry);
   }
   if (pays) {
     engine_commit(e, MARK_T1);
     file_exts(e, resting);
     promote_waiting(e, &waiting);
   } else {
-    VEC_EACH (rested, resting) map_put(&e->heads, ir_operand(e->f, *rested, 0), ext);
+    VEC_EACH (rested, resting)
+      map_put(&e->heads, ir_operand(e->f, *rested, 0), ext);
   }
   vec_free(&waiting);
   return pays;
@@ -46,13 +49,16 @@ bool drive_address_type(Engine *e, Value ext, bool has_multi_index_user, const I
 
 static bool still_extends_head(const Engine *e, FiledExt filed) {
   const Function *f = e->f;
-  return ir_is_placed(f, filed.ext) && (ir_op(f, filed.ext) == OP_SEXT || PLANTED(e, MERGE_ANY_KIND)) && ir_operand(f, filed.ext, 0) == filed.head;
+  return ir_is_placed(f, filed.ext) && (ir_op(f, filed.ext) == OP_SEXT || PLANTED(e, MERGE_ANY_KIND)) &&
+         ir_operand(f, filed.ext, 0) == filed.head;
 }
 
 // Returns whether `later` is gone.
 static bool merge_pair(Engine *e, Value earlier, Value later) {
   bool keep_earlier = cfg_dominates(&e->cfg, earlier, later) || PLANTED(e, MERGE_ANY_ORDER);
-  if (earlier == later || !type_equal(ir_type(e->f, earlier), ir_type(e->f, later)) || !(keep_earlier || cfg_dominates(&e->cfg, later, earlier))) return false;
+  if (earlier == later || !type_equal(ir_type(e->f, earlier), ir_type(e->f, later)) ||
+      !(keep_earlier || cfg_dominates(&e->cfg, later, earlier)))
+    return false;
   txn_begin_rule(&e->txn, MARK_MERGE);
   txn_remove(&e->txn, keep_earlier ? later : earlier, keep_earlier ? earlier : later);
   engine_commit(e, MARK_MERGE);
@@ -67,9 +73,11 @@ void merge_sexts(Engine *e) {
     FiledExt filed = e->filed.items[i];
     bool gone = !still_extends_head(e, filed);
     older[i] = map_get(&e->heads, filed.head);
-    for (uint32_t link = older[i], tried = 0; link && !gone && tried < MAX_MERGE_CANDIDATES; link = older[link - 1], tried++)
+    for (uint32_t link = older[i], tried = 0; link && !gone && tried < MAX_MERGE_CANDIDATES;
+         link = older[link - 1], tried++)
       gone = still_extends_head(e, e->filed.items[link - 1]) && merge_pair(e, e->filed.items[link - 1].ext, filed.ext);
-    if (!gone) map_put(&e->heads, filed.head, i + 1);
+    if (!gone)
+      map_put(&e->heads, filed.head, i + 1);
   }
   free(older);
   map_clear(&e->heads);

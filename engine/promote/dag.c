@@ -10,11 +10,14 @@ static Value build_wide(Engine *e, Opcode op, Value left, Value right, unsigned 
 // Memory is still read once, at its own width; the load's other users get a trunc.
 static Value widen_load(Engine *e, Value load) {
   const Operation *is = ir_operation(e->f, load);
-  if (!is->variant || PLANTED(e, DAG_LOAD_KIND)) txn_change_opcode(&e->txn, load, OP_LOAD, OP_ANYEXT, load_memory_type(is).bits);
+  if (!is->variant || PLANTED(e, DAG_LOAD_KIND))
+    txn_change_opcode(&e->txn, load, OP_LOAD, OP_ANYEXT, load_memory_type(is).bits);
   return widen_in_place(e, load, e->target.dag.promoted_bits);
 }
 
-static bool has_signed_form(const Engine *e, Value v) { return width_in(e->target.dag.in_register_widths, ir_bits(e->f, v)); }
+static bool has_signed_form(const Engine *e, Value v) {
+  return width_in(e->target.dag.in_register_widths, ir_bits(e->f, v));
+}
 
 static Value any_form(Engine *e, Value v, Value before);
 
@@ -35,9 +38,13 @@ static Value any_form(Engine *e, Value v, Value before) {
     widen_load(e, v);
     return v;
   }
-  if (op == OP_CONSTANT) return txn_build_cast(&e->txn, ir_bits(f, v) % 8 ? OP_ZEXT : OP_SEXT, v, e->target.dag.promoted_bits, before, "promoted");
-  if (op == OP_ASSERTZEXT) return build_wide(e, op, unsigned_form(e, ir_operand(f, v, 0), before), 0, ir_index(f, v), before);
-  if (op == OP_ASSERTSEXT && has_signed_form(e, v)) return build_wide(e, op, signed_form(e, ir_operand(f, v, 0), before), 0, ir_index(f, v), before);
+  if (op == OP_CONSTANT)
+    return txn_build_cast(&e->txn, ir_bits(f, v) % 8 ? OP_ZEXT : OP_SEXT, v, e->target.dag.promoted_bits, before,
+                          "promoted");
+  if (op == OP_ASSERTZEXT)
+    return build_wide(e, op, unsigned_form(e, ir_operand(f, v, 0), before), 0, ir_index(f, v), before);
+  if (op == OP_ASSERTSEXT && has_signed_form(e, v))
+    return build_wide(e, op, signed_form(e, ir_operand(f, v, 0), before), 0, ir_index(f, v), before);
   return build_wide(e, OP_ANYEXT, v, 0, 0, before);
 }
 
@@ -52,16 +59,24 @@ static void promote_binary(Engine *e, Value v) {
   Opcode op = ir_op(f, v);
   Value left = ir_operand(f, v, 0);
   bool is_shift = opcode_is_shift(op), squares = !is_shift && left == ir_operand(f, v, 1);
-  if (op == OP_ASHR && !has_signed_form(e, v)) return;
+  if (op == OP_ASHR && !has_signed_form(e, v))
+    return;
   txn_begin_rule(&e->txn, is_shift ? MARK_D2 : MARK_D1);
-  if (op == OP_ASHR) left = signed_form(e, left, v);
-  else if (op == OP_LSHR && !PLANTED(e, DAG_LSHR_ANY)) left = unsigned_form(e, left, v);
-  else left = any_form(e, left, v);
+  if (op == OP_ASHR)
+    left = signed_form(e, left, v);
+  else if (op == OP_LSHR && !PLANTED(e, DAG_LSHR_ANY))
+    left = unsigned_form(e, left, v);
+  else
+    left = any_form(e, left, v);
   replace_operand(e, v, 0, left);
   // The amount keeps its value: in this IR it has the type of the shift.
   Value right = ir_operand(f, v, 1);
-  replace_operand(e, v, 1, is_shift ? txn_build_cast(&e->txn, OP_ZEXT, right, e->target.dag.promoted_bits, v, "promoted") : squares ? left : any_form(e, right, v));
-  if (!PLANTED(e, DAG_KEEPS_FLAGS)) txn_set_flags(&e->txn, v, 0);
+  replace_operand(e, v, 1,
+                  is_shift  ? txn_build_cast(&e->txn, OP_ZEXT, right, e->target.dag.promoted_bits, v, "promoted")
+                  : squares ? left
+                            : any_form(e, right, v));
+  if (!PLANTED(e, DAG_KEEPS_FLAGS))
+    txn_set_flags(&e->txn, v, 0);
   widen_in_place(e, v, e->target.dag.promoted_bits);
   engine_commit(e, e->txn.rule);
 }
@@ -69,7 +84,8 @@ static void promote_binary(Engine *e, Value v) {
 static void promote_ext(Engine *e, Value ext) {
   const Function *f = e->f;
   Value inner = ir_operand(f, ext, 0);
-  if (!is_scalar_ext(f, inner) || (ir_op(f, inner) == OP_SEXT && ir_op(f, ext) == OP_ZEXT)) return;
+  if (!is_scalar_ext(f, inner) || (ir_op(f, inner) == OP_SEXT && ir_op(f, ext) == OP_ZEXT))
+    return;
   txn_begin_rule(&e->txn, MARK_D3);
   txn_set_flags(&e->txn, ext, 0);
   txn_change_opcode(&e->txn, ext, ir_op(f, inner), OP_NONE, 0);
@@ -78,7 +94,8 @@ static void promote_ext(Engine *e, Value ext) {
 }
 
 static bool is_foldable_load(const Function *f, Value v) {
-  return ir_op(f, v) == OP_LOAD && !ir_operation(f, v)->variant && !(ir_flags(f, v) & FLAG_ATOMIC) && ir_use_count(f, v) == 1;
+  return ir_op(f, v) == OP_LOAD && !ir_operation(f, v)->variant && !(ir_flags(f, v) & FLAG_ATOMIC) &&
+         ir_use_count(f, v) == 1;
 }
 
 static bool is_stored_back(const Function *f, Value v, Value load) {
@@ -88,15 +105,21 @@ static bool is_stored_back(const Function *f, Value v, Value load) {
 }
 
 static bool is_atomic_update(const Function *f, Value v, Value load) {
-  return ir_op(f, load) == OP_LOAD && (ir_flags(f, load) & FLAG_ATOMIC) && ir_use_count(f, load) == 1 && is_stored_back(f, v, load);
+  return ir_op(f, load) == OP_LOAD && (ir_flags(f, load) & FLAG_ATOMIC) && ir_use_count(f, load) == 1 &&
+         is_stored_back(f, v, load);
 }
 
 static bool would_lose_memory_operand(const Function *f, Value v) {
   Opcode op = ir_op(f, v);
   Value left = ir_operand(f, v, 0), right = ir_operand(f, v, 1);
-  if (opcode_is_shift(op)) return is_foldable_load(f, left) && is_stored_back(f, v, left);
-  if (is_foldable_load(f, right) && (op == OP_SUB || !ir_is_int_constant(f, left) || (op != OP_MUL && is_stored_back(f, v, right)))) return true;
-  if (is_foldable_load(f, left) && ((op != OP_SUB && !ir_is_int_constant(f, right)) || (op != OP_MUL && is_stored_back(f, v, left)))) return true;
+  if (opcode_is_shift(op))
+    return is_foldable_load(f, left) && is_stored_back(f, v, left);
+  if (is_foldable_load(f, right) &&
+      (op == OP_SUB || !ir_is_int_constant(f, left) || (op != OP_MUL && is_stored_back(f, v, right))))
+    return true;
+  if (is_foldable_load(f, left) &&
+      ((op != OP_SUB && !ir_is_int_constant(f, right)) || (op != OP_MUL && is_stored_back(f, v, left))))
+    return true;
   return is_atomic_update(f, v, left) || (op != OP_SUB && is_atomic_update(f, v, right));
 }
 
@@ -104,7 +127,8 @@ void dag_promote(Engine *e, Value v) {
   const Function *f = e->f;
   const DagRule *rule = &e->target.dag;
   Opcode op = ir_op(f, v);
-  if (!type_is_scalar_int(ir_type(f, v))) return;
+  if (!type_is_scalar_int(ir_type(f, v)))
+    return;
   bool undesirable = width_in(rule->widths, ir_bits(f, v));
   if (op == OP_LOAD && width_in(rule->load_widths, ir_bits(f, v))) {
     txn_begin_rule(&e->txn, MARK_D4);
@@ -115,6 +139,7 @@ void dag_promote(Engine *e, Value v) {
   } else if (opcode_table[op].form == FORM_BINARY && !opcode_is_division(op)) {
     undesirable |= op == OP_MUL && width_in(rule->constant_mul_widths, ir_bits(f, v)) &&
                    (ir_is_int_constant(f, ir_operand(f, v, 0)) || ir_is_int_constant(f, ir_operand(f, v, 1)));
-    if (undesirable && (e->stress || !rule->keeps_memory_operands || !would_lose_memory_operand(f, v))) promote_binary(e, v);
+    if (undesirable && (e->stress || !rule->keeps_memory_operands || !would_lose_memory_operand(f, v)))
+      promote_binary(e, v);
   }
 }

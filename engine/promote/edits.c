@@ -18,8 +18,10 @@ void remove_dead_chain(Engine *e, Value v) {
   vec_push(&pending, v);
   while (pending.count) {
     Value dead = vec_pop(&pending);
-    if (!ir_is_placed(f, dead) || ir_use_count(f, dead) || !(ir_is_pure(f, dead) || ir_op(f, dead) == OP_PHI)) continue;
-    for (uint32_t i = 0; i < ir_operand_count(f, dead); i++) vec_push(&pending, ir_operand(f, dead, i));
+    if (!ir_is_placed(f, dead) || ir_use_count(f, dead) || !(ir_is_pure(f, dead) || ir_op(f, dead) == OP_PHI))
+      continue;
+    for (uint32_t i = 0; i < ir_operand_count(f, dead); i++)
+      vec_push(&pending, ir_operand(f, dead, i));
     txn_remove(&e->txn, dead, 0);
   }
   vec_free(&pending);

@@ -23,7 +23,9 @@ typedef struct {
 } Engine;
 
 static inline void engine_commit(Engine *e, Mark decision) { e->changed |= txn_commit(&e->txn, decision, 0); }
-static inline bool is_scalar_ext(const Function *f, Value v) { return opcode_is_ext(ir_op(f, v)) && ir_is_placed(f, v) && !ir_type(f, v).lanes; }
+static inline bool is_scalar_ext(const Function *f, Value v) {
+  return opcode_is_ext(ir_op(f, v)) && ir_is_placed(f, v) && !ir_type(f, v).lanes;
+}
 
 // One step of an ext above the instruction that feeds it.
 typedef struct {

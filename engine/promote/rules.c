@@ -9,12 +9,15 @@ static Mark trunc_rule(const Engine *e, Value ext, Value trunc) {
   const Function *f = e->f;
   Opcode kind = ir_op(f, ext);
   Value wide = ir_operand(f, trunc, 0);
-  if (!ir_is_placed(f, wide) || ir_bits(f, wide) > ir_bits(f, ext)) return MARK_NONE;
+  if (!ir_is_placed(f, wide) || ir_bits(f, wide) > ir_bits(f, ext))
+    return MARK_NONE;
   // The table alone would rest on what was poison before the widening. The flag makes that part of the IR.
   Origin origin = ir_node(f, wide)->origin;
   bool flagged = (ir_flags(f, trunc) & no_wrap_flag(kind)) || PLANTED(e, E4_NO_FLAG);
-  if (origin.kind == kind_of(kind) && origin.bits <= ir_bits(f, trunc) && flagged) return MARK_E4;
-  if (ir_op(f, wide) != kind && !(PLANTED(e, E3_ANY_KIND) && opcode_is_ext(ir_op(f, wide)))) return MARK_NONE;
+  if (origin.kind == kind_of(kind) && origin.bits <= ir_bits(f, trunc) && flagged)
+    return MARK_E4;
+  if (ir_op(f, wide) != kind && !(PLANTED(e, E3_ANY_KIND) && opcode_is_ext(ir_op(f, wide))))
+    return MARK_NONE;
   return ir_bits(f, ir_operand(f, wide, 0)) <= ir_bits(f, trunc) || PLANTED(e, E3_ANY_WIDTH) ? MARK_E3 : MARK_NONE;
 }
 
@@ -30,12 +33,18 @@ static Mark operation_rule(const Engine *e, Value ext, Value inner) {
   const Function *f = e->f;
   bool is_signed = ir_op(f, ext) == OP_SEXT;
   unsigned wanted = no_wrap_flag(ir_op(f, ext));
-  if (is_signed ? PLANTED(e, E5_WITHOUT_NSW) : PLANTED(e, E6_WITHOUT_NUW)) wanted = FLAGS_WRAP;
+  if (is_signed ? PLANTED(e, E5_WITHOUT_NSW) : PLANTED(e, E6_WITHOUT_NUW))
+    wanted = FLAGS_WRAP;
   switch (ir_op(f, inner)) {
-  case OP_ADD: case OP_SUB: case OP_MUL: case OP_SHL:
-    if (ir_flags(f, inner) & wanted) return is_signed ? MARK_E5 : MARK_E6;
+  case OP_ADD:
+  case OP_SUB:
+  case OP_MUL:
+  case OP_SHL:
+    if (ir_flags(f, inner) & wanted)
+      return is_signed ? MARK_E5 : MARK_E6;
     return ir_op(f, inner) == OP_SHL && is_masked_shift(e, ext, inner) ? MARK_E10 : MARK_NONE;
-  case OP_AND: case OP_OR: return MARK_E7;
+  case OP_AND:
+  case OP_OR: return MARK_E7;
   case OP_XOR: { // a `not` would be right too, but is cheaper left narrow
     Value constant = ir_operand(f, inner, 1);
     return ir_is_int_constant(f, constant) && ir_signed_immediate(f, constant) != -1 ? MARK_E8 : MARK_NONE;
@@ -47,20 +56,23 @@ static Mark operation_rule(const Engine *e, Value ext, Value inner) {
 
 Mark ext_rule_for(const Engine *e, Value ext) {
   const Function *f = e->f;
-  if (e->txn.stopped || !is_scalar_ext(f, ext) || !ir_is_placed(f, ir_operand(f, ext, 0))) return MARK_NONE;
+  if (e->txn.stopped || !is_scalar_ext(f, ext) || !ir_is_placed(f, ir_operand(f, ext, 0)))
+    return MARK_NONE;
   Value inner = ir_operand(f, ext, 0);
   switch (ir_op(f, inner)) {
   case OP_ZEXT: return MARK_E1;
   case OP_SEXT: return ir_op(f, ext) == OP_SEXT || PLANTED(e, E2_ANY_KIND) ? MARK_E2 : MARK_NONE;
   case OP_TRUNC: return trunc_rule(e, ext, inner);
   default:
-    if (ir_use_count(f, inner) > 1 && !target_truncate_free(&e->target, ir_bits(f, ext), ir_bits(f, inner))) return MARK_NONE;
+    if (ir_use_count(f, inner) > 1 && !target_truncate_free(&e->target, ir_bits(f, ext), ir_bits(f, inner)))
+      return MARK_NONE;
     return operation_rule(e, ext, inner);
   }
 }
 
 static void add_ext(const Engine *e, Step *step, Value ext) {
-  if (!is_scalar_ext(e->f, ext)) return;
+  if (!is_scalar_ext(e->f, ext))
+    return;
   step->exts[step->ext_count++] = ext;
   step->cost += !target_ext_free(&e->target, e->f, ext);
 }
@@ -72,8 +84,10 @@ static Step skip_cast(Engine *e, Value ext, Mark rule) {
   bool absorbs_cost = rule == MARK_E1 && !target_ext_free(&e->target, f, inner);
   bool vanishes = ir_bits(f, source) == ir_bits(f, ext);
   if (rule == MARK_E1) {
-    step.result = txn_build_cast(&e->txn, PLANTED(e, E1_KEEPS_KIND) ? ir_op(f, ext) : OP_ZEXT, source, ir_bits(f, ext), ext, "promoted");
-    if (PLANTED(e, E1_KEEPS_NNEG) && ir_is_placed(f, step.result)) txn_set_flags(&e->txn, step.result, ir_flags(f, ext));
+    step.result = txn_build_cast(&e->txn, PLANTED(e, E1_KEEPS_KIND) ? ir_op(f, ext) : OP_ZEXT, source, ir_bits(f, ext),
+                                 ext, "promoted");
+    if (PLANTED(e, E1_KEEPS_NNEG) && ir_is_placed(f, step.result))
+      txn_set_flags(&e->txn, step.result, ir_flags(f, ext));
     txn_remove(&e->txn, ext, step.result);
   } else if (vanishes) {
     step.result = source;
@@ -81,14 +95,18 @@ static Step skip_cast(Engine *e, Value ext, Mark rule) {
   } else {
     txn_set_operand(&e->txn, ir_slot(f, ext, 0), source);
   }
-  if (!ir_use_count(f, inner)) txn_remove(&e->txn, inner, 0);
-  if (!vanishes) add_ext(e, &step, step.result);
-  if (absorbs_cost) step.cost = 0;
+  if (!ir_use_count(f, inner))
+    txn_remove(&e->txn, inner, 0);
+  if (!vanishes)
+    add_ext(e, &step, step.result);
+  if (absorbs_cost)
+    step.cost = 0;
   return step;
 }
 
 static Origin next_origin(Origin entry, OriginKind kind, unsigned bits) {
-  if (entry.kind == ORIGIN_NONE) return (Origin){(uint8_t)kind, (uint8_t)bits};
+  if (entry.kind == ORIGIN_NONE)
+    return (Origin){(uint8_t)kind, (uint8_t)bits};
   return entry.kind == kind ? entry : (Origin){ORIGIN_MIXED, entry.bits};
 }
 
@@ -108,22 +126,27 @@ static Step widen_operation(Engine *e, Value ext, Mark rule) {
   Opcode kind = ir_op(f, ext);
   Value inner = ir_operand(f, ext, 0);
   unsigned narrow_bits = ir_bits(f, inner), wide_bits = ir_bits(f, ext);
-  if (PLANTED(e, BEHIND_THE_BACK)) ir_edit(f, ext)->is.flags = 0;
+  if (PLANTED(e, BEHIND_THE_BACK))
+    ir_edit(f, ext)->is.flags = 0;
   txn_hide_operands(txn, ext);
-  txn_record_origin(txn, inner, next_origin(ir_node(f, inner)->origin, rule == MARK_E10 ? ORIGIN_MIXED : kind_of(kind), narrow_bits));
+  txn_record_origin(
+      txn, inner, next_origin(ir_node(f, inner)->origin, rule == MARK_E10 ? ORIGIN_MIXED : kind_of(kind), narrow_bits));
   Value trunc = widen_in_place(e, inner, wide_bits);
   if (rule == MARK_E10) {
     // A negative value, zero-extended, can overflow where the narrow shift did not.
-    if (kind == OP_ZEXT && !PLANTED(e, E10_KEEPS_NSW)) txn_set_flags(txn, inner, ir_flags(f, inner) & ~(unsigned)FLAG_NSW);
+    if (kind == OP_ZEXT && !PLANTED(e, E10_KEEPS_NSW))
+      txn_set_flags(txn, inner, ir_flags(f, inner) & ~(unsigned)FLAG_NSW);
   } else if (!PLANTED(e, E4_NO_FLAG)) {
-    if (trunc) txn_set_flags(txn, trunc, no_wrap_flag(kind) ^ (PLANTED(e, TRUNC_WRONG_FLAG) ? FLAGS_WRAP : 0));
+    if (trunc)
+      txn_set_flags(txn, trunc, no_wrap_flag(kind) ^ (PLANTED(e, TRUNC_WRONG_FLAG) ? FLAGS_WRAP : 0));
     flag_truncs(e, ext, narrow_bits);
   }
   txn_remove(txn, ext, inner);
   Step step = {.result = inner};
   for (uint32_t i = 0; i < 2; i++) {
     Value operand = ir_operand(f, inner, i);
-    Value extended = txn_build_cast(txn, PLANTED(e, CONSTANT_SEXT) && ir_is_constant(f, operand) ? OP_SEXT : kind, operand, wide_bits, inner, "promoted");
+    Value extended = txn_build_cast(txn, PLANTED(e, CONSTANT_SEXT) && ir_is_constant(f, operand) ? OP_SEXT : kind,
+                                    operand, wide_bits, inner, "promoted");
     txn_set_operand(txn, ir_slot(f, inner, i), extended);
     add_ext(e, &step, extended);
   }

@@ -9,37 +9,48 @@ bool passes_parse(const char *list, unsigned *passes, Error *error) {
     size_t length = strcspn(at, ",");
     unsigned found = words_contain("all", at, length) ? PASSES_ALL : 0;
     for (unsigned i = 0; i < COUNT_OF(pass_names); i++)
-      if (words_contain(pass_names[i], at, length)) found = 1U << i;
-    if (!found) return fail(error, "unknown pass '%.*s'; the passes are address, extload, address-type, vector, dag and all", (int)length, at);
+      if (words_contain(pass_names[i], at, length))
+        found = 1U << i;
+    if (!found)
+      return fail(error, "unknown pass '%.*s'; the passes are address, extload, address-type, vector, dag and all",
+                  (int)length, at);
     *passes |= found;
     at += length;
-    if (!*at) return true;
+    if (!*at)
+      return true;
   }
 }
 
 void passes_print(Buffer *out, unsigned passes) {
   for (unsigned i = 0; i < COUNT_OF(pass_names); i++)
-    if (passes >> i & 1) buffer_printf(out, "%s%s", pass_names[i], passes >> (i + 1) ? "," : "");
+    if (passes >> i & 1)
+      buffer_printf(out, "%s%s", pass_names[i], passes >> (i + 1) ? "," : "");
 }
 
 // Instructions that a driver adds wait for the next visit.
 static void visit_instructions(Engine *e, void (*visit)(Engine *, Value)) {
   IdList instructions = {0};
   VEC_EACH (block, &e->f->blocks) {
-    if (!cfg_reachable(&e->cfg, *block)) continue;
+    if (!cfg_reachable(&e->cfg, *block))
+      continue;
     map_clear(&e->sunk);
     instructions.count = 0;
-    IR_EACH_INSTRUCTION (v, e->f, *block) vec_push(&instructions, v);
+    IR_EACH_INSTRUCTION (v, e->f, *block)
+      vec_push(&instructions, v);
     VEC_EACH (v, &instructions)
-      if (!e->txn.stopped && ir_is_placed(e->f, *v)) visit(e, *v);
+      if (!e->txn.stopped && ir_is_placed(e->f, *v))
+        visit(e, *v);
   }
   vec_free(&instructions);
 }
 
 static void dispatch(Engine *e, Value v) {
-  if (is_scalar_ext(e->f, v) && (e->passes & (PASS_EXTLOAD | PASS_ADDRESS_TYPE))) drive_ext(e, v);
-  else if (ir_address_slot(e->f, v) && (e->passes & PASS_ADDRESS)) drive_access(e, v);
-  else if (ir_op(e->f, v) == OP_EXTRACTELEMENT && (e->passes & PASS_VECTOR)) drive_extract(e, v);
+  if (is_scalar_ext(e->f, v) && (e->passes & (PASS_EXTLOAD | PASS_ADDRESS_TYPE)))
+    drive_ext(e, v);
+  else if (ir_address_slot(e->f, v) && (e->passes & PASS_ADDRESS))
+    drive_access(e, v);
+  else if (ir_op(e->f, v) == OP_EXTRACTELEMENT && (e->passes & PASS_VECTOR))
+    drive_extract(e, v);
 }
 
 static bool sweep_until_settled(Engine *e) {
@@ -49,22 +60,30 @@ static bool sweep_until_settled(Engine *e) {
     visit_instructions(e, dispatch);
     merge_sexts(e);
     txn_free_removed(&e->txn);
-    if (!e->changed || e->txn.stopped) return true;
+    if (!e->changed || e->txn.stopped)
+      return true;
   }
   return false;
 }
 
 PromoteEnd promote_function(Function *f, const PromoteOptions *options, Observer observer, MarkCounts *counts) {
-  Engine e = {.f = f, .target = *options->target, .passes = options->passes, .stress = options->stress, .plant = options->plant};
+  Engine e = {.f = f,
+              .target = *options->target,
+              .passes = options->passes,
+              .stress = options->stress,
+              .plant = options->plant};
   e.txn = (Txn){.function = f, .observer = observer, .plant = options->plant, .rule = MARK_NONE, .counts = counts};
-  if (PLANTED(&e, TARGET_PROMOTED_BITS) && e.target.dag.keeps_memory_operands) e.target.dag.promoted_bits = 16;
-  if (PLANTED(&e, TARGET_POINTER_BITS) && options->target == target_named("riscv64")) e.target.pointer_bits = 32;
+  if (PLANTED(&e, TARGET_PROMOTED_BITS) && e.target.dag.keeps_memory_operands)
+    e.target.dag.promoted_bits = 16;
+  if (PLANTED(&e, TARGET_POINTER_BITS) && options->target == target_named("aarch64"))
+    e.target.pointer_bits = 32;
   cfg_build(&e.cfg, f);
   bool settled = sweep_until_settled(&e);
   if (settled && (e.passes & PASS_DAG) && e.target.dag.promoted_bits) {
     visit_instructions(&e, dag_select);
     visit_instructions(&e, dag_promote);
-    if (options->lower) visit_instructions(&e, dag_lower);
+    if (options->lower)
+      visit_instructions(&e, dag_lower);
     txn_free_removed(&e.txn);
   }
   cfg_free(&e.cfg);

@@ -25,11 +25,14 @@ static inline Bits bits_sext(Bits value, unsigned from, unsigned to) {
 
 // The number of bits up to and including the highest one that is set.
 static inline unsigned bits_length(Bits value) {
-  if (value >> 64) return 128 - (unsigned)__builtin_clzll((uint64_t)(value >> 64));
+  if (value >> 64)
+    return 128 - (unsigned)__builtin_clzll((uint64_t)(value >> 64));
   return value ? 64 - (unsigned)__builtin_clzll((uint64_t)value) : 0;
 }
 
 // The narrowest width that holds the value as a signed number.
-static inline unsigned bits_signed_length(SignedBits value) { return bits_length((Bits)(value < 0 ? ~value : value)) + 1; }
+static inline unsigned bits_signed_length(SignedBits value) {
+  return bits_length((Bits)(value < 0 ? ~value : value)) + 1;
+}
 
 static inline unsigned bits_trailing_zeros(Bits value) { return value ? bits_length(value & -value) - 1 : MAX_BITS; }

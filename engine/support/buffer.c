@@ -6,7 +6,8 @@
 
 void buffer_append(Buffer *buffer, const void *data, size_t size) {
   vec_reserve(buffer, buffer->count + size + 1);
-  if (size) memcpy(buffer->items + buffer->count, data, size);
+  if (size)
+    memcpy(buffer->items + buffer->count, data, size);
   buffer->count += (uint32_t)size;
   buffer->items[buffer->count] = 0;
 }
@@ -46,13 +47,15 @@ void buffer_add_unsigned(Buffer *buffer, Bits value) {
 }
 
 void buffer_add_signed(Buffer *buffer, SignedBits value) {
-  if (value < 0) buffer_add_char(buffer, '-');
+  if (value < 0)
+    buffer_add_char(buffer, '-');
   buffer_add_unsigned(buffer, value < 0 ? -(Bits)value : (Bits)value);
 }
 
 void buffer_truncate(Buffer *buffer, uint32_t length) {
   buffer->count = length;
-  if (buffer->items) buffer->items[length] = 0;
+  if (buffer->items)
+    buffer->items[length] = 0;
 }
 
 const char *buffer_string(const Buffer *buffer) { return buffer->count ? buffer->items : ""; }
@@ -88,7 +91,8 @@ const char *parse_bits(const char *text, Bits *value) {
   Bits magnitude = 0;
   for (; hexadecimal ? isxdigit((unsigned char)*end) : isdigit((unsigned char)*end); end++) {
     unsigned digit = (unsigned)(*end <= '9' ? *end - '0' : tolower((unsigned char)*end) - 'a' + 10);
-    if (__builtin_mul_overflow(magnitude, (Bits)(hexadecimal ? 16 : 10), &magnitude) || __builtin_add_overflow(magnitude, (Bits)digit, &magnitude))
+    if (__builtin_mul_overflow(magnitude, (Bits)(hexadecimal ? 16 : 10), &magnitude) ||
+        __builtin_add_overflow(magnitude, (Bits)digit, &magnitude))
       return NULL;
   }
   *value = negative ? -magnitude : magnitude;
@@ -106,12 +110,18 @@ void error_format(Error *error, const char *format, ...) {
 }
 
 void buffer_add_word(Buffer *buffer, const char *word) {
-  bool is_plain = *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,./:%@")];
-  if (buffer->count) buffer_add_char(buffer, ' ');
-  if (!is_plain) buffer_add_char(buffer, '\'');
+  bool is_plain =
+      *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,./:%@")];
+  if (buffer->count)
+    buffer_add_char(buffer, ' ');
+  if (!is_plain)
+    buffer_add_char(buffer, '\'');
   for (const char *at = word; *at; at++) {
-    if (*at == '\'') buffer_add(buffer, "'\\''");
-    else buffer_add_char(buffer, *at);
+    if (*at == '\'')
+      buffer_add(buffer, "'\\''");
+    else
+      buffer_add_char(buffer, *at);
   }
-  if (!is_plain) buffer_add_char(buffer, '\'');
+  if (!is_plain)
+    buffer_add_char(buffer, '\'');
 }

@@ -14,7 +14,8 @@ void buffer_add_char(Buffer *buffer, char character);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_add_unsigned(Buffer *buffer, Bits value);
 void buffer_add_signed(Buffer *buffer, SignedBits value);
-void buffer_add_word(Buffer *buffer, const char *word); // after a space if the buffer has text, and quoted for a shell if need be
+void buffer_add_word(Buffer *buffer,
+                     const char *word); // after a space if the buffer has text, and quoted for a shell if need be
 void buffer_truncate(Buffer *buffer, uint32_t length);
 const char *buffer_string(const Buffer *buffer);
 char *buffer_release(Buffer *buffer); // the caller frees the string; the buffer is left empty

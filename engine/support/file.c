@@ -14,7 +14,8 @@
 bool descriptor_write(int descriptor, const void *data, size_t size) {
   for (size_t done = 0; done < size;) {
     ssize_t written = write(descriptor, (const char *)data + done, size - done);
-    if (written < 0 && errno != EINTR) return false;
+    if (written < 0 && errno != EINTR)
+      return false;
     done += written > 0 ? (size_t)written : 0;
   }
   return true;
@@ -23,7 +24,8 @@ bool descriptor_write(int descriptor, const void *data, size_t size) {
 bool descriptor_read(int descriptor, void *data, size_t size) {
   for (size_t done = 0; done < size;) {
     ssize_t got = read(descriptor, (char *)data + done, size - done);
-    if (got == 0 || (got < 0 && errno != EINTR)) return false;
+    if (got == 0 || (got < 0 && errno != EINTR))
+      return false;
     done += got > 0 ? (size_t)got : 0;
   }
   return true;
@@ -36,10 +38,13 @@ static bool read_to_end(int descriptor, Buffer *contents, Error *error) {
   char block[1 << 16];
   while (!too_large) {
     ssize_t got = read(descriptor, block, sizeof block);
-    if (got < 0 && errno == EINTR) continue;
-    if (got < 0) return fail(error, "cannot read: %s", strerror(errno));
+    if (got < 0 && errno == EINTR)
+      continue;
+    if (got < 0)
+      return fail(error, "cannot read: %s", strerror(errno));
     buffer_append(contents, block, (size_t)got);
-    if (!got) return true;
+    if (!got)
+      return true;
     too_large = contents->count > limit;
   }
   return fail(error, "larger than the limit of %d MiB", MAX_FILE_MEGABYTES);
@@ -47,9 +52,11 @@ static bool read_to_end(int descriptor, Buffer *contents, Error *error) {
 
 bool file_read(const char *path, Buffer *contents, Error *error) {
   buffer_truncate(contents, 0);
-  if (strcmp(path, "-") == 0) return read_to_end(STDIN_FILENO, contents, error);
+  if (strcmp(path, "-") == 0)
+    return read_to_end(STDIN_FILENO, contents, error);
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return fail(error, "cannot read: %s", strerror(errno));
+  if (descriptor < 0)
+    return fail(error, "cannot read: %s", strerror(errno));
   bool whole = read_to_end(descriptor, contents, error);
   close(descriptor);
   return whole;
@@ -57,7 +64,8 @@ bool file_read(const char *path, Buffer *contents, Error *error) {
 
 static bool write_opened(const char *path, int flags, const void *data, size_t size) {
   int descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
-  if (descriptor < 0) return false;
+  if (descriptor < 0)
+    return false;
   bool written = descriptor_write(descriptor, data, size);
   return close(descriptor) == 0 && written;
 }
@@ -67,7 +75,8 @@ static char *temporary_name(const char *path) {
   struct timespec now;
   clock_gettime(CLOCK_REALTIME, &now);
   Random random = {(uint64_t)now.tv_nsec << 32 ^ (uint64_t)now.tv_sec << 16 ^ (uint64_t)getpid()};
-  return format_string("%.*s.widen-%016llx", (int)(path_basename(path) - path), path, (unsigned long long)random_next(&random));
+  return format_string("%.*s.widen-%016llx", (int)(path_basename(path) - path), path,
+                       (unsigned long long)random_next(&random));
 }
 
 static bool replace_file(const char *path, const void *data, size_t size) {
@@ -76,7 +85,8 @@ static bool replace_file(const char *path, const void *data, size_t size) {
   char *temporary = temporary_name(destination);
   bool written = write_opened(temporary, O_CREAT | O_EXCL, data, size) && rename(temporary, destination) == 0;
   int cause = errno;
-  if (!written) unlink(temporary);
+  if (!written)
+    unlink(temporary);
   free(temporary);
   free(resolved);
   errno = cause;
@@ -95,7 +105,9 @@ bool file_write(const char *path, const void *data, size_t size, Error *error) {
   return written || fail(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-bool file_write_string(const char *path, const char *string, Error *error) { return file_write(path, string, strlen(string), error); }
+bool file_write_string(const char *path, const char *string, Error *error) {
+  return file_write(path, string, strlen(string), error);
+}
 
 bool file_exists(const char *path) { return access(path, F_OK) == 0; }
 
@@ -117,20 +129,24 @@ bool folder_create(const char *path, Error *error) {
     *slash = '/';
   }
   free(prefix);
-  if (mkdir(path, 0777) == 0) return true;
+  if (mkdir(path, 0777) == 0)
+    return true;
   int cause = errno;
   return is_folder(path) || fail(error, "cannot create the folder %s: %s", path, strerror(cause));
 }
 
 bool folder_list(const char *path, StringList *paths, Error *error) {
   DIR *folder = opendir(path);
-  if (!folder) return fail(error, "cannot read the folder %s: %s", path, strerror(errno));
+  if (!folder)
+    return fail(error, "cannot read the folder %s: %s", path, strerror(errno));
   StringList found = {0};
   for (const struct dirent *entry; (entry = readdir(folder));)
-    if (entry->d_name[0] != '.') vec_push(&found, format_string("%s%s%s", path, ends_with(path, "/") ? "" : "/", entry->d_name));
+    if (entry->d_name[0] != '.')
+      vec_push(&found, format_string("%s%s%s", path, ends_with(path, "/") ? "" : "/", entry->d_name));
   closedir(folder);
   string_list_sort(&found);
-  VEC_EACH (entry, &found) vec_push(paths, *entry);
+  VEC_EACH (entry, &found)
+    vec_push(paths, *entry);
   vec_free(&found);
   return true;
 }

@@ -28,7 +28,8 @@ void jobs_run(const Jobs *jobs) {
   }
   for (uint32_t collected = 0;;) {
     for (unsigned i = 0; i < count && started < jobs->count; i++) {
-      if (waiting[i].fd >= 0) continue;
+      if (waiting[i].fd >= 0)
+        continue;
       running[i] = started++;
       server_send(&workers[i], &(Buffer){.items = (char *)&running[i], .count = sizeof *running});
       waiting[i] = (struct pollfd){.fd = workers[i].socket, .events = POLLIN};
@@ -37,17 +38,21 @@ void jobs_run(const Jobs *jobs) {
       jobs->collect(jobs->state, collected, results[collected].crashed, &results[collected].output);
       vec_free(&results[collected].output);
     }
-    if (collected == jobs->count) break;
-    if (poll(waiting, count, -1) <= 0) continue;
+    if (collected == jobs->count)
+      break;
+    if (poll(waiting, count, -1) <= 0)
+      continue;
     for (unsigned i = 0; i < count; i++) {
-      if (waiting[i].fd < 0 || !waiting[i].revents) continue;
+      if (waiting[i].fd < 0 || !waiting[i].revents)
+        continue;
       JobResult *result = &results[running[i]];
       result->crashed = server_receive(&workers[i], &result->output, 1) != PROCESS_SUCCEEDED;
       result->done = true;
       waiting[i].fd = -1;
     }
   }
-  for (unsigned i = 0; i < count; i++) server_stop(&workers[i]);
+  for (unsigned i = 0; i < count; i++)
+    server_stop(&workers[i]);
   free(workers);
   free(waiting);
   free(running);

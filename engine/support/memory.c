@@ -27,12 +27,15 @@ void *grow_array(void *items, uint32_t *capacity, size_t needed, size_t size) {
 char *copy_string(const char *string) { return present(strdup(string)); }
 
 bool id_list_contains(const IdList *list, uint32_t id) {
-  VEC_EACH (item, list) if (*item == id) return true;
+  VEC_EACH (item, list)
+    if (*item == id)
+      return true;
   return false;
 }
 
 void id_list_add_once(IdList *list, uint32_t id) {
-  if (!id_list_contains(list, id)) vec_push(list, id);
+  if (!id_list_contains(list, id))
+    vec_push(list, id);
 }
 
 static int compare_ids(const void *left, const void *right) {
@@ -41,7 +44,8 @@ static int compare_ids(const void *left, const void *right) {
 }
 
 void id_list_sort(IdList *list) {
-  if (list->count > 1) qsort(list->items, list->count, sizeof *list->items, compare_ids);
+  if (list->count > 1)
+    qsort(list->items, list->count, sizeof *list->items, compare_ids);
 }
 
 static int compare_strings(const void *left, const void *right) {
@@ -49,10 +53,12 @@ static int compare_strings(const void *left, const void *right) {
 }
 
 void string_list_sort(StringList *list) {
-  if (list->count > 1) qsort((void *)list->items, list->count, sizeof *list->items, compare_strings);
+  if (list->count > 1)
+    qsort((void *)list->items, list->count, sizeof *list->items, compare_strings);
 }
 
 void string_list_free(StringList *list) {
-  VEC_EACH (string, list) free(*string);
+  VEC_EACH (string, list)
+    free(*string);
   vec_free(list);
 }

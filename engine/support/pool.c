@@ -24,11 +24,13 @@ static char *take_room(Pool *pool, size_t size) {
 }
 
 Text pool_intern(Pool *pool, const void *data, size_t size) {
-  if (!size) return 0;
+  if (!size)
+    return 0;
   uint64_t hash = hash_bytes(data, size);
   Text head = map_get(&pool->by_hash, hash);
   Text found = find_in_chain(pool, head, data, size);
-  if (found) return found;
+  if (found)
+    return found;
   char *copy = take_room(pool, size + 1);
   memcpy(copy, data, size);
   vec_push(&pool->entries, (PoolEntry){copy, (uint32_t)size, head});

@@ -24,6 +24,8 @@ Text pool_find(const Pool *pool, const void *data, size_t size); // 0 when absen
 void pool_free(Pool *pool);
 
 // Terminated, and aligned for any type.
-static inline const char *pool_get(const Pool *pool, Text text) { return text ? pool->entries.items[text - 1].data : ""; }
+static inline const char *pool_get(const Pool *pool, Text text) {
+  return text ? pool->entries.items[text - 1].data : "";
+}
 static inline const void *pool_data(const Pool *pool, Text text) { return pool_get(pool, text); }
 static inline uint32_t pool_size(const Pool *pool, Text text) { return text ? pool->entries.items[text - 1].size : 0; }

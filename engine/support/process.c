@@ -30,9 +30,11 @@ pid_t process_fork(void) {
     perror("widen: cannot start a process");
     abort();
   }
-  if (child) return child;
+  if (child)
+    return child;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(1);
+  if (getppid() != parent)
+    _exit(1);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   return 0;
 }
@@ -47,7 +49,8 @@ void process_limit_memory(size_t megabytes) {
 
 static int wait_for(pid_t child) {
   int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+    continue;
   return status;
 }
 
@@ -55,12 +58,14 @@ static bool poll_until(struct pollfd *descriptors, nfds_t count, double deadline
   for (;;) {
     double left = deadline - seconds_now();
     int ready = poll(descriptors, count, left <= 0 ? 0 : (int)MIN(left * 1000 + 1, 1e6));
-    if (ready > 0 || left <= 0) return ready > 0;
+    if (ready > 0 || left <= 0)
+      return ready > 0;
   }
 }
 
 bool program_exists(const char *program) {
-  if (strchr(program, '/')) return access(program, X_OK) == 0 && !is_folder(program);
+  if (strchr(program, '/'))
+    return access(program, X_OK) == 0 && !is_folder(program);
   const char *path = getenv("PATH");
   bool found = false;
   for (const char *at = path ? path : ""; *at && !found; at += strcspn(at, ":"), at += *at != 0) {
@@ -74,7 +79,8 @@ bool program_exists(const char *program) {
 static pid_t start_program(const Command *command, struct pollfd *streams) {
   int output[2], errors[2], input = memfd_create("input", MFD_CLOEXEC);
   REQUIRE(input >= 0 && pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0);
-  if (command->input) REQUIRE(descriptor_write(input, command->input->items, command->input->count) && lseek(input, 0, SEEK_SET) == 0);
+  if (command->input)
+    REQUIRE(descriptor_write(input, command->input->items, command->input->count) && lseek(input, 0, SEEK_SET) == 0);
   pid_t child = process_fork();
   if (!child) {
     setpgid(0, 0);
@@ -97,16 +103,21 @@ static pid_t start_program(const Command *command, struct pollfd *streams) {
 static ProcessEnd collect_output(Command *command, struct pollfd *streams, double deadline) {
   char block[1 << 16];
   while (streams[0].fd >= 0 || streams[1].fd >= 0) {
-    if (seconds_now() > deadline || !poll_until(streams, 2, deadline)) return PROCESS_TIMED_OUT;
+    if (seconds_now() > deadline || !poll_until(streams, 2, deadline))
+      return PROCESS_TIMED_OUT;
     for (int i = 0; i < 2; i++) {
-      if (!streams[i].revents) continue;
+      if (!streams[i].revents)
+        continue;
       ssize_t got = read(streams[i].fd, block, sizeof block);
-      if (got > 0) buffer_append(i ? &command->errors : &command->output, block, (size_t)got);
-      if (got > 0 || (got < 0 && errno == EINTR)) continue;
+      if (got > 0)
+        buffer_append(i ? &command->errors : &command->output, block, (size_t)got);
+      if (got > 0 || (got < 0 && errno == EINTR))
+        continue;
       close(streams[i].fd);
       streams[i].fd = -1;
     }
-    if ((size_t)command->output.count + command->errors.count > command->output_limit) return PROCESS_FLOODED;
+    if ((size_t)command->output.count + command->errors.count > command->output_limit)
+      return PROCESS_FLOODED;
   }
   return PROCESS_SUCCEEDED;
 }
@@ -115,8 +126,10 @@ static ProcessEnd collect_output(Command *command, struct pollfd *streams, doubl
 static bool exits_by(pid_t child, double deadline) {
   for (long pause = 20000;; pause = MIN(2 * pause, 20000000)) {
     siginfo_t exited = {0};
-    if (waitid(P_PID, (id_t)child, &exited, WEXITED | WNOHANG | WNOWAIT) == 0 && exited.si_pid) return true;
-    if (seconds_now() > deadline) return false;
+    if (waitid(P_PID, (id_t)child, &exited, WEXITED | WNOHANG | WNOWAIT) == 0 && exited.si_pid)
+      return true;
+    if (seconds_now() > deadline)
+      return false;
     nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
   }
 }
@@ -124,19 +137,24 @@ static bool exits_by(pid_t child, double deadline) {
 ProcessEnd command_run(Command *command) {
   buffer_truncate(&command->output, 0);
   buffer_truncate(&command->errors, 0);
-  if (!program_exists(command->arguments[0])) return PROCESS_MISSING;
+  if (!program_exists(command->arguments[0]))
+    return PROCESS_MISSING;
   struct pollfd streams[2];
   double deadline = seconds_now() + command->seconds;
   pid_t child = start_program(command, streams);
   ProcessEnd end = collect_output(command, streams, deadline);
-  if (end == PROCESS_SUCCEEDED && !exits_by(child, deadline)) end = PROCESS_TIMED_OUT;
-  if (end == PROCESS_TIMED_OUT && command->abort_first && kill(child, SIGABRT) == 0) collect_output(command, streams, seconds_now() + 0.5);
+  if (end == PROCESS_SUCCEEDED && !exits_by(child, deadline))
+    end = PROCESS_TIMED_OUT;
+  if (end == PROCESS_TIMED_OUT && command->abort_first && kill(child, SIGABRT) == 0)
+    collect_output(command, streams, seconds_now() + 0.5);
   kill(-child, SIGKILL);
   int status = wait_for(child);
   for (int i = 0; i < 2; i++)
-    if (streams[i].fd >= 0) close(streams[i].fd);
+    if (streams[i].fd >= 0)
+      close(streams[i].fd);
   command->status = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-  if (end != PROCESS_SUCCEEDED) return end;
+  if (end != PROCESS_SUCCEEDED)
+    return end;
   return WIFSIGNALED(status) ? PROCESS_CRASHED : command->status ? PROCESS_FAILED : PROCESS_SUCCEEDED;
 }
 
@@ -148,7 +166,8 @@ void command_free(Command *command) {
 static bool send_all(int socket, const void *data, size_t size) {
   for (size_t done = 0; done < size;) {
     ssize_t sent = send(socket, (const char *)data + done, size - done, MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) return false;
+    if (sent < 0 && errno != EINTR)
+      return false;
     done += sent > 0 ? (size_t)sent : 0;
   }
   return true;
@@ -165,7 +184,8 @@ static bool send_message(int socket, const Buffer *message) {
 
 static bool receive_message(int socket, Buffer *message) {
   uint32_t size;
-  if (!descriptor_read(socket, &size, sizeof size)) return false;
+  if (!descriptor_read(socket, &size, sizeof size))
+    return false;
   vec_reserve(message, (size_t)size + 1);
   buffer_truncate(message, size);
   return descriptor_read(socket, message->items, size);
@@ -177,10 +197,12 @@ static _Noreturn void serve_forever(const Server *server, int socket) {
   dup2(server->errors, STDERR_FILENO);
   Buffer request = {0}, reply = {0};
   while (receive_message(socket, &request)) {
-    if (lseek(STDERR_FILENO, 0, SEEK_CUR) > 0 && ftruncate(STDERR_FILENO, 0) == 0) lseek(STDERR_FILENO, 0, SEEK_SET);
+    if (lseek(STDERR_FILENO, 0, SEEK_CUR) > 0 && ftruncate(STDERR_FILENO, 0) == 0)
+      lseek(STDERR_FILENO, 0, SEEK_SET);
     buffer_truncate(&reply, 0);
     server->serve(server->state, &request, &reply);
-    if (!send_message(socket, &reply)) break;
+    if (!send_message(socket, &reply))
+      break;
   }
   _exit(0);
 }
@@ -195,7 +217,8 @@ void server_send(Server *server, const Buffer *request) {
     server->parent = getpid();
     server->child = process_fork();
     close(sockets[server->child ? 1 : 0]);
-    if (!server->child) serve_forever(server, sockets[1]);
+    if (!server->child)
+      serve_forever(server, sockets[1]);
     server->socket = sockets[0];
   }
   send_message(server->socket, request); // a failure shows when the reply is read
@@ -203,7 +226,8 @@ void server_send(Server *server, const Buffer *request) {
 
 ProcessEnd server_receive(Server *server, Buffer *reply, double seconds) {
   bool answered = poll_until(&(struct pollfd){.fd = server->socket, .events = POLLIN}, 1, seconds_now() + seconds);
-  if (answered && receive_message(server->socket, reply)) return PROCESS_SUCCEEDED;
+  if (answered && receive_message(server->socket, reply))
+    return PROCESS_SUCCEEDED;
   vec_reserve(reply, KEPT_ERROR_BYTES + 1);
   ssize_t got = pread(server->errors, reply->items, KEPT_ERROR_BYTES, 0);
   buffer_truncate(reply, got > 0 ? (uint32_t)got : 0);
@@ -217,7 +241,8 @@ ProcessEnd server_ask(Server *server, const Buffer *request, Buffer *reply, doub
 }
 
 void server_stop(Server *server) {
-  if (!server_running(server)) return;
+  if (!server_running(server))
+    return;
   kill(server->child, SIGKILL);
   wait_for(server->child);
   close(server->socket);

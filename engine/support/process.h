@@ -5,7 +5,14 @@
 
 #include <sys/types.h>
 
-typedef enum { PROCESS_SUCCEEDED, PROCESS_FAILED, PROCESS_CRASHED, PROCESS_TIMED_OUT, PROCESS_FLOODED, PROCESS_MISSING } ProcessEnd;
+typedef enum {
+  PROCESS_SUCCEEDED,
+  PROCESS_FAILED,
+  PROCESS_CRASHED,
+  PROCESS_TIMED_OUT,
+  PROCESS_FLOODED,
+  PROCESS_MISSING
+} ProcessEnd;
 
 typedef struct {
   const char *const *arguments; // ends in NULL; goes through no shell

@@ -14,7 +14,9 @@ static inline uint64_t random_next(Random *random) {
   return mixed ^ mixed >> 31;
 }
 
-static inline uint32_t random_below(Random *random, uint32_t limit) { return (uint32_t)((random_next(random) >> 32) * limit >> 32); }
+static inline uint32_t random_below(Random *random, uint32_t limit) {
+  return (uint32_t)((random_next(random) >> 32) * limit >> 32);
+}
 static inline bool random_percent(Random *random, unsigned percent) { return random_below(random, 100) < percent; }
 
 // Mostly the values at which arithmetic goes wrong: small ones, and the neighbours of powers of two.
@@ -25,7 +27,10 @@ static inline Bits random_boundary_bits(Random *random, unsigned width) {
   case 1: value = random_below(random, 18); break;
   case 2: value = -(Bits)random_below(random, 6); break;
   case 3: value = bits_sign(width) + random_below(random, 4) - 2; break;
-  case 4: value = (Bits)1 << random_below(random, width); value += (Bits)random_below(random, 3) - 1; break;
+  case 4:
+    value = (Bits)1 << random_below(random, width);
+    value += (Bits)random_below(random, 3) - 1;
+    break;
   case 5: value = -((Bits)1 << random_below(random, width)); break;
   default:
     value = (Bits)random_next(random) << 64;

@@ -3,17 +3,21 @@
 
 const Target *target_named(const char *name) {
   for (unsigned i = 0; i < TARGET_COUNT; i++)
-    if (strcmp(targets[i].name, name) == 0) return &targets[i];
+    if (strcmp(targets[i].name, name) == 0)
+      return &targets[i];
   return NULL;
 }
 
 const Target *target_for_triple(const char *triple) {
   for (unsigned i = 0; i < TARGET_COUNT; i++)
-    if (strcmp(targets[i].triple, triple) == 0) return &targets[i];
+    if (strcmp(targets[i].triple, triple) == 0)
+      return &targets[i];
   for (unsigned i = 0; i < TARGET_COUNT; i++) {
     const char *list = targets[i].architectures, *prefix;
     for (size_t length; (length = words_next(&list, &prefix));)
-      if (strncmp(triple, prefix, length) == 0 || (prefix[length - 1] == '-' && strlen(triple) == length - 1 && starts_with(prefix, triple))) return &targets[i];
+      if (strncmp(triple, prefix, length) == 0 ||
+          (prefix[length - 1] == '-' && strlen(triple) == length - 1 && starts_with(prefix, triple)))
+        return &targets[i];
   }
   return NULL;
 }
@@ -21,9 +25,16 @@ const Target *target_for_triple(const char *triple) {
 const Target *target_for_module(const Module *module, Error *error) {
   const char *triple = pool_get(module->pool, module->triple);
   const Target *target = *triple ? target_for_triple(triple) : target_default();
-  if (target && target->pointer_bits == module->pointer_bits) return target;
-  if (target) error_format(error, "its data layout has %u-bit pointers, but %s has %u-bit ones; name another with --target", module->pointer_bits, target->name, target->pointer_bits);
-  else error_format(error, "the engine has no table for the triple %s; name one with --target (x86_64, i386, aarch64, armv7, riscv64)", triple);
+  if (target && target->pointer_bits == module->pointer_bits)
+    return target;
+  if (target)
+    error_format(error, "its data layout has %u-bit pointers, but %s has %u-bit ones; name another with --target",
+                 module->pointer_bits, target->name, target->pointer_bits);
+  else
+    error_format(
+        error,
+        "the engine has no table for the triple %s; name one with --target (x86_64, i386, aarch64, armv7, riscv64)",
+        triple);
   return NULL;
 }
 
@@ -36,13 +47,17 @@ void target_configure(Module *module, const Target *target) {
 static bool scale_in(unsigned scales, int64_t scale, uint64_t access_size) {
   uint64_t magnitude = scale < 0 ? -(uint64_t)scale : (uint64_t)scale;
   unsigned kinds = bits_power_of_two(magnitude) || bits_power_of_two(magnitude - 1) ? SCALE_SHIFTED : 0;
-  if (scale > 0 && magnitude == access_size) kinds |= SCALE_ACCESS_SIZE;
+  if (scale > 0 && magnitude == access_size)
+    kinds |= SCALE_ACCESS_SIZE;
   switch (scale) {
   case -1: kinds |= SCALE_MINUS_ONE; break;
   case 1: kinds |= SCALE_ONE; break;
   case 2: kinds |= SCALE_TWO; break;
-  case 4: case 8: kinds |= SCALE_FOUR_EIGHT; break;
-  case 3: case 5: case 9: kinds |= SCALE_THREE_FIVE_NINE; break;
+  case 4:
+  case 8: kinds |= SCALE_FOUR_EIGHT; break;
+  case 3:
+  case 5:
+  case 9: kinds |= SCALE_THREE_FIVE_NINE; break;
   default: break;
   }
   return (scales & kinds) != 0;
@@ -56,13 +71,20 @@ static bool global_legal(const Target *target, AddressShape shape) {
 bool target_address_legal(const Target *target, AddressShape shape, Access access) {
   const AddressRule *rule = target->addresses;
   bool is_scalar = !access.type.lanes && (access.type.kind == TYPE_INT || access.type.kind == TYPE_PTR);
-  while (rule->widths && !(is_scalar && width_in(rule->widths, access.type.bits))) rule++;
-  if (shape.global && !global_legal(target, shape)) return false;
-  if (!shape.has_base && shape.scale == 1) shape = (AddressShape){shape.global, true, 0, shape.offset};
+  while (rule->widths && !(is_scalar && width_in(rule->widths, access.type.bits)))
+    rule++;
+  if (shape.global && !global_legal(target, shape))
+    return false;
+  if (!shape.has_base && shape.scale == 1)
+    shape = (AddressShape){shape.global, true, 0, shape.offset};
   int64_t size = bits_power_of_two(access.size) ? (int64_t)access.size : 0;
-  if (shape.scale && !scale_in(shape.has_base ? rule->scales_with_base : rule->scales_without_base, shape.scale, (uint64_t)size)) return false;
-  if (!shape.offset) return true;
-  if (shape.scale ? !rule->offset_with_index : !shape.has_base && !rule->offset_alone) return false;
+  if (shape.scale &&
+      !scale_in(shape.has_base ? rule->scales_with_base : rule->scales_without_base, shape.scale, (uint64_t)size))
+    return false;
+  if (!shape.offset)
+    return true;
+  if (shape.scale ? !rule->offset_with_index : !shape.has_base && !rule->offset_alone)
+    return false;
   return (shape.offset >= rule->min_offset && shape.offset <= rule->max_offset) ||
          (size && shape.offset > 0 && shape.offset % size == 0 && shape.offset / size <= rule->max_scaled_offset);
 }
@@ -71,7 +93,9 @@ bool target_truncate_free(const Target *target, unsigned from, unsigned to) {
   return target->any_truncate_free ? from > to : from == target->free_truncate[0] && to == target->free_truncate[1];
 }
 
-bool target_zext_free(const Target *target, unsigned from, unsigned to) { return from == target->free_zext[0] && to == target->free_zext[1]; }
+bool target_zext_free(const Target *target, unsigned from, unsigned to) {
+  return from == target->free_zext[0] && to == target->free_zext[1];
+}
 
 static bool use_absorbs_ext(const Function *f, UseId use, unsigned source_bits) {
   Value user = ir_user(f, use);
@@ -88,9 +112,13 @@ static bool use_absorbs_ext(const Function *f, UseId use, unsigned source_bits) 
 
 bool target_ext_free(const Target *target, const Function *f, Value ext) {
   unsigned from = ir_bits(f, ir_operand(f, ext, 0));
-  if (ir_op(f, ext) == OP_ZEXT && target_zext_free(target, from, ir_bits(f, ext))) return true;
-  if (!target->exts_free_by_use) return false;
-  IR_EACH_USE (use, f, ext) if (!use_absorbs_ext(f, use, from)) return false;
+  if (ir_op(f, ext) == OP_ZEXT && target_zext_free(target, from, ir_bits(f, ext)))
+    return true;
+  if (!target->exts_free_by_use)
+    return false;
+  IR_EACH_USE (use, f, ext)
+    if (!use_absorbs_ext(f, use, from))
+      return false;
   return true;
 }
 
@@ -100,6 +128,7 @@ bool target_operation_legal(const Target *target, const Function *f, Value v) {
 }
 
 bool target_has_extending_load(const Target *target, Opcode extension, unsigned from, unsigned to) {
-  if (!width_in(8 | 16 | 32 | 64, to)) return false;
+  if (!width_in(8 | 16 | 32 | 64, to))
+    return false;
   return from == 1 ? extension == OP_ZEXT && !width_in(target->no_bool_load_to, to) : width_in(8 | 16 | 32, from);
 }

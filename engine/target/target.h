@@ -33,11 +33,11 @@ typedef struct {
 } StoreExtractRule;
 
 typedef struct {
-  unsigned promoted_bits;      // 0 when the target promotes nothing
-  unsigned widths;             // undesirable and worth promoting in D1 to D3
+  unsigned promoted_bits;       // 0 when the target promotes nothing
+  unsigned widths;              // undesirable and worth promoting in D1 to D3
   unsigned constant_mul_widths; // likewise, only for a multiplication by a constant
-  unsigned load_widths;        // likewise in D4
-  unsigned in_register_widths; // from which sext_inreg is legal
+  unsigned load_widths;         // likewise in D4
+  unsigned in_register_widths;  // from which sext_inreg is legal
   bool keeps_memory_operands;
 } DagRule;
 

@@ -25,7 +25,8 @@ void txn_set_operand(Txn *txn, UseId slot, Value value) {
 void txn_hide_operands(Txn *txn, Value v) {
   Function *f = txn->function;
   Action action = begin(txn, ACTION_HIDE_OPERANDS, v, 0);
-  for (uint32_t i = 0; i < ir_operand_count(f, v); i++) redirect(txn, ir_slot(f, v, i), ir_poison(f, ir_type(f, ir_operand(f, v, i))));
+  for (uint32_t i = 0; i < ir_operand_count(f, v); i++)
+    redirect(txn, ir_slot(f, v, i), ir_poison(f, ir_type(f, ir_operand(f, v, i))));
   finish(txn, action);
 }
 
@@ -36,7 +37,8 @@ void txn_replace_uses(Txn *txn, Value old, Value replacement) {
   action.old.successor = ir_node(f, old)->successor;
   for (UseId use = ir_node(f, old)->first_use, next; use; use = next) {
     next = ir_use(f, use)->next;
-    if (ir_user(f, use) != replacement) redirect(txn, use, replacement);
+    if (ir_user(f, use) != replacement)
+      redirect(txn, use, replacement);
   }
   ir_edit(f, old)->successor = ir_use_count(f, old) ? 0 : replacement;
   finish(txn, action);
@@ -68,7 +70,8 @@ Value txn_build(Txn *txn, Operation is, const Value *operands, uint32_t count, V
   Node *node = ir_edit(f, v);
   node->spelling.name = hint;
   node->name_is_hint = true;
-  if (debug && !strchr(ir_text(f, debug) + 1, ',') && starts_with(ir_text(f, debug), ", !dbg ")) node->spelling.debug = debug;
+  if (debug && !strchr(ir_text(f, debug) + 1, ',') && starts_with(ir_text(f, debug), ", !dbg "))
+    node->spelling.debug = debug;
   ir_link_after(f, v, ir_previous(f, before));
   finish(txn, begin(txn, ACTION_BUILD, v, 0));
   return v;
@@ -77,7 +80,8 @@ Value txn_build(Txn *txn, Operation is, const Value *operands, uint32_t count, V
 Value txn_build_cast(Txn *txn, Opcode op, Value source, unsigned bits, Value before, const char *name) {
   Function *f = txn->function;
   switch (ir_op(f, source)) {
-  case OP_CONSTANT: return ir_int(f, type_int(bits), op == OP_SEXT ? (Bits)ir_signed_immediate(f, source) : ir_immediate(f, source));
+  case OP_CONSTANT:
+    return ir_int(f, type_int(bits), op == OP_SEXT ? (Bits)ir_signed_immediate(f, source) : ir_immediate(f, source));
   case OP_POISON: return ir_poison(f, type_int(bits));
   // A wide undef would make the new bits arbitrary too.
   case OP_UNDEF: return PLANTED(txn, UNDEF_WIDENED) ? ir_undef(f, type_int(bits)) : ir_int(f, type_int(bits), 0);
@@ -88,7 +92,8 @@ Value txn_build_cast(Txn *txn, Opcode op, Value source, unsigned bits, Value bef
 void txn_remove(Txn *txn, Value v, Value replacement) {
   Function *f = txn->function;
   txn_hide_operands(txn, v);
-  if (replacement) txn_replace_uses(txn, v, replacement);
+  if (replacement)
+    txn_replace_uses(txn, v, replacement);
   Action action = begin(txn, ACTION_REMOVE, v, replacement);
   action.old.position = ir_previous(f, v);
   ir_unlink(f, v);
@@ -98,7 +103,8 @@ void txn_remove(Txn *txn, Value v, Value replacement) {
 
 void txn_move_after(Txn *txn, Value v, Value position) {
   Function *f = txn->function;
-  if (position == v || ir_previous(f, v) == position) return;
+  if (position == v || ir_previous(f, v) == position)
+    return;
   Action action = begin(txn, ACTION_MOVE, v, position);
   action.old.position = ir_previous(f, v);
   ir_unlink(f, v);
@@ -107,7 +113,8 @@ void txn_move_after(Txn *txn, Value v, Value position) {
 }
 
 void txn_set_flags(Txn *txn, Value v, unsigned flags) {
-  if (flags == ir_flags(txn->function, v)) return;
+  if (flags == ir_flags(txn->function, v))
+    return;
   Action action = begin(txn, ACTION_SET_FLAGS, v, 0);
   action.old.flags = ir_flags(txn->function, v);
   ir_edit(txn->function, v)->is.flags = (uint16_t)flags;

@@ -48,7 +48,7 @@ typedef enum {
 #define X(name, description) MARK_##name,
   MARKS(X)
 #undef X
-  MARK_COUNT,
+      MARK_COUNT,
   MARK_NONE = MARK_COUNT,
   MARK_RULE_COUNT = MARK_A1, // the marks before this one are rules, which can be part of a commit
 } Mark;

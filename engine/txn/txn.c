@@ -2,11 +2,13 @@
 #include "engine/txn/undo.h"
 
 void txn_notify(Txn *txn, TxnEvent event) {
-  if (txn->observer.notify && !txn->stopped) txn->stopped = !txn->observer.notify(txn->observer.state, &event);
+  if (txn->observer.notify && !txn->stopped)
+    txn->stopped = !txn->observer.notify(txn->observer.state, &event);
 }
 
 void txn_reach(Txn *txn, Mark mark) {
-  if (txn->counts && mark != MARK_NONE) txn->counts->reached[mark]++;
+  if (txn->counts && mark != MARK_NONE)
+    txn->counts->reached[mark]++;
 }
 
 void txn_begin_rule(Txn *txn, Mark rule) {
@@ -21,37 +23,48 @@ RestorationPoint txn_point(Txn *txn) {
 
 static MarkSet rules_since(const Txn *txn, RestorationPoint point) {
   MarkSet rules = 0;
-  for (uint32_t i = point; i < txn->log.count; i++) rules |= mark_bit(txn->log.items[i].rule);
+  for (uint32_t i = point; i < txn->log.count; i++)
+    rules |= mark_bit(txn->log.items[i].rule);
   return rules;
 }
 
 void txn_rollback(Txn *txn, RestorationPoint point, Mark decision) {
-  if (txn->stopped) return;
+  if (txn->stopped)
+    return;
   REQUIRE(point <= txn->log.count);
   txn_reach(txn, decision);
-  if (point == txn->log.count) return;
+  if (point == txn->log.count)
+    return;
   MarkSet rules = rules_since(txn, point);
-  while (txn->log.count > point) txn_undo_last(txn);
+  while (txn->log.count > point)
+    txn_undo_last(txn);
   txn_notify(txn, (TxnEvent){.kind = EVENT_ROLLBACK, .point = point, .decision = decision, .rules = rules});
 }
 
 bool txn_commit(Txn *txn, Mark decision, MarkSet also) {
-  if (txn->stopped) return false;
-  if (decision >= MARK_RULE_COUNT) txn_reach(txn, decision);
-  if (!txn->log.count) return false;
+  if (txn->stopped)
+    return false;
+  if (decision >= MARK_RULE_COUNT)
+    txn_reach(txn, decision);
+  if (!txn->log.count)
+    return false;
   MarkSet rules = rules_since(txn, 0) | also;
   VEC_EACH (action, &txn->log)
-    if (action->kind == ACTION_REMOVE) vec_push(&txn->removed, action->subject);
+    if (action->kind == ACTION_REMOVE)
+      vec_push(&txn->removed, action->subject);
   txn->log.count = txn->saved.count = 0;
-  for (MarkSet left = rules | mark_bit(decision); left && txn->counts; left &= left - 1) txn->counts->committed[bits_trailing_zeros(left)]++;
+  for (MarkSet left = rules | mark_bit(decision); left && txn->counts; left &= left - 1)
+    txn->counts->committed[bits_trailing_zeros(left)]++;
   txn_notify(txn, (TxnEvent){.kind = EVENT_COMMIT, .decision = decision, .rules = rules});
   return true;
 }
 
 void txn_free_removed(Txn *txn) {
-  if (txn->stopped) return;
+  if (txn->stopped)
+    return;
   REQUIRE(!txn->log.count);
-  VEC_EACH (v, &txn->removed) ir_erase(txn->function, *v);
+  VEC_EACH (v, &txn->removed)
+    ir_erase(txn->function, *v);
   txn->removed.count = 0;
 }
 

@@ -33,7 +33,10 @@ typedef struct {
     Type type;
     unsigned flags;
     Origin origin;
-    struct { uint16_t op; uint8_t variant, width; } opcode;
+    struct {
+      uint16_t op;
+      uint8_t variant, width;
+    } opcode;
   } old;
 } Action;
 
@@ -80,7 +83,8 @@ void txn_begin_rule(Txn *txn, Mark rule);
 
 RestorationPoint txn_point(Txn *txn);
 void txn_rollback(Txn *txn, RestorationPoint point, Mark decision);
-bool txn_commit(Txn *txn, Mark decision, MarkSet also); // whether it held an edit; `also` are rules that shaped the edits
+bool txn_commit(Txn *txn, Mark decision,
+                MarkSet also);   // whether it held an edit; `also` are rules that shaped the edits
 void txn_free_removed(Txn *txn); // the log must be empty
 void txn_free(Txn *txn);
 

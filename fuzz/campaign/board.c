@@ -18,8 +18,7 @@ static Board *map_board(int descriptor) {
 
 Board *board_create(int *descriptor) {
   *descriptor = memfd_create("board", 0);
-  REQUIRE(*descriptor >= 0 && ftruncate(*descriptor, sizeof(Board)) == 0);
-  return map_board(*descriptor);
+  return *descriptor >= 0 && ftruncate(*descriptor, sizeof(Board)) == 0 ? map_board(*descriptor) : NULL;
 }
 
 Board *board_inherited(void) {
@@ -28,6 +27,8 @@ Board *board_inherited(void) {
 }
 
 void board_destroy(Board *board, int descriptor) {
+  if (!board)
+    return;
   munmap(board, sizeof *board);
   close(descriptor);
 }
@@ -41,10 +42,13 @@ void counts_add(Counts *total, const Counts *part) {
   total->gained += part->gained;
   total->lost += part->lost;
   tally_add(&total->tally, &part->tally);
-  for (unsigned i = 0; i < TARGET_COUNT; i++) mark_counts_add(&total->marks[i], &part->marks[i]);
+  for (unsigned i = 0; i < TARGET_COUNT; i++)
+    mark_counts_add(&total->marks[i], &part->marks[i]);
 }
 
-char *content_name(const void *data, size_t size) { return format_string("%016llx%04zx", (unsigned long long)hash_bytes(data, size), size & 0xFFFF); }
+char *content_name(const void *data, size_t size) {
+  return format_string("%016llx%04zx", (unsigned long long)hash_bytes(data, size), size & 0xFFFF);
+}
 
 bool board_keep(Board *board, const char *subfolder, const char *suffix, const void *data, size_t size) {
   char *name = content_name(data, size), *path = format_string("%s/%s/%s%s", board->folder, subfolder, name, suffix);
@@ -57,11 +61,13 @@ bool board_keep(Board *board, const char *subfolder, const char *suffix, const v
 bool board_wants(Board *board, const char *cause) {
   uint32_t sightings = ++board->sightings[hash_bytes(cause, strlen(cause)) % CAUSE_SLOTS];
   board->counts.failures++;
-  return bits_power_of_two(sightings) && (sightings == 1 || (!cause_is_exact(cause) && bits_trailing_zeros(sightings) % 2));
+  return bits_power_of_two(sightings) &&
+         (sightings == 1 || (!cause_is_exact(cause) && bits_trailing_zeros(sightings) % 2));
 }
 
 void board_note_undecided(Board *board, const char *text) {
-  if (++board->counts.undecided <= MAX_KEPT_UNDECIDED && *board->folder) board_keep(board, "undecided", ".ll", text, strlen(text));
+  if (++board->counts.undecided <= MAX_KEPT_UNDECIDED && *board->folder)
+    board_keep(board, "undecided", ".ll", text, strlen(text));
 }
 
 // Outside a campaign a failure must end the process, which is all that a fuzzer notices.
@@ -80,11 +86,14 @@ static _Noreturn void report_and_abort(const Harness *harness, const Function *f
 
 static void note_outcome(Board *board, const Harness *harness, const Function *f, const Result *result) {
   Verdict verdict = result->finding.outcome.verdict;
-  if (verdict == VERDICT_PROVED) return;
+  if (verdict == VERDICT_PROVED)
+    return;
   if (verdict_is_failure(verdict)) {
-    if (!*board->folder) report_and_abort(harness, f, result);
+    if (!*board->folder)
+      report_and_abort(harness, f, result);
     char *cause = engine_cause(result);
-    if (board_wants(board, cause)) board_keep(board, "pending", ".raw", board->input, board->input_size);
+    if (board_wants(board, cause))
+      board_keep(board, "pending", ".raw", board->input, board->input_size);
     free(cause);
     return;
   }
@@ -100,8 +109,10 @@ static void note_outcome(Board *board, const Harness *harness, const Function *f
 static MarkSet note_marks(const MarkCounts *marks, unsigned target, void (*note_feature)(uint32_t)) {
   MarkSet reached = 0;
   for (Mark mark = 0; mark < MARK_COUNT; mark++) {
-    if (note_feature && marks->reached[mark]) note_feature(2 * (target * MARK_COUNT + mark));
-    if (note_feature && marks->committed[mark]) note_feature(2 * (target * MARK_COUNT + mark) + 1);
+    if (note_feature && marks->reached[mark])
+      note_feature(2 * (target * MARK_COUNT + mark));
+    if (note_feature && marks->committed[mark])
+      note_feature(2 * (target * MARK_COUNT + mark) + 1);
     reached |= marks->reached[mark] ? mark_bit(mark) : 0;
   }
   return reached;
@@ -110,10 +121,12 @@ static MarkSet note_marks(const MarkCounts *marks, unsigned target, void (*note_
 // The harnesses that test the checker learn little from the engine's coverage.
 static void note_instructions(const Function *f, void (*note_feature)(uint32_t)) {
   VEC_EACH (node, &f->nodes)
-    if (node->state == NODE_PLACED) note_feature(2 * TARGET_COUNT * MARK_COUNT + 4U * node->is.op + !!node->is.flags + 2U * !!node->is.type.lanes);
+    if (node->state == NODE_PLACED)
+      note_feature(2 * TARGET_COUNT * MARK_COUNT + 4U * node->is.op + !!node->is.flags + 2U * !!node->is.type.lanes);
 }
 
-MarkSet board_run(Board *board, Harness *harness, HarnessCheck check, const void *data, size_t size, void (*note_feature)(uint32_t)) {
+MarkSet board_run(Board *board, Harness *harness, HarnessCheck check, const void *data, size_t size,
+                  void (*note_feature)(uint32_t)) {
   Genome genome;
   genome_read(&genome, data, size);
   board->input_size = (uint32_t)genome_write(&genome, board->input, sizeof board->input);
@@ -127,6 +140,8 @@ MarkSet board_run(Board *board, Harness *harness, HarnessCheck check, const void
   uint64_t transactions = counts->tally.commits + counts->tally.rollbacks;
   subject->counts = &marks;
   subject->watch.tally = counts->tally;
+  if (harness_is_rationed(&harness->settings))
+    checker_ration(harness->checker, SOLVER_RATION);
   Result result = check(harness, f);
   subject->counts = NULL;
   counts->tally = subject->watch.tally;
@@ -135,7 +150,8 @@ MarkSet board_run(Board *board, Harness *harness, HarnessCheck check, const void
   counts->wasted += transactions == counts->tally.commits + counts->tally.rollbacks;
   mark_counts_add(&counts->marks[target - targets], &marks);
   note_outcome(board, harness, f, &result);
-  if (note_feature && harness->settings.kind > HARNESS_TRANSACTION) note_instructions(f, note_feature);
+  if (note_feature && harness->settings.kind > HARNESS_TRANSACTION)
+    note_instructions(f, note_feature);
   result_free(&result);
   function_free(f);
   module_free(module);

@@ -23,16 +23,18 @@ typedef struct {
   Error error; // why the worker gave up
 } Board;
 
-Board *board_create(int *descriptor);
-Board *board_inherited(void); // NULL outside a campaign
+Board *board_create(int *descriptor); // NULL if a limit forbids it
+Board *board_inherited(void);         // NULL outside a campaign
 void board_destroy(Board *board, int descriptor);
 void counts_add(Counts *total, const Counts *part);
 
 // Names the file after its contents. Returns false, with the board's error set, if it cannot be written.
 bool board_keep(Board *board, const char *subfolder, const char *suffix, const void *data, size_t size);
-// Counts a failure, and says whether to hand it in. A cause is handed in ever more rarely, so that it cannot crowd out others.
+// Counts a failure, and says whether to hand it in. A cause is handed in ever more rarely, so that it cannot crowd out
+// others.
 bool board_wants(Board *board, const char *cause);
 void board_note_undecided(Board *board, const char *text);
 // Runs one input of a harness. Returns the marks that it reached.
-MarkSet board_run(Board *board, Harness *harness, HarnessCheck check, const void *data, size_t size, void (*note_feature)(uint32_t));
+MarkSet board_run(Board *board, Harness *harness, HarnessCheck check, const void *data, size_t size,
+                  void (*note_feature)(uint32_t));
 char *content_name(const void *data, size_t size);

@@ -29,8 +29,10 @@ static void begin_run(Campaign *campaign) {
   char *id = format_string("%010lld-%016llx", (long long)time(NULL), (unsigned long long)unique);
   Buffer subject = {0};
   subject_describe(&subject, &campaign->subject);
-  campaign->run = json_pack("{sosssIsIsIsbs[]}", "subject", json_text(subject.items), "harness", harness_name(options->harness.kind), "seed", (json_int_t)options->seed, "shard",
-                            (json_int_t)options->shard, "shards", (json_int_t)options->shards, "finished", false, "history");
+  campaign->run =
+      json_pack("{sosssIsIsIsbs[]}", "subject", json_text(subject.items), "harness",
+                harness_name(options->harness.kind), "seed", (json_int_t)options->seed, "shard",
+                (json_int_t)options->shard, "shards", (json_int_t)options->shards, "finished", false, "history");
   json_object_set_new(json_object_get(campaign->store.state, "runs"), id, campaign->run);
   vec_free(&subject);
   free(id);
@@ -57,16 +59,21 @@ bool campaign_open(Campaign *campaign) {
   campaign->store.lock = -1;
   campaign->checker = checker_new(options->check);
   campaign->triage = (Server){.serve = triage_serve, .state = campaign};
-  if (strlen(options->folder) >= MAX_PATH_BYTES) return fail(error, "the folder's path is too long");
-  if (!programs_are_usable(campaign) || !workers_prepare(campaign) || !store_open(&campaign->store, options->folder, true, error)) return false;
+  if (strlen(options->folder) >= MAX_PATH_BYTES)
+    return fail(error, "the folder's path is too long");
+  if (!programs_are_usable(campaign) || !workers_prepare(campaign) ||
+      !store_open(&campaign->store, options->folder, true, error))
+    return false;
   char *differences = format_string("%s/differences", options->folder);
   json_t *findings = store_findings(&campaign->store, error);
   // What AFL++ had found when an earlier run was killed is taken in before its folder goes.
-  bool ready = findings && (!options->subject.baseline || folder_create(differences, error)) && (!options->exchange || folder_create(options->exchange, error)) &&
-               workers_collect(campaign) && clear_work_folder(campaign) && corpus_add_seeds(campaign);
+  bool ready = findings && (!options->subject.baseline || folder_create(differences, error)) &&
+               (!options->exchange || folder_create(options->exchange, error)) && workers_collect(campaign) &&
+               clear_work_folder(campaign) && corpus_add_seeds(campaign);
   json_decref(findings);
   free(differences);
-  if (ready) begin_run(campaign);
+  if (ready)
+    begin_run(campaign);
   return ready;
 }
 
@@ -74,11 +81,15 @@ static void add_to_history(Campaign *campaign) {
   json_t *history = json_object_get(campaign->run, "history");
   size_t length = json_array_size(history);
   // Samples grow further apart as the run grows longer.
-  if (length > 1 && campaign->elapsed - json_number_value(json_array_get(json_array_get(history, length - 2), 0)) < campaign->elapsed / (double)MAX_HISTORY * 8) json_array_remove(history, length - 1);
+  if (length > 1 && campaign->elapsed - json_number_value(json_array_get(json_array_get(history, length - 2), 0)) <
+                        campaign->elapsed / (double)MAX_HISTORY * 8)
+    json_array_remove(history, length - 1);
   uint64_t cells = 0;
   for (unsigned i = 0; i < TARGET_COUNT; i++)
-    for (Mark mark = 0; mark < MARK_COUNT; mark++) cells += campaign->counts.marks[i].reached[mark] != 0;
-  json_array_append_new(history, json_pack("[fIII]", campaign->elapsed, (json_int_t)campaign->counts.executions, (json_int_t)cells, (json_int_t)campaign->corpus_size));
+    for (Mark mark = 0; mark < MARK_COUNT; mark++)
+      cells += campaign->counts.marks[i].reached[mark] != 0;
+  json_array_append_new(history, json_pack("[fIII]", campaign->elapsed, (json_int_t)campaign->counts.executions,
+                                           (json_int_t)cells, (json_int_t)campaign->corpus_size));
 }
 
 static bool save(Campaign *campaign) {
@@ -95,7 +106,8 @@ static bool exchange(Campaign *campaign) {
   const char *shared = campaign->options.exchange;
   char *corpus = format_string("%s/corpus", campaign->options.folder);
   uint64_t copied = 0;
-  bool traded = !shared || (copy_new_inputs(corpus, shared, &campaign->exported, &copied, &campaign->error) && copy_new_inputs(shared, corpus, &campaign->imported, &copied, &campaign->error));
+  bool traded = !shared || (copy_new_inputs(corpus, shared, &campaign->exported, &copied, &campaign->error) &&
+                            copy_new_inputs(shared, corpus, &campaign->imported, &copied, &campaign->error));
   free(corpus);
   return traded;
 }
@@ -106,7 +118,8 @@ static void ask_for_triage(Campaign *campaign, bool with_second_opinion) {
   stat(campaign->in_triage, &status);
   clock_gettime(CLOCK_REALTIME, &now);
   double age = (double)(now.tv_sec - status.st_mtim.tv_sec) + (double)(now.tv_nsec - status.st_mtim.tv_nsec) / 1e9;
-  TriageRequest asked = {MAX(seconds_now() - campaign->started - age, 0), campaign->reduction_deadline, with_second_opinion};
+  TriageRequest asked = {MAX(seconds_now() - campaign->started - age, 0), campaign->reduction_deadline,
+                         with_second_opinion};
   Buffer request = {0};
   buffer_append(&request, &asked, sizeof asked);
   buffer_add(&request, campaign->in_triage);
@@ -117,10 +130,13 @@ static void ask_for_triage(Campaign *campaign, bool with_second_opinion) {
 
 // Returns whether anything is in triage.
 static bool begin_triage(Campaign *campaign) {
-  if (campaign->in_triage) return true;
+  if (campaign->in_triage)
+    return true;
   StringList pending = store_list(&campaign->store, "pending");
-  if (pending.count) campaign->in_triage = copy_string(pending.items[0]);
-  if (pending.count) ask_for_triage(campaign, false);
+  if (pending.count)
+    campaign->in_triage = copy_string(pending.items[0]);
+  if (pending.count)
+    ask_for_triage(campaign, false);
   string_list_free(&pending);
   return campaign->in_triage != NULL;
 }
@@ -128,7 +144,8 @@ static bool begin_triage(Campaign *campaign) {
 static bool finish_triage(Campaign *campaign) {
   Buffer reply = {0};
   Triaged triaged = {.is_unrepeatable = true};
-  if (server_receive(&campaign->triage, &reply, 1) == PROCESS_SUCCEEDED) memcpy(&triaged, reply.items, sizeof triaged);
+  if (server_receive(&campaign->triage, &reply, 1) == PROCESS_SUCCEEDED)
+    memcpy(&triaged, reply.items, sizeof triaged);
   vec_free(&reply);
   if (triaged.failed) {
     campaign->error = triaged.error;
@@ -138,12 +155,17 @@ static bool finish_triage(Campaign *campaign) {
     ask_for_triage(campaign, true);
     return true;
   }
-  char *undecided = format_string("%s/undecided/unrepeated-%s", campaign->options.folder, path_basename(campaign->in_triage)), *id = finding_id(triaged.cause);
-  if (triaged.is_unrepeatable) rename(campaign->in_triage, undecided);
-  else unlink(campaign->in_triage);
+  char *undecided =
+           format_string("%s/undecided/unrepeated-%s", campaign->options.folder, path_basename(campaign->in_triage)),
+       *id = finding_id(triaged.cause);
+  if (triaged.is_unrepeatable)
+    rename(campaign->in_triage, undecided);
+  else
+    unlink(campaign->in_triage);
   campaign->unrepeated += triaged.is_unrepeatable;
   campaign->new_findings += triaged.is_new && !known_contains(&campaign->options.known, triaged.cause);
-  if (triaged.is_new) campaign->found(campaign, id, triaged.cause);
+  if (triaged.is_new)
+    campaign->found(campaign, id, triaged.cause);
   free(campaign->in_triage);
   campaign->in_triage = NULL;
   free(undecided);
@@ -159,17 +181,23 @@ static bool wait_for_triage(Campaign *campaign) {
 static void take_stock(Campaign *campaign) {
   campaign->elapsed = seconds_now() - campaign->started;
   campaign->counts = (Counts){.undecided = campaign->unrepeated};
-  for (unsigned i = 0; i < campaign->options.workers; i++) counts_add(&campaign->counts, &campaign->workers[i].board->counts);
-  if (campaign->counts.failures && campaign->first_failure <= 0) campaign->first_failure = campaign->elapsed;
+  for (unsigned i = 0; i < campaign->options.workers; i++)
+    counts_add(&campaign->counts, &campaign->workers[i].board->counts);
+  if (campaign->counts.failures && campaign->first_failure <= 0)
+    campaign->first_failure = campaign->elapsed;
 }
 
-static bool has_enough(const Campaign *campaign) { return campaign->options.max_findings && campaign->new_findings >= campaign->options.max_findings; }
+static bool has_enough(const Campaign *campaign) {
+  return campaign->options.max_findings && campaign->new_findings >= campaign->options.max_findings;
+}
 
 static bool should_go_on(const Campaign *campaign) {
   const CampaignOptions *options = &campaign->options;
   bool is_working = false;
-  for (unsigned i = 0; i < options->workers; i++) is_working |= !campaign->workers[i].finished;
-  return is_working && !*campaign->interrupted && !has_enough(campaign) && (!options->seconds || campaign->elapsed < (double)options->seconds);
+  for (unsigned i = 0; i < options->workers; i++)
+    is_working |= !campaign->workers[i].finished;
+  return is_working && !*campaign->interrupted && !has_enough(campaign) &&
+         (!options->seconds || campaign->elapsed < (double)options->seconds);
 }
 
 static bool supervise(Campaign *campaign) {
@@ -178,7 +206,8 @@ static bool supervise(Campaign *campaign) {
   while (healthy && should_go_on(campaign)) {
     for (unsigned i = 0; healthy && i < campaign->options.workers; i++) {
       healthy = worker_poll(campaign, i);
-      if (healthy && !campaign->workers[i].process && !campaign->workers[i].finished) worker_start(campaign, i);
+      if (healthy && !campaign->workers[i].process && !campaign->workers[i].finished)
+        worker_start(campaign, i);
     }
     healthy = healthy && wait_for_triage(campaign);
     take_stock(campaign);
@@ -207,17 +236,21 @@ bool campaign_run(Campaign *campaign) {
     server_stop(&campaign->triage);
     ask_for_triage(campaign, false);
   }
-  while (healthy && !has_enough(campaign) && begin_triage(campaign)) healthy = wait_for_triage(campaign);
+  while (healthy && !has_enough(campaign) && begin_triage(campaign))
+    healthy = wait_for_triage(campaign);
   campaign->counts.undecided = campaign->unrepeated;
-  for (unsigned i = 0; i < campaign->options.workers; i++) campaign->counts.undecided += campaign->workers[i].board->counts.undecided;
-  if (healthy && !*campaign->interrupted) corpus_prune(campaign);
+  for (unsigned i = 0; i < campaign->options.workers; i++)
+    campaign->counts.undecided += campaign->workers[i].board->counts.undecided;
+  if (healthy && !*campaign->interrupted)
+    corpus_prune(campaign);
   json_object_set_new(campaign->run, "finished", json_boolean(healthy && !*campaign->interrupted));
   return healthy && exchange(campaign) && save(campaign) && clear_work_folder(campaign);
 }
 
 void campaign_close(Campaign *campaign) {
   server_stop(&campaign->triage);
-  for (unsigned i = 0; campaign->workers && i < campaign->options.workers; i++) board_destroy(campaign->workers[i].board, campaign->workers[i].descriptor);
+  for (unsigned i = 0; campaign->workers && i < campaign->options.workers; i++)
+    board_destroy(campaign->workers[i].board, campaign->workers[i].descriptor);
   subject_close(&campaign->subject);
   store_close(&campaign->store);
   checker_free(campaign->checker);

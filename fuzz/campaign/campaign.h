@@ -11,7 +11,6 @@ typedef struct {
   const char *folder, *exchange; // the latter may be NULL
   FuzzerKind fuzzer;
   bool sanitized;
-  bool unrationed; // the solver may take its whole budget on every function
   HarnessSettings harness;
   SubjectOptions subject;
   CheckOptions check; // for a subject other than the engine
@@ -41,7 +40,7 @@ typedef struct Campaign {
   Server triage;
   char *in_triage; // the pending file
   bool triage_is_second;
-  json_t *run;     // in the store
+  json_t *run; // in the store
   Counts counts;
   double started, elapsed, first_failure;
   double reduction_deadline; // once the workers have stopped; else 0
@@ -64,7 +63,7 @@ void worker_start(Campaign *campaign, unsigned index);
 bool worker_poll(Campaign *campaign, unsigned index); // notices its end, and hands in the input that killed it
 void workers_stop(Campaign *campaign);
 bool workers_collect(Campaign *campaign); // what AFL++ keeps in its own folders
-bool corpus_prune(Campaign *campaign); // whether it did
+bool corpus_prune(Campaign *campaign);    // whether it did
 // seeds.c
 bool corpus_add_seeds(Campaign *campaign);
 // builtin.c: runs in the worker's process

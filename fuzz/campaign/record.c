@@ -10,7 +10,9 @@
 #include <stdio.h>
 
 Buffer *finding_file(FindingFiles *files, const char *name) {
-  VEC_EACH (file, &files->files) if (strcmp(file->name, name) == 0) return &file->contents;
+  VEC_EACH (file, &files->files)
+    if (strcmp(file->name, name) == 0)
+      return &file->contents;
   vec_push(&files->files, (struct FindingFile){copy_string(name), {0}});
   return &vec_last(&files->files).contents;
 }
@@ -25,8 +27,10 @@ bool finding_files_install(const FindingFiles *files, const char *campaign, cons
     free(path);
   }
   // Where the file system cannot swap two folders, the one that is there stays, which loses nothing.
-  if (written && is_folder(final)) renameat2(AT_FDCWD, draft, AT_FDCWD, final, RENAME_EXCHANGE);
-  else if (written && rename(draft, final) != 0) written = fail(error, "cannot write %s: %s", final, strerror(errno));
+  if (written && is_folder(final))
+    renameat2(AT_FDCWD, draft, AT_FDCWD, final, RENAME_EXCHANGE);
+  else if (written && rename(draft, final) != 0)
+    written = fail(error, "cannot write %s: %s", final, strerror(errno));
   folder_remove(draft);
   free(draft);
   free(final);
@@ -58,15 +62,18 @@ static void print_versions(Buffer *out, const json_t *versions) {
   json_t *verdict;
   buffer_add(out, "## Versions\n\n");
   Buffer table = {0};
-  json_object_foreach((json_t *)versions, program, verdict) buffer_printf(&table, "%s: %s\n", program, json_string_value(verdict));
+  json_object_foreach ((json_t *)versions, program, verdict)
+    buffer_printf(&table, "%s: %s\n", program, json_string_value(verdict));
   add_fenced(out, "", buffer_string(&table));
   vec_free(&table);
 }
 
-static void print_report(Buffer *out, const FindingRecord *record, const json_t *json, const char *reduced, const char *pair) {
+static void print_report(Buffer *out, const FindingRecord *record, const json_t *json, const char *reduced,
+                         const char *pair) {
   Buffer text = {0};
   buffer_add(out, "# ");
-  for (const char *at = record->cause; *at; at++) buffer_printf(out, strchr("\\`*_<>[]&#", *at) ? "\\%c" : "%c", *at);
+  for (const char *at = record->cause; *at; at++)
+    buffer_printf(out, strchr("\\`*_<>[]&#", *at) ? "\\%c" : "%c", *at);
   buffer_add(out, "\n\nFound by a fuzzer (widen " WIDEN_VERSION "), and reduced by it.\n\n## Input\n\n");
   add_fenced(out, "llvm", reduced);
   buffer_add(out, "## Command\n\n");
@@ -79,10 +86,13 @@ static void print_report(Buffer *out, const FindingRecord *record, const json_t 
   print_finding(&text, record->finding, "");
   add_fenced(out, "diff", text.items);
   if (pair) {
-    buffer_add(out, "## For alive-tv\n\nArguments are never `undef` here, so run `alive-tv --disable-undef-input pair.ll`.\n\n");
+    buffer_add(
+        out,
+        "## For alive-tv\n\nArguments are never `undef` here, so run `alive-tv --disable-undef-input pair.ll`.\n\n");
     add_fenced(out, "llvm", pair);
   }
-  if (record->versions) print_versions(out, record->versions);
+  if (record->versions)
+    print_versions(out, record->versions);
   vec_free(&text);
 }
 
@@ -105,7 +115,8 @@ static json_t *describe(const FindingRecord *record, const char *reduced) {
   set_printed(json, "subject", &text);
   json_set_text(json, "pass", options->kind == SUBJECT_LLVM || options->kind == SUBJECT_OPT ? options->pass : NULL);
   json_set_text(json, "triple", ir_text(record->reduced, record->reduced->module->triple));
-  VEC_EACH (argument, &options->arguments) json_array_append_new(arguments, json_text(*argument));
+  VEC_EACH (argument, &options->arguments)
+    json_array_append_new(arguments, json_text(*argument));
   json_object_set_new(json, "arguments", arguments);
   subject_print_command(&text, record->subject, record->reduced->module, "reduced.ll");
   set_printed(json, "command", &text);
@@ -113,14 +124,16 @@ static json_t *describe(const FindingRecord *record, const char *reduced) {
   subject_print_options(&text, options);
   buffer_add_word(&text, "reduced.ll");
   set_printed(json, "reproduce", &text);
-  if (finding->before && finding->after) print_function_diff(&text, finding->before, finding->after, "");
+  if (finding->before && finding->after)
+    print_function_diff(&text, finding->before, finding->after, "");
   set_printed(json, "diff", &text);
   json_set_count(json, "instructions", function_size(record->reduced));
   json_set_count(json, "input_instructions", function_size(record->input));
   json_set_seconds(json, "found_after_seconds", record->found_after);
   json_object_set_new(json, "minimal", json_boolean(record->is_minimal));
   json_set_text(json, "digest", digest);
-  if (record->versions) json_object_set_new(json, "versions", json_deep_copy(record->versions));
+  if (record->versions)
+    json_object_set_new(json, "versions", json_deep_copy(record->versions));
   free(id);
   free(digest);
   return json;
@@ -133,7 +146,8 @@ void finding_files_describe(FindingFiles *files, const FindingRecord *record) {
   print_input(&reduced, record->subject, record->reduced);
   buffer_add(finding_file(files, "reduced.ll"), reduced.items);
   // A rollback may be from the middle of a transaction, where a function need not be valid.
-  bool has_pair = finding->before && finding->after && finding->outcome.reason != REASON_INVALID_IR && finding->outcome.reason != REASON_ROLLBACK;
+  bool has_pair = finding->before && finding->after && finding->outcome.reason != REASON_INVALID_IR &&
+                  finding->outcome.reason != REASON_ROLLBACK;
   if (has_pair) {
     ir_print_pair(&pair, finding->before, finding->after);
     buffer_add(finding_file(files, "pair.ll"), pair.items);

@@ -4,11 +4,15 @@
 #include "fuzz/campaign/store.h"
 
 typedef struct {
-  VEC(struct FindingFile { char *name; Buffer contents; }) files;
+  VEC(struct FindingFile {
+    char *name;
+    Buffer contents;
+  }) files;
 } FindingFiles;
 
 Buffer *finding_file(FindingFiles *files, const char *name); // new if need be; valid until the next call
-bool finding_files_install(const FindingFiles *files, const char *campaign, const char *id, Error *error); // all at once, in place of any before
+bool finding_files_install(const FindingFiles *files, const char *campaign, const char *id,
+                           Error *error); // all at once, in place of any before
 void finding_files_free(FindingFiles *files);
 
 typedef struct {

@@ -8,13 +8,15 @@
 
 static bool has_readable_format(const json_t *value, uint64_t newest, const char *path, Error *error) {
   uint64_t format = json_get_count(value, "format");
-  return (format && format <= newest) || fail(error, format ? "%s is of a newer format than this widen reads" : "%s is not a file of widen's", path);
+  return (format && format <= newest) ||
+         fail(error, format ? "%s is of a newer format than this widen reads" : "%s is not a file of widen's", path);
 }
 
 static json_t *read_versioned(const char *folder, const char *name, uint64_t newest, Error *error) {
   char *path = format_string("%s/%s", folder, name);
   json_t *value = json_read(path, error);
-  if (!value) error_format(error, "%s: %s", path, error->message);
+  if (!value)
+    error_format(error, "%s: %s", path, error->message);
   if (value && !has_readable_format(value, newest, path, error)) {
     json_decref(value);
     value = NULL;
@@ -23,7 +25,9 @@ static json_t *read_versioned(const char *folder, const char *name, uint64_t new
   return value;
 }
 
-json_t *finding_read(const char *folder, Error *error) { return read_versioned(folder, "finding.json", FINDING_FORMAT, error); }
+json_t *finding_read(const char *folder, Error *error) {
+  return read_versioned(folder, "finding.json", FINDING_FORMAT, error);
+}
 
 static bool prepare_folder(Store *store, Error *error) {
   static const char *const subfolders[] = {"corpus", "findings", "pending", "undecided", "work"};
@@ -41,8 +45,10 @@ static bool lock_folder(Store *store, Error *error) {
   store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   free(path);
   // A record lock, unlike flock, is not inherited by workers that may outlive a killed campaign by a moment.
-  if (store->lock < 0) return fail(error, "cannot write in the folder %s", store->folder);
-  return fcntl(store->lock, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0 || fail(error, "another campaign is running in %s", store->folder);
+  if (store->lock < 0)
+    return fail(error, "cannot write in the folder %s", store->folder);
+  return fcntl(store->lock, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0 ||
+         fail(error, "another campaign is running in %s", store->folder);
 }
 
 bool store_open(Store *store, const char *folder, bool to_write, Error *error) {
@@ -50,10 +56,14 @@ bool store_open(Store *store, const char *folder, bool to_write, Error *error) {
   char *path = format_string("%s/campaign.json", folder);
   bool exists = file_exists(path);
   free(path);
-  if (!exists && !to_write) return fail(error, "%s is not a campaign: it has no campaign.json", folder);
-  if (to_write && !(folder_create(folder, error) && lock_folder(store, error))) return false;
-  store->state = exists ? read_versioned(folder, "campaign.json", CAMPAIGN_FORMAT, error) : json_pack("{sis{}}", "format", CAMPAIGN_FORMAT, "runs");
-  if (store->state && !json_is_object(json_object_get(store->state, "runs"))) return fail(error, "%s/campaign.json is damaged: it has no runs", folder);
+  if (!exists && !to_write)
+    return fail(error, "%s is not a campaign: it has no campaign.json", folder);
+  if (to_write && !(folder_create(folder, error) && lock_folder(store, error)))
+    return false;
+  store->state = exists ? read_versioned(folder, "campaign.json", CAMPAIGN_FORMAT, error)
+                        : json_pack("{sis{}}", "format", CAMPAIGN_FORMAT, "runs");
+  if (store->state && !json_is_object(json_object_get(store->state, "runs")))
+    return fail(error, "%s/campaign.json is damaged: it has no runs", folder);
   return store->state && (!to_write || (prepare_folder(store, error) && store_save(store, error)));
 }
 
@@ -66,7 +76,8 @@ bool store_save(const Store *store, Error *error) {
 
 void store_close(Store *store) {
   json_decref(store->state);
-  if (store->lock >= 0) close(store->lock);
+  if (store->lock >= 0)
+    close(store->lock);
 }
 
 StringList store_list(const Store *store, const char *subfolder) {
@@ -82,8 +93,10 @@ json_t *store_findings(const Store *store, Error *error) {
   StringList folders = store_list(store, "findings");
   json_t *findings = json_object();
   VEC_EACH (folder, &folders) {
-    if (!findings || !is_folder(*folder)) continue;
-    if (json_object_set_new(findings, path_basename(*folder), finding_read(*folder, error)) == 0) continue;
+    if (!findings || !is_folder(*folder))
+      continue;
+    if (json_object_set_new(findings, path_basename(*folder), finding_read(*folder, error)) == 0)
+      continue;
     json_decref(findings);
     findings = NULL;
   }
@@ -99,9 +112,11 @@ static bool visit_inputs(const char *from, const char *to, Map *known, uint64_t 
   folder_list(from, &paths, &ignored);
   VEC_EACH (path, &paths) {
     Buffer contents = {0};
-    if (ok && map_add(known, ~hash_bytes(*path, strlen(*path))) && file_read(*path, &contents, &ignored) && map_add(known, hash_bytes(contents.items, contents.count)) && to) {
+    if (ok && map_add(known, ~hash_bytes(*path, strlen(*path))) && file_read(*path, &contents, &ignored) &&
+        map_add(known, hash_bytes(contents.items, contents.count)) && to) {
       const char *dot = strrchr(path_basename(*path), '.');
-      char *name = content_name(contents.items, contents.count), *destination = format_string("%s/%s%s", to, name, dot && strlen(dot) <= 4 ? dot : "");
+      char *name = content_name(contents.items, contents.count),
+           *destination = format_string("%s/%s%s", to, name, dot && strlen(dot) <= 4 ? dot : "");
       ok = file_write(destination, contents.items, contents.count, error);
       ++*copied;
       free(name);
@@ -123,26 +138,34 @@ bool copy_new_inputs(const char *from, const char *to, Map *known, uint64_t *cop
 static const struct {
   const char *key;
   size_t offset;
-} count_fields[] = {{"executions", offsetof(Counts, executions)}, {"changed", offsetof(Counts, changed)}, {"wasted", offsetof(Counts, wasted)}, {"undecided", offsetof(Counts, undecided)},
-                    {"failures", offsetof(Counts, failures)}, {"promotions_gained", offsetof(Counts, gained)}, {"promotions_lost", offsetof(Counts, lost)}};
+} count_fields[] = {{"executions", offsetof(Counts, executions)}, {"changed", offsetof(Counts, changed)},
+                    {"wasted", offsetof(Counts, wasted)},         {"undecided", offsetof(Counts, undecided)},
+                    {"failures", offsetof(Counts, failures)},     {"promotions_gained", offsetof(Counts, gained)},
+                    {"promotions_lost", offsetof(Counts, lost)}};
 
 void json_set_counts(json_t *object, const Counts *counts) {
-  for (size_t i = 0; i < COUNT_OF(count_fields); i++) json_set_count(object, count_fields[i].key, *(const uint64_t *)((const char *)counts + count_fields[i].offset));
+  for (size_t i = 0; i < COUNT_OF(count_fields); i++)
+    json_set_count(object, count_fields[i].key, *(const uint64_t *)((const char *)counts + count_fields[i].offset));
   json_set_count(object, "transactions", counts->tally.commits + counts->tally.rollbacks);
   json_set_tally(object, &counts->tally);
   json_t *by_target = json_object();
   for (unsigned i = 0; i < TARGET_COUNT; i++)
-    if (memcmp(&counts->marks[i], &(MarkCounts){0}, sizeof(MarkCounts)) != 0) json_object_set_new(by_target, targets[i].name, json_marks(&counts->marks[i]));
+    if (memcmp(&counts->marks[i], &(MarkCounts){0}, sizeof(MarkCounts)) != 0)
+      json_object_set_new(by_target, targets[i].name, json_marks(&counts->marks[i]));
   json_object_set_new(object, "coverage", by_target);
 }
 
 Counts json_get_counts(const json_t *object) {
-  Counts counts = {.tally = {.commits = json_get_count(object, "commits"), .rollbacks = json_get_count(object, "rollbacks")}};
-  for (size_t i = 0; i < COUNT_OF(count_fields); i++) *(uint64_t *)((char *)&counts + count_fields[i].offset) = json_get_count(object, count_fields[i].key);
-  for (Rung rung = 0; rung < RUNG_COUNT; rung++) counts.tally.rungs[rung] = json_get_count(json_object_get(object, "rungs"), rung_name(rung));
+  Counts counts = {
+      .tally = {.commits = json_get_count(object, "commits"), .rollbacks = json_get_count(object, "rollbacks")}};
+  for (size_t i = 0; i < COUNT_OF(count_fields); i++)
+    *(uint64_t *)((char *)&counts + count_fields[i].offset) = json_get_count(object, count_fields[i].key);
+  for (Rung rung = 0; rung < RUNG_COUNT; rung++)
+    counts.tally.rungs[rung] = json_get_count(json_object_get(object, "rungs"), rung_name(rung));
   for (unsigned i = 0; i < TARGET_COUNT; i++) {
     for (Mark mark = 0; mark < MARK_COUNT; mark++) {
-      const json_t *pair = json_object_get(json_object_get(json_object_get(object, "coverage"), targets[i].name), mark_name(mark));
+      const json_t *pair =
+          json_object_get(json_object_get(json_object_get(object, "coverage"), targets[i].name), mark_name(mark));
       counts.marks[i].reached[mark] = json_get_count(pair, "reached");
       counts.marks[i].committed[mark] = json_get_count(pair, "committed");
     }
@@ -155,7 +178,7 @@ Counts store_totals(const Store *store, double *seconds) {
   const char *id;
   json_t *run;
   *seconds = 0;
-  json_object_foreach(json_object_get(store->state, "runs"), id, run) {
+  json_object_foreach (json_object_get(store->state, "runs"), id, run) {
     Counts counts = json_get_counts(run);
     counts_add(&total, &counts);
     *seconds += json_number_value(json_object_get(run, "seconds"));

@@ -27,7 +27,8 @@ typedef struct {
 
 static void load_genome(Case *c, const Buffer *file, bool is_death) {
   uint32_t size = file->count, skipped = is_death ? MIN(sizeof size, file->count) : 0;
-  if (is_death) memcpy(&size, file->items, skipped);
+  if (is_death)
+    memcpy(&size, file->items, skipped);
   size = MIN(size, file->count - skipped);
   c->log = is_death ? buffer_string(file) + skipped + size : NULL;
   Genome genome;
@@ -35,18 +36,22 @@ static void load_genome(Case *c, const Buffer *file, bool is_death) {
   c->module = generated_module(&c->pool, harness_configure(&c->harness, &genome));
   vec_push(&c->module->functions, genome_decode(&genome, c->module, "f", (Dialect){0}));
   c->reducer.subject = &c->harness.subject;
-  if (c->harness.settings.kind > HARNESS_TRANSACTION) c->reducer.harness = &c->harness;
+  if (c->harness.settings.kind > HARNESS_TRANSACTION)
+    c->reducer.harness = &c->harness;
 }
 
 static void load_text(Case *c, const Buffer *file, Error *error) {
   const StringList *fixed = &c->campaign->options.subject.arguments;
   StringList arguments = {0}, varied = {0};
   run_line_arguments(file->items, &varied);
-  VEC_EACH (argument, fixed) vec_push(&arguments, copy_string(*argument));
+  VEC_EACH (argument, fixed)
+    vec_push(&arguments, copy_string(*argument));
   VEC_EACH (argument, &varied) {
     bool is_fixed = false;
-    VEC_EACH (other, fixed) is_fixed |= strcmp(*other + strspn(*other, "-"), *argument + 1) == 0;
-    if (!is_fixed) vec_push(&arguments, copy_string(*argument));
+    VEC_EACH (other, fixed)
+      is_fixed |= strcmp(*other + strspn(*other, "-"), *argument + 1) == 0;
+    if (!is_fixed)
+      vec_push(&arguments, copy_string(*argument));
   }
   c->reducer.subject = &c->campaign->subject;
   subject_set_arguments(c->reducer.subject, &arguments);
@@ -68,17 +73,20 @@ static void drop_needless_options(Case *c) {
   SubjectOptions *options = &subject->options;
   for (uint32_t i = options->arguments.count; i-- > c->campaign->options.subject.arguments.count;) {
     StringList all = {0}, fewer = {0};
-    VEC_EACH (argument, &options->arguments) vec_push(&all, copy_string(*argument));
+    VEC_EACH (argument, &options->arguments)
+      vec_push(&all, copy_string(*argument));
     vec_assign(&fewer, &all);
     vec_remove(&fewer, i);
     subject_set_arguments(subject, &fewer);
-    if (!still_fails(&c->reducer)) subject_set_arguments(subject, &all);
+    if (!still_fails(&c->reducer))
+      subject_set_arguments(subject, &all);
     vec_free(&fewer);
     string_list_free(&all);
   }
   bool *switches[] = {&options->exercise, &options->engine.lower, &options->engine.stress};
   for (size_t i = 0; i < COUNT_OF(switches); i++) {
-    if (!*switches[i]) continue;
+    if (!*switches[i])
+      continue;
     *switches[i] = false;
     *switches[i] = !still_fails(&c->reducer);
   }
@@ -88,21 +96,27 @@ static void shrink(Case *c) {
   Reducer *reducer = &c->reducer;
   Subject *subject = reducer->subject;
   double seconds = subject->options.seconds, last_call = c->campaign->reduction_deadline;
-  reducer->deadline = last_call > 0 ? last_call : seconds_now() + (double)(reducer->failure.from_a_run ? REDUCTION_SECONDS : SOLVED_REDUCTION_SECONDS);
+  reducer->deadline = last_call > 0 ? last_call
+                                    : seconds_now() + (double)(reducer->failure.from_a_run ? REDUCTION_SECONDS
+                                                                                           : SOLVED_REDUCTION_SECONDS);
   // Each candidate that hangs costs the whole limit, so the limit is short until the result is confirmed.
-  if (reducer->failure.reason == REASON_HANG) subject->options.seconds = MIN(seconds, HASTY_HANG_SECONDS);
+  if (reducer->failure.reason == REASON_HANG)
+    subject->options.seconds = MIN(seconds, HASTY_HANG_SECONDS);
   drop_needless_options(c);
   reduce(reducer);
   subject->options.seconds = seconds;
-  if (reducer->failure.reason != REASON_HANG) drop_needless_options(c);
-  if (reducer->failure.reason != REASON_HANG || still_fails(reducer)) return;
+  if (reducer->failure.reason != REASON_HANG)
+    drop_needless_options(c);
+  if (reducer->failure.reason != REASON_HANG || still_fails(reducer))
+    return;
   specimen_free(&reducer->best);
   reducer->best.function = function_clone(c->input);
 }
 
 static json_t *try_other_versions(const Case *c) {
   const CampaignOptions *campaign = &c->campaign->options;
-  if (!campaign->other_opts.count) return NULL;
+  if (!campaign->other_opts.count)
+    return NULL;
   json_t *versions = json_object();
   VEC_EACH (program, &campaign->other_opts) {
     SubjectOptions options = c->reducer.subject->options;
@@ -112,9 +126,12 @@ static json_t *try_other_versions(const Case *c) {
     Subject other;
     Result result = {0};
     Buffer line = {0};
-    bool ran = subject_open(&other, &options, c->campaign->checker) && subject_run(&other, &c->reducer.best.function, 1, &result);
-    if (ran) print_verdict(&line, &result.finding.outcome);
-    else buffer_add(&line, "does not accept the input");
+    bool ran = subject_open(&other, &options, c->campaign->checker) &&
+               subject_run(&other, &c->reducer.best.function, 1, &result);
+    if (ran)
+      print_verdict(&line, &result.finding.outcome);
+    else
+      buffer_add(&line, "does not accept the input");
     buffer_printf(&line, ", with %s", other.version_line ? other.version_line : "an unknown version");
     json_set_text(versions, *program, line.items);
     vec_free(&line);
@@ -129,9 +146,12 @@ static Result rerun_in_full(Case *c) {
   Reducer *reducer = &c->reducer;
   Result result = {0};
   if (reducer->subject->options.kind == SUBJECT_ENGINE && (reducer->failure.reason == REASON_CRASH || c->log))
-    result.finding.outcome = outcome_of(VERDICT_FAILED, reducer->failure.reason, "%s", c->log ? c->log : reducer->failure.cause);
-  else if (reducer->harness) result = harness_check(c->harness.settings.kind)(&c->harness, reducer->best.function);
-  else subject_run(reducer->subject, &reducer->best.function, 1, &result);
+    result.finding.outcome =
+        outcome_of(VERDICT_FAILED, reducer->failure.reason, "%s", c->log ? c->log : reducer->failure.cause);
+  else if (reducer->harness)
+    result = harness_check(c->harness.settings.kind)(&c->harness, reducer->best.function);
+  else
+    subject_run(reducer->subject, &reducer->best.function, 1, &result);
   return result;
 }
 
@@ -150,18 +170,28 @@ static Filing filing_of(const Case *c, const char *cause) {
 static void file_finding(Case *c, double found_after, Triaged *triaged) {
   Reducer *reducer = &c->reducer;
   Result result = rerun_in_full(c);
-  bool is_fresh = verdict_is_failure(result.finding.outcome.verdict) && result.finding.outcome.reason != REASON_CRASH && !c->log;
+  bool is_fresh =
+      verdict_is_failure(result.finding.outcome.verdict) && result.finding.outcome.reason != REASON_CRASH && !c->log;
   char *cause = is_fresh ? result_cause(reducer->subject, &result) : copy_string(reducer->failure.cause);
   snprintf(triaged->cause, sizeof triaged->cause, "%s", cause);
   Filing filing = filing_of(c, cause);
   triaged->is_new = filing == NOT_FILED;
   if (!verdict_is_failure(result.finding.outcome.verdict)) {
     outcome_free(&result.finding.outcome);
-    result.finding.outcome = outcome_of(reducer->failure.verdict, reducer->failure.reason, "it does not fail every time");
+    result.finding.outcome =
+        outcome_of(reducer->failure.verdict, reducer->failure.reason, "it does not fail every time");
   }
   if (triaged->is_new || (filing == FILED_IN_HASTE && reducer->is_minimal)) {
     json_t *versions = try_other_versions(c);
-    FindingRecord record = {reducer->subject, reducer->harness ? harness_name(c->harness.settings.kind) : NULL, cause, c->input, reducer->best.function, &result.finding, versions, found_after, reducer->is_minimal};
+    FindingRecord record = {reducer->subject,
+                            reducer->harness ? harness_name(c->harness.settings.kind) : NULL,
+                            cause,
+                            c->input,
+                            reducer->best.function,
+                            &result.finding,
+                            versions,
+                            found_after,
+                            reducer->is_minimal};
     FindingFiles files = {0};
     char *id = finding_id(cause);
     finding_files_describe(&files, &record);
@@ -177,7 +207,8 @@ static void file_finding(Case *c, double found_after, Triaged *triaged) {
 // What a sanitizer or a time limit caught need not show without them. It is a finding all the same.
 static void take_log_for_failure(Case *c) {
   bool is_hang = strstr(c->log, "timeout") != NULL;
-  Result result = {.finding.outcome = {.verdict = VERDICT_FAILED, .reason = is_hang ? REASON_HANG : REASON_CRASH}, .signature = breakdown_signature(is_hang ? REASON_HANG : REASON_CRASH, c->log)};
+  Result result = {.finding.outcome = {.verdict = VERDICT_FAILED, .reason = is_hang ? REASON_HANG : REASON_CRASH},
+                   .signature = breakdown_signature(is_hang ? REASON_HANG : REASON_CRASH, c->log)};
   free(c->reducer.failure.cause);
   c->reducer.failure = (Failure){VERDICT_FAILED, result.finding.outcome.reason, engine_cause(&result), 0, 0, true};
   result_free(&result);
@@ -190,15 +221,20 @@ static void examine(Case *c, double found_after, Triaged *triaged) {
   bool may_hang = c->log && strstr(c->log, "timeout");
   triaged->failed = !may_hang && !reducer_probe(reducer, &reducer->best, &reducer->failure);
   triaged->error = reducer->error;
-  if (triaged->failed) return;
-  bool repeats = verdict_is_failure(reducer->failure.verdict), is_settled = repeats && (reducer->failure.verdict == VERDICT_FAILED || cause_is_exact(reducer->failure.cause));
-  if (is_settled && filing_of(c, reducer->failure.cause) == FILED) return;
-  if (repeats) shrink(c);
+  if (triaged->failed)
+    return;
+  bool repeats = verdict_is_failure(reducer->failure.verdict),
+       is_settled = repeats && (reducer->failure.verdict == VERDICT_FAILED || cause_is_exact(reducer->failure.cause));
+  if (is_settled && filing_of(c, reducer->failure.cause) == FILED)
+    return;
+  if (repeats)
+    shrink(c);
   if (!repeats && !c->log) {
     triaged->is_unrepeatable = true;
     return;
   }
-  if (!repeats) take_log_for_failure(c);
+  if (!repeats)
+    take_log_for_failure(c);
   file_finding(c, found_after, triaged);
 }
 
@@ -213,10 +249,14 @@ void triage_serve(void *state, const Buffer *request, Buffer *reply) {
   harness_open(&c.harness, &c.campaign->options.harness, false);
   c.harness.subject.watch.options.paranoid_every = asked.with_second_opinion;
   bool was_read = file_read(path, &file, &triaged.error) && file.count;
-  if (was_read && ends_with(path, ".ll")) load_text(&c, &file, &triaged.error);
-  else if (was_read) load_genome(&c, &file, ends_with(path, ".end"));
-  if (c.module && c.module->functions.count) examine(&c, asked.found_after, &triaged);
-  else triaged.is_unrepeatable = true;
+  if (was_read && ends_with(path, ".ll"))
+    load_text(&c, &file, &triaged.error);
+  else if (was_read)
+    load_genome(&c, &file, ends_with(path, ".end"));
+  if (c.module && c.module->functions.count)
+    examine(&c, asked.found_after, &triaged);
+  else
+    triaged.is_unrepeatable = true;
   buffer_append(reply, &triaged, sizeof triaged);
   specimen_free(&c.reducer.best);
   free(c.reducer.failure.cause);

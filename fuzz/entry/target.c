@@ -8,7 +8,8 @@
 int LLVMFuzzerInitialize(int *count, char ***words);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
-size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other, size_t other_size, uint8_t *out, size_t room, unsigned seed);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other, size_t other_size,
+                                 uint8_t *out, size_t room, unsigned seed);
 
 static Board *board;
 static Harness harness;
@@ -17,7 +18,10 @@ static Harness harness;
 
 // The defaults keep far more freed memory and stack frames than inputs this small need, and halve the rate.
 const char *__asan_default_options(void); // NOLINT(bugprone-reserved-identifier): ASan's name
-const char *__asan_default_options(void) { return "quarantine_size_mb=8:malloc_context_size=4:detect_stack_use_after_return=0:allocator_release_to_os_interval_ms=-1"; } // NOLINT(bugprone-reserved-identifier)
+const char *__asan_default_options(void) {
+  return "quarantine_size_mb=8:malloc_context_size=4:detect_stack_use_after_return=0:allocator_release_to_os_interval_"
+         "ms=-1";
+} // NOLINT(bugprone-reserved-identifier)
 
 int LLVMFuzzerInitialize(int *count, char ***words) { // NOLINT(readability-non-const-parameter): libFuzzer's signature
   static Board own = {.settings = {.kind = WIDEN_HARNESS, .target = -1, .focus = MARK_NONE}};
@@ -49,7 +53,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
   return genome_write(&genome, data, room);
 }
 
-size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other, size_t other_size, uint8_t *out, size_t room, unsigned seed) {
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other, size_t other_size,
+                                 uint8_t *out, size_t room, unsigned seed) {
   Genome genome, mate;
   genome_read(&genome, data, size);
   genome_read(&mate, other, other_size);

@@ -1,5 +1,6 @@
 // From any function to genomes. Instructions keep their opcodes, flags, widths, constants and data flow; control flow
-// becomes a row of guards, and what has no gene becomes an argument. The decoder runs alongside, to say what is in reach.
+// becomes a row of guards, and what has no gene becomes an argument. The decoder runs alongside, to say what is in
+// reach.
 #include "fuzz/generate/builder.h"
 
 #include "engine/ir/cfg.h"
@@ -16,11 +17,20 @@ typedef struct {
 } Encoding;
 
 static void set_constant(Gene *gene, Bits value, unsigned bits) {
-  const Bits words[STYLE_COUNT] = {bits_sext(value, bits, MAX_BITS), value, value - bits_sign(bits), bits_trailing_zeros(value), bits_length(value) - 1, bits_trailing_zeros(value), value >> 32, value};
+  const Bits words[STYLE_COUNT] = {bits_sext(value, bits, MAX_BITS),
+                                   value,
+                                   value - bits_sign(bits),
+                                   bits_trailing_zeros(value),
+                                   bits_length(value) - 1,
+                                   bits_trailing_zeros(value),
+                                   value >> 32,
+                                   value};
   for (unsigned style = 0; style < STYLE_COUNT; style++) {
     gene->style = (uint8_t)style;
-    for (unsigned i = 0; i < sizeof gene->constant; i++) gene->constant[i] = (uint8_t)(words[style] >> 8 * i);
-    if (gene_constant(gene, bits) == value) return;
+    for (unsigned i = 0; i < sizeof gene->constant; i++)
+      gene->constant[i] = (uint8_t)(words[style] >> 8 * i);
+    if (gene_constant(gene, bits) == value)
+      return;
   }
 }
 
@@ -28,15 +38,19 @@ static uint8_t reference(Encoding *e, Value user, uint32_t index, Sort sort, boo
   const Function *f = e->f;
   Value v = ir_operand(f, user, index), decoded = map_get(&e->decoded, v);
   int steps = decoded ? reference_to(&e->builder, decoded, sort, exact) : -1;
-  if (ir_is_int_constant(f, v)) set_constant(&e->gene, ir_immediate(f, v), ir_bits(f, v));
-  if (ir_op(f, v) == OP_UNDEF || ir_op(f, v) == OP_POISON) return ir_op(f, v) == OP_UNDEF ? REFER_UNDEF : REFER_POISON;
-  if (ir_is_constant(f, v)) return sort == SORT_POINTER ? REFER_CONSTANT + 2 : REFER_CONSTANT;
+  if (ir_is_int_constant(f, v))
+    set_constant(&e->gene, ir_immediate(f, v), ir_bits(f, v));
+  if (ir_op(f, v) == OP_UNDEF || ir_op(f, v) == OP_POISON)
+    return ir_op(f, v) == OP_UNDEF ? REFER_UNDEF : REFER_POISON;
+  if (ir_is_constant(f, v))
+    return sort == SORT_POINTER ? REFER_CONSTANT + 2 : REFER_CONSTANT;
   return steps >= 0 ? (uint8_t)steps : REFER_ARGUMENT;
 }
 
 static uint8_t place_in(const Opcode *opcodes, uint8_t count, Opcode op) {
   uint8_t place = 0;
-  while (place < count - 1 && opcodes[place] != op) place++;
+  while (place < count - 1 && opcodes[place] != op)
+    place++;
   return place;
 }
 
@@ -45,7 +59,8 @@ static void encode_address(Encoding *e, Value v) {
   uint32_t count = ir_operand_count(f, v);
   uint64_t stride = count > 1 ? gep_steps(ir_pool(f), ir_operation(f, v))[count - 2].bytes : 1;
   e->gene.op = count > 2 ? 10 : 9;
-  for (uint8_t element = ELEMENT_TYPE_COUNT; count <= 2 && element--;) e->gene.op = element_stride(element) == stride ? element : e->gene.op;
+  for (uint8_t element = ELEMENT_TYPE_COUNT; count <= 2 && element--;)
+    e->gene.op = element_stride(element) == stride ? element : e->gene.op;
   e->gene.type = 1;
   e->gene.c = 1;
   e->gene.a = reference(e, v, 0, SORT_POINTER, false);
@@ -58,9 +73,11 @@ static GeneKind encode_arithmetic(Encoding *e, Value v, GeneKind kind, uint8_t o
   e->gene.type = gene_type(ir_bits(e->f, ir_operand(e->f, v, 0)));
   e->gene.flags |= is_swapped ? 0xE0 : 0;
   e->gene.a = reference(e, v, is_swapped, SORT_INTEGER, false);
-  if (ir_operand_count(e->f, v) > 1) e->gene.b = reference(e, v, !is_swapped, SORT_INTEGER, true);
+  if (ir_operand_count(e->f, v) > 1)
+    e->gene.b = reference(e, v, !is_swapped, SORT_INTEGER, true);
   // A new first argument would shift the count to the second operand.
-  if (e->gene.a == REFER_ARGUMENT && e->gene.b < REFER_CONSTANT - 1) e->gene.b++;
+  if (e->gene.a == REFER_ARGUMENT && e->gene.b < REFER_CONSTANT - 1)
+    e->gene.b++;
   return kind;
 }
 
@@ -71,9 +88,12 @@ static GeneKind encode_instruction(Encoding *e, Value v) {
   Gene *gene = &e->gene;
   Type first = ir_operand_count(f, v) ? ir_type(f, ir_operand(f, v, 0)) : (Type){0};
   bool is_pointer = is->type.kind == TYPE_PTR;
-  if (is->type.lanes || (first.kind != TYPE_INT && first.kind != TYPE_PTR)) return GENE_KIND_COUNT;
+  if (is->type.lanes || (first.kind != TYPE_INT && first.kind != TYPE_PTR))
+    return GENE_KIND_COUNT;
   switch (is->op) {
-  case OP_ZEXT: case OP_SEXT: case OP_TRUNC:
+  case OP_ZEXT:
+  case OP_SEXT:
+  case OP_TRUNC:
     gene->op = is->op == OP_SEXT;
     gene->a = reference(e, v, 0, SORT_INTEGER, false);
     gene->b = first.bits == 32 ? is->op == OP_TRUNC : first.bits == 8 ? 1 : first.bits == 16 ? 2 : 0;
@@ -85,14 +105,17 @@ static GeneKind encode_instruction(Encoding *e, Value v) {
     gene->b = reference(e, v, 2, SORT_INTEGER, true);
     gene->c = reference(e, v, 0, SORT_TRUTH, false);
     return is_pointer ? GENE_SELECT_ADDRESS : GENE_SELECT;
-  case OP_LOAD: case OP_STORE:
+  case OP_LOAD:
+  case OP_STORE:
     gene->op = is_pointer ? 14 : 0;
-    if (is->op == OP_STORE) gene->type = gene_type(first.bits);
+    if (is->op == OP_STORE)
+      gene->type = gene_type(first.bits);
     gene->a = reference(e, v, is->op == OP_STORE, SORT_POINTER, false);
     gene->b = is->op == OP_STORE ? reference(e, v, 0, SORT_INTEGER, false) : 0;
     return is->op == OP_STORE ? GENE_STORE : GENE_LOAD;
   case OP_GEP: encode_address(e, v); return GENE_ADDRESS;
-  case OP_PTRTOINT: case OP_INTTOPTR:
+  case OP_PTRTOINT:
+  case OP_INTTOPTR:
     gene->a = reference(e, v, 0, is_pointer ? SORT_INTEGER : SORT_POINTER, false);
     return is_pointer ? GENE_TO_POINTER : GENE_TO_INTEGER;
   case OP_EXTRACTELEMENT:
@@ -102,14 +125,19 @@ static GeneKind encode_instruction(Encoding *e, Value v) {
     return GENE_EXTRACT;
   case OP_BRANCH: gene->a = reference(e, v, 0, SORT_TRUTH, false); return GENE_EXIT;
   default:
-    if (opcode_table[is->op].form == FORM_BINARY) return encode_arithmetic(e, v, GENE_BINARY, place_in(gene_binary_opcodes, COUNT_OF(gene_binary_opcodes), is->op));
-    return is->op >= OP_SMIN && is->op <= OP_SCMP ? encode_arithmetic(e, v, GENE_INTRINSIC, place_in(gene_intrinsic_opcodes, COUNT_OF(gene_intrinsic_opcodes), is->op)) : GENE_KIND_COUNT;
+    if (opcode_table[is->op].form == FORM_BINARY)
+      return encode_arithmetic(e, v, GENE_BINARY, place_in(gene_binary_opcodes, COUNT_OF(gene_binary_opcodes), is->op));
+    return is->op >= OP_SMIN && is->op <= OP_SCMP
+               ? encode_arithmetic(e, v, GENE_INTRINSIC,
+                                   place_in(gene_intrinsic_opcodes, COUNT_OF(gene_intrinsic_opcodes), is->op))
+               : GENE_KIND_COUNT;
   }
 }
 
 static void end_stretch(Encoding *e, Genomes *genomes) {
   function_free(builder_finish(&e->builder, &e->genome.header));
-  if (e->genome.count > 1) vec_push(genomes, e->genome);
+  if (e->genome.count > 1)
+    vec_push(genomes, e->genome);
   e->genome.count = 0;
   map_clear(&e->decoded);
 }
@@ -118,22 +146,30 @@ static void add_gene(Encoding *e, Value v) {
   const Operation *is = ir_operation(e->f, v);
   e->gene = (Gene){.type = gene_type(MAX(is->type.bits, 1))};
   unsigned place = 1;
-  for (unsigned left = opcode_table[is->op].allowed_flags & FLAGS_POISON; left; left &= left - 1, place <<= 1) e->gene.flags |= (uint8_t)(is->flags & left & -left ? place : 0);
+  for (unsigned left = opcode_table[is->op].allowed_flags & FLAGS_POISON; left; left &= left - 1, place <<= 1)
+    e->gene.flags |= (uint8_t)(is->flags & left & -left ? place : 0);
   GeneKind kind = encode_instruction(e, v);
-  if (kind == GENE_KIND_COUNT) return;
+  if (kind == GENE_KIND_COUNT)
+    return;
   e->gene.kind = (uint8_t)kind;
   e->genome.genes[e->genome.count] = e->gene;
   Value decoded = builder_add(&e->builder, &e->genome.genes[e->genome.count++]);
-  if (!decoded) return;
+  if (!decoded)
+    return;
   map_put(&e->decoded, v, decoded);
   // An operand that became an argument is shared with its later users.
-  for (uint32_t i = 0; ir_op(e->builder.f, decoded) == is->op && i < MIN(ir_operand_count(e->f, v), ir_operand_count(e->builder.f, decoded)); i++)
-    if (ir_op(e->builder.f, ir_operand(e->builder.f, decoded, i)) == OP_ARGUMENT) map_put(&e->decoded, ir_operand(e->f, v, i), ir_operand(e->builder.f, decoded, i));
+  for (uint32_t i = 0; ir_op(e->builder.f, decoded) == is->op &&
+                       i < MIN(ir_operand_count(e->f, v), ir_operand_count(e->builder.f, decoded));
+       i++)
+    if (ir_op(e->builder.f, ir_operand(e->builder.f, decoded, i)) == OP_ARGUMENT)
+      map_put(&e->decoded, ir_operand(e->f, v, i), ir_operand(e->builder.f, decoded, i));
 }
 
 void genome_encode(const Function *f, Genomes *genomes) {
   const Target *target = target_for_triple(ir_text(f, f->module->triple));
-  Encoding e = {.f = f, .genome.header = {GENOME_VERSION, (uint8_t)(target ? 128 + (target - targets) : 0), f->features ? TRAIT_FEATURES : 0, 0}};
+  Encoding e = {.f = f,
+                .genome.header = {GENOME_VERSION, (uint8_t)(target ? 128 + (target - targets) : 0),
+                                  f->features ? TRAIT_FEATURES : 0, 0}};
   e.module = generated_module(ir_pool(f), genome_target(&e.genome));
   Cfg cfg;
   cfg_build(&cfg, f);
@@ -141,7 +177,8 @@ void genome_encode(const Function *f, Genomes *genomes) {
   VEC_EACH (block, &cfg.order) {
     IR_EACH_INSTRUCTION (v, f, *block) {
       add_gene(&e, v);
-      if (e.genome.count < GENES_IN_STRETCH) continue;
+      if (e.genome.count < GENES_IN_STRETCH)
+        continue;
       end_stretch(&e, genomes);
       builder_begin(&e.builder, e.module, "f", (Dialect){0});
     }

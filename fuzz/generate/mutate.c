@@ -1,7 +1,7 @@
 // Inventing and changing genomes. This may change freely: it gives no stored byte its meaning.
 #include "fuzz/generate/genome.h"
 
-enum { USUAL_MAX_GENES = 28 };
+enum { USUAL_MAX_GENES = 20, FRESH_PERCENT = 35 };
 
 // Each call draws its own mix, so that one input is all flags and the next all loads.
 typedef struct {
@@ -12,7 +12,9 @@ typedef struct {
 } Inventor;
 
 static uint8_t any_byte(Random *random) { return (uint8_t)random_next(random); }
-static unsigned one_of(Random *random, unsigned a, unsigned b, unsigned c) { return (unsigned[]){a, b, c}[random_below(random, 3)]; }
+static unsigned one_of(Random *random, unsigned a, unsigned b, unsigned c) {
+  return (unsigned[]){a, b, c}[random_below(random, 3)];
+}
 
 static Inventor new_inventor(Genome *genome, Random *random) {
   Inventor v = {.random = random, .genome = genome, .at = genome->count};
@@ -24,46 +26,71 @@ static Inventor new_inventor(Genome *genome, Random *random) {
   return v;
 }
 
-static uint8_t first_reference(const Inventor *v) { return random_percent(v->random, v->share_percent / 2) ? (uint8_t)(1 + random_below(v->random, 4)) : 0; }
+static uint8_t first_reference(const Inventor *v) {
+  return random_percent(v->random, v->share_percent / 2) ? (uint8_t)(1 + random_below(v->random, 4)) : 0;
+}
 
 static uint8_t other_reference(const Inventor *v) {
   Random *random = v->random;
-  if (random_percent(random, v->undef_percent)) return random_percent(random, 85) ? REFER_UNDEF : REFER_POISON;
-  if (random_percent(random, v->constant_percent)) return (uint8_t)(REFER_CONSTANT + random_below(random, 3));
-  if (random_percent(random, 30 + v->share_percent)) return (uint8_t)random_below(random, 4);
+  if (random_percent(random, v->undef_percent))
+    return random_percent(random, 85) ? REFER_UNDEF : REFER_POISON;
+  if (random_percent(random, v->constant_percent))
+    return (uint8_t)(REFER_CONSTANT + random_below(random, 3));
+  if (random_percent(random, 30 + v->share_percent))
+    return (uint8_t)random_below(random, 4);
   return (uint8_t)(one_of(random, REFER_ARGUMENT, REFER_MEMORY, REFER_OLD_ARGUMENT) + random_below(random, 4));
 }
 
 static void invent_constant(Gene *gene, Random *random) {
   uint32_t word = (uint32_t)random_next(random);
   unsigned style = random_percent(random, 60) ? STYLE_SIGNED : random_below(random, STYLE_COUNT);
-  if (style <= STYLE_NEAR_SIGN && random_percent(random, 90)) word = one_of(random, random_below(random, 5) - 2, random_below(random, 34), random_below(random, 600) - 300);
-  if (style == STYLE_MASK && random_percent(random, 60)) word = 8 * (1 + random_below(random, 4)) - random_below(random, 3);
+  if (style <= STYLE_NEAR_SIGN && random_percent(random, 90))
+    word = one_of(random, random_below(random, 5) - 2, random_below(random, 34), random_below(random, 600) - 300);
+  if (style == STYLE_SIGNED && random_percent(random, 12))
+    word = UINT32_MAX;
+  if (style == STYLE_MASK && random_percent(random, 60))
+    word = 8 * (1 + random_below(random, 4)) - random_below(random, 3);
   gene->style = (uint8_t)(style + STYLE_COUNT * (random_percent(random, 35) ? random_below(random, 5) : 0));
-  for (unsigned i = 0; i < sizeof gene->constant; i++) gene->constant[i] = (uint8_t)(word >> 8 * i);
+  for (unsigned i = 0; i < sizeof gene->constant; i++)
+    gene->constant[i] = (uint8_t)(word >> 8 * i);
 }
 
 static Gene invent_gene(const Inventor *v, GeneKind kind) {
   Random *random = v->random;
-  Gene gene = {.kind = (uint8_t)kind, .op = any_byte(random), .a = first_reference(v), .b = other_reference(v), .c = any_byte(random)};
-  gene.type = (uint8_t)(!random_percent(random, v->odd_width_percent) ? random_below(random, 10) : random_percent(random, 70) ? 10 + random_below(random, 6) : 128 + random_below(random, 128));
+  Gene gene = {.kind = (uint8_t)kind,
+               .op = any_byte(random),
+               .a = first_reference(v),
+               .b = other_reference(v),
+               .c = any_byte(random)};
+  gene.type = (uint8_t)(!random_percent(random, v->odd_width_percent) ? random_below(random, 10)
+                        : random_percent(random, 70)                  ? 10 + random_below(random, 6)
+                                                                      : 128 + random_below(random, 128));
   gene.flags = random_percent(random, v->flag_percent) ? any_byte(random) : 0;
   invent_constant(&gene, random);
-  if (kind == GENE_BINARY && random_percent(random, 80)) gene.op %= 12;
-  if (kind == GENE_ADDRESS && random_percent(random, 70)) gene.flags &= 2;
-  if (kind == GENE_ADDRESS && random_percent(random, 50)) gene.op %= 6;
-  if ((kind == GENE_LOAD || kind == GENE_STORE) && random_percent(random, 85)) gene.op = gene.flags = 0;
-  if (kind == GENE_STORE) gene.b = first_reference(v);
-  if (kind == GENE_SELECT || kind == GENE_SELECT_ADDRESS) gene.c = (uint8_t)one_of(random, 0, REFER_ARGUMENT, REFER_CONSTANT);
-  if (kind == GENE_IF || kind == GENE_EXIT) gene.a = (uint8_t)one_of(random, 0, REFER_ARGUMENT, REFER_CONSTANT);
-  if (kind == GENE_LOOP) gene.a = (uint8_t)one_of(random, REFER_CONSTANT, REFER_CONSTANT, REFER_ARGUMENT);
+  if (kind == GENE_BINARY && random_percent(random, 80))
+    gene.op %= 12;
+  if (kind == GENE_ADDRESS && random_percent(random, 70))
+    gene.flags &= 2;
+  if (kind == GENE_ADDRESS && random_percent(random, 50))
+    gene.op %= 6;
+  if ((kind == GENE_LOAD || kind == GENE_STORE) && random_percent(random, 85))
+    gene.op = gene.flags = 0;
+  if (kind == GENE_STORE)
+    gene.b = first_reference(v);
+  if (kind == GENE_SELECT || kind == GENE_SELECT_ADDRESS)
+    gene.c = (uint8_t)one_of(random, 0, REFER_ARGUMENT, REFER_CONSTANT);
+  if (kind == GENE_IF || kind == GENE_EXIT)
+    gene.a = (uint8_t)one_of(random, 0, REFER_ARGUMENT, REFER_CONSTANT);
+  if (kind == GENE_LOOP)
+    gene.a = (uint8_t)one_of(random, REFER_CONSTANT, REFER_CONSTANT, REFER_ARGUMENT);
   return gene;
 }
 
 // Returns the new gene, for the caller to adjust.
 static Gene *add(Inventor *v, GeneKind kind) {
   Genome *genome = v->genome;
-  if (genome->count == MAX_GENES) genome->count--;
+  if (genome->count == MAX_GENES)
+    genome->count--;
   v->at = MIN(v->at, genome->count);
   memmove(genome->genes + v->at + 1, genome->genes + v->at, (genome->count++ - v->at) * sizeof(Gene));
   genome->genes[v->at] = invent_gene(v, kind);
@@ -73,12 +100,16 @@ static Gene *add(Inventor *v, GeneKind kind) {
 static bool maybe(const Inventor *v, unsigned percent) { return random_percent(v->random, percent); }
 
 static void add_operations(Inventor *v, unsigned most) {
-  for (unsigned i = random_below(v->random, most + 1); i--;) add(v, maybe(v, 80) ? GENE_BINARY : maybe(v, 50) ? GENE_EXTEND : GENE_TRUNCATE);
+  for (unsigned i = random_below(v->random, most + 1); i--;)
+    add(v, maybe(v, 80) ? GENE_BINARY : maybe(v, 50) ? GENE_EXTEND : GENE_TRUNCATE);
 }
 
 static void add_value(Inventor *v) {
-  if (maybe(v, 50)) add(v, GENE_LOAD)->a = maybe(v, 70) ? REFER_ARGUMENT : 0;
-  else add(v, GENE_BINARY)->a = (uint8_t)one_of(v->random, REFER_ARGUMENT, REFER_MEMORY, maybe(v, 80) ? first_reference(v) : REFER_CONSTANT);
+  if (maybe(v, 50))
+    add(v, GENE_LOAD)->a = maybe(v, 70) ? REFER_ARGUMENT : 0;
+  else
+    add(v, GENE_BINARY)->a =
+        (uint8_t)one_of(v->random, REFER_ARGUMENT, REFER_MEMORY, maybe(v, 80) ? first_reference(v) : REFER_CONSTANT);
   add_operations(v, 2);
 }
 
@@ -86,20 +117,36 @@ static void add_boundary(Inventor *v) { add(v, maybe(v, 60) ? GENE_EXIT : GENE_I
 
 static void add_extension(Inventor *v) {
   add_value(v);
-  if (maybe(v, 15)) add_boundary(v);
+  bool is_masked = maybe(v, 30);
+  if (is_masked && maybe(v, 50))
+    add(v, GENE_BINARY)->op = 3; // a shift, whose stray bits a mask hides
+  if (maybe(v, 15))
+    add_boundary(v);
   add(v, GENE_EXTEND);
-  if (!maybe(v, 30)) return;
+  if (!is_masked)
+    return;
   Gene *mask = add(v, GENE_BINARY);
-  *mask = (Gene){GENE_BINARY, 4, 0, 0, 0, REFER_CONSTANT, 0, STYLE_MASK, {(uint8_t)(maybe(v, 60) ? 8 * (1 + random_below(v->random, 4)) - random_below(v->random, 2) : any_byte(v->random))}};
+  *mask = (Gene){GENE_BINARY,
+                 4,
+                 0,
+                 0,
+                 0,
+                 REFER_CONSTANT,
+                 0,
+                 STYLE_MASK,
+                 {(uint8_t)(maybe(v, 60) ? 8 * (1 + random_below(v->random, 4)) - random_below(v->random, 2)
+                                         : any_byte(v->random))}};
 }
 
 static void add_casts(Inventor *v) {
   add(v, GENE_LOAD)->a = REFER_ARGUMENT;
   for (unsigned i = 0, count = 2 + random_below(v->random, 3); i < count; i++) {
-    if (maybe(v, 20)) add(v, GENE_BINARY);
+    if (maybe(v, 20))
+      add(v, GENE_BINARY);
     Gene *cast = add(v, i % 2 && i + 1 < count ? GENE_TRUNCATE : GENE_EXTEND);
     cast->a = 0;
-    if (i + 1 < count && maybe(v, 60)) cast->type = (uint8_t)(i % 2 ? 2 + random_below(v->random, 2) : 2 * random_below(v->random, 2));
+    if (i + 1 < count && maybe(v, 60))
+      cast->type = (uint8_t)(i % 2 ? 2 + random_below(v->random, 2) : 2 * random_below(v->random, 2));
   }
 }
 
@@ -111,16 +158,22 @@ static void add_steps(Inventor *v, uint8_t base) {
   }
 }
 
-static uint8_t any_base(const Inventor *v) { return (uint8_t)one_of(v->random, REFER_ARGUMENT, REFER_OLD_ARGUMENT, maybe(v, 70) ? REFER_CONSTANT + random_below(v->random, 3) : 0); }
+static uint8_t any_base(const Inventor *v) {
+  return (uint8_t)one_of(v->random, REFER_ARGUMENT, REFER_OLD_ARGUMENT,
+                         maybe(v, 70) ? REFER_CONSTANT + random_below(v->random, 3) : 0);
+}
 
 static void add_access(Inventor *v) {
-  if (maybe(v, 75)) add_boundary(v);
+  if (maybe(v, 75))
+    add_boundary(v);
   add(v, maybe(v, 70) ? GENE_LOAD : GENE_STORE)->a = 0;
 }
 
 static void add_address(Inventor *v) {
-  if (maybe(v, 65)) add_extension(v);
-  else add(v, GENE_BINARY)->a = REFER_ARGUMENT;
+  if (maybe(v, 65))
+    add_extension(v);
+  else
+    add(v, GENE_BINARY)->a = REFER_ARGUMENT;
   add_steps(v, any_base(v));
   add_access(v);
 }
@@ -128,12 +181,14 @@ static void add_address(Inventor *v) {
 // Two addresses that are alike but for one field.
 static void add_alternatives(Inventor *v) {
   bool by_branch = maybe(v, 50);
-  if (by_branch) add(v, GENE_IF)->a = REFER_ARGUMENT;
+  if (by_branch)
+    add(v, GENE_IF)->a = REFER_ARGUMENT;
   Gene *step = add(v, GENE_ADDRESS);
   step->a = any_base(v);
   step->b = (uint8_t)one_of(v->random, 0, REFER_OLD_ARGUMENT, REFER_CONSTANT);
   Gene first = *step;
-  if (by_branch) add(v, GENE_ELSE);
+  if (by_branch)
+    add(v, GENE_ELSE);
   step = add(v, GENE_ADDRESS);
   Gene fresh = *step;
   *step = first;
@@ -151,9 +206,12 @@ static void add_alternatives(Inventor *v) {
 static void add_loop(Inventor *v) {
   add(v, GENE_LOOP);
   add_operations(v, maybe(v, 50));
-  if (maybe(v, 80)) add_steps(v, any_base(v));
-  if (maybe(v, 25)) add_alternatives(v);
-  else if (maybe(v, 70)) add_access(v);
+  if (maybe(v, 80))
+    add_steps(v, any_base(v));
+  if (maybe(v, 25))
+    add_alternatives(v);
+  else if (maybe(v, 70))
+    add_access(v);
   add(v, GENE_END);
 }
 
@@ -168,9 +226,10 @@ static void add_lane(Inventor *v) {
   Gene *extract = add(v, GENE_EXTRACT);
   extract->a = maybe(v, 80) ? REFER_ARGUMENT : REFER_MEMORY;
   extract->b = maybe(v, 85) ? REFER_CONSTANT : extract->b;
-  for (unsigned i = 1 + random_below(v->random, 3); i--;) {
+  for (unsigned i = one_of(v->random, 1, 1, 3); i--;) {
     Gene *link = add(v, GENE_BINARY);
-    link->op = any_byte(v->random);
+    link->op =
+        (uint8_t)(maybe(v, 30) ? 12 + random_below(v->random, 4) : random_below(v->random, 12)); // divisions are last
     link->b = maybe(v, 90) ? REFER_CONSTANT : link->b;
   }
   add(v, GENE_STORE)->a = REFER_ARGUMENT;
@@ -179,38 +238,81 @@ static void add_lane(Inventor *v) {
 static void add_decision(Inventor *v) {
   add_value(v);
   add(v, GENE_COMPARE);
-  if (maybe(v, 20)) add(v, GENE_FREEZE);
+  if (maybe(v, 20))
+    add(v, GENE_FREEZE);
   Gene *user = add(v, (GeneKind)one_of(v->random, GENE_SELECT, GENE_IF, maybe(v, 50) ? GENE_EXIT : GENE_EXTEND));
-  if (user->kind == GENE_SELECT) user->a = other_reference(v);
+  if (user->kind == GENE_SELECT)
+    user->a = other_reference(v);
   *(user->kind == GENE_SELECT ? &user->c : &user->a) = 0;
-  if (user->kind != GENE_SELECT && maybe(v, 70)) add(v, GENE_BINARY)->a = (uint8_t)(1 + random_below(v->random, 3));
+  if (user->kind != GENE_SELECT && maybe(v, 70))
+    add(v, GENE_BINARY)->a = (uint8_t)(1 + random_below(v->random, 3));
 }
 
 // A value is used again, in another block or at another width.
 static void add_second_user(Inventor *v) {
-  if (maybe(v, 50)) add_boundary(v);
-  add(v, (GeneKind)one_of(v->random, GENE_BINARY, GENE_EXTEND, GENE_TRUNCATE))->a = (uint8_t)(1 + random_below(v->random, 3));
+  if (maybe(v, 50))
+    add_boundary(v);
+  add(v, (GeneKind)one_of(v->random, GENE_BINARY, GENE_EXTEND, GENE_TRUNCATE))->a =
+      (uint8_t)(1 + random_below(v->random, 3));
+}
+
+// A narrow value has a second user that extends it again, through a trunc or not.
+static void add_shared_extension(Inventor *v) {
+  add_extension(v);
+  if (maybe(v, 50))
+    add_steps(v, any_base(v));
+  if (maybe(v, 50))
+    add(v, GENE_TRUNCATE)->a = 0;
+  else
+    add(v, GENE_BINARY)->a = 1;
+  add(v, GENE_EXTEND)->a = (uint8_t)random_below(v->random, 3);
+  if (maybe(v, 50))
+    add_steps(v, any_base(v));
+}
+
+// Two indices that start from one value, which address type promotion widens together.
+static void add_twin_indices(Inventor *v) {
+  uint8_t type = (uint8_t)random_below(v->random, 4);
+  for (unsigned i = 0; i < 2; i++) {
+    Gene *operation = add(v, GENE_BINARY);
+    operation->a = REFER_OLD_ARGUMENT;
+    operation->b = REFER_CONSTANT;
+    operation->type = type;
+    operation->flags |= maybe(v, 80) ? FLAG_NSW : 0;
+    if (maybe(v, 30))
+      add_operations(v, 1);
+    *add(v, GENE_EXTEND) = (Gene){.kind = GENE_EXTEND, .op = 1, .type = 1};
+    add(v, GENE_ADDRESS)->b = 0;
+    if (!i && maybe(v, 40))
+      add(v, maybe(v, 50) ? GENE_IF : GENE_ELSE);
+  }
 }
 
 static void add_any(Inventor *v) { add(v, (GeneKind)random_below(v->random, GENE_KIND_COUNT)); }
 
 static void add_phrase(Inventor *v) {
-  static void (*const phrases[])(Inventor *) = {add_extension, add_extension, add_extension, add_casts, add_address, add_address, add_address, add_alternatives, add_loop, add_integer_address,
-                                                add_lane, add_decision, add_decision, add_second_user, add_second_user, add_any, add_any};
+  static void (*const phrases[])(Inventor *) = {
+      add_extension,    add_extension,       add_extension, add_casts,    add_shared_extension,
+      add_twin_indices, add_address,         add_address,   add_address,  add_alternatives,
+      add_loop,         add_integer_address, add_lane,      add_decision, add_decision,
+      add_second_user,  add_second_user,     add_any,       add_any};
   phrases[random_below(v->random, COUNT_OF(phrases))](v);
 }
 
 static void invent_header(GenomeHeader *header, Random *random) {
-  *header = (GenomeHeader){GENOME_VERSION, (uint8_t)(128 + random_below(random, TARGET_COUNT)), 0, random_percent(random, 15) ? any_byte(random) : 0};
+  *header = (GenomeHeader){GENOME_VERSION, (uint8_t)(128 + random_below(random, TARGET_COUNT)), 0,
+                           random_percent(random, 15) ? any_byte(random) : 0};
   static const uint8_t percents[] = {35, 60, 30, 8, 8}; // by trait
-  for (unsigned i = 0; i < COUNT_OF(percents); i++) header->traits |= (uint8_t)(random_percent(random, percents[i]) << i);
+  for (unsigned i = 0; i < COUNT_OF(percents); i++)
+    header->traits |= (uint8_t)(random_percent(random, percents[i]) << i);
 }
 
 void genome_invent(Genome *genome, Random *random) {
   genome->count = 0;
   invent_header(&genome->header, random);
   Inventor v = new_inventor(genome, random);
-  for (unsigned i = 1 + random_below(random, 3); i--;) add_phrase(&v);
+  for (unsigned i = 1 + random_below(random, 3); i--;)
+    add_phrase(&v);
 }
 
 static void remove_genes(Genome *genome, uint32_t first, uint32_t count) {
@@ -241,7 +343,8 @@ static void mutate_once(Genome *genome, Random *random) {
   v.at = at + random_below(random, 2);
   switch (random_below(random, genome->count > USUAL_MAX_GENES ? 10 : 16)) {
   case 0: invent_header(&genome->header, random); break;
-  case 1: case 2: remove_genes(genome, at, 1 + random_below(random, 1 + genome->count / 3)); break;
+  case 1:
+  case 2: remove_genes(genome, at, 1 + random_below(random, 1 + genome->count / 3)); break;
   case 3:
     genome->genes[at] = genome->genes[at ? at - 1 : 0];
     genome->genes[at ? at - 1 : 0] = picked;
@@ -257,15 +360,21 @@ static void mutate_once(Genome *genome, Random *random) {
 }
 
 void genome_mutate(Genome *genome, Random *random) {
-  if (random_percent(random, 12)) genome->count = 0;
-  for (unsigned i = 1 + random_below(random, 3); genome->count && i--;) mutate_once(genome, random);
-  if (!genome->count) genome_invent(genome, random);
+  if (random_percent(random, FRESH_PERCENT))
+    genome->count = 0;
+  for (unsigned i = 1 + random_below(random, 3); genome->count && i--;)
+    mutate_once(genome, random);
+  if (!genome->count)
+    genome_invent(genome, random);
 }
 
 void genome_cross(Genome *genome, const Genome *other, Random *random) {
-  uint32_t first = random_below(random, other->count), count = MIN(other->count - first, 1 + random_below(random, 10));
+  uint32_t first = random_below(random, other->count), wanted = 1 + random_below(random, 10),
+           count = MIN(other->count - first, wanted);
   Inventor v = new_inventor(genome, random);
   v.at = random_below(random, genome->count + 1);
-  if (genome->count > USUAL_MAX_GENES || random_percent(random, 50)) remove_genes(genome, v.at, count + random_below(random, 4));
-  for (uint32_t i = 0; i < count; i++) *add(&v, GENE_BINARY) = other->genes[first + i];
+  if (genome->count > USUAL_MAX_GENES || random_percent(random, 50))
+    remove_genes(genome, v.at, count + random_below(random, 4));
+  for (uint32_t i = 0; i < count; i++)
+    *add(&v, GENE_BINARY) = other->genes[first + i];
 }

@@ -8,38 +8,54 @@ uint8_t gene_type(unsigned width) { return (uint8_t)(127 + width); }
 
 Bits gene_constant(const Gene *gene, unsigned width) {
   uint32_t word = 0;
-  for (unsigned i = 0; i < sizeof gene->constant; i++) word |= (uint32_t)gene->constant[i] << 8 * i;
+  for (unsigned i = 0; i < sizeof gene->constant; i++)
+    word |= (uint32_t)gene->constant[i] << 8 * i;
   Bits bit = (Bits)1 << word % width;
-  const Bits by_style[STYLE_COUNT] = {bits_sext(word, 32, MAX_BITS), word, bits_sign(width) + bits_sext(word & 0xFF, 8, MAX_BITS), bit, bits_mask(word % width + 1), -bit, (Bits)word << 32, (Bits)word << 32 | word};
+  const Bits by_style[STYLE_COUNT] = {bits_sext(word, 32, MAX_BITS),
+                                      word,
+                                      bits_sign(width) + bits_sext(word & 0xFF, 8, MAX_BITS),
+                                      bit,
+                                      bits_mask(word % width + 1),
+                                      -bit,
+                                      (Bits)word << 32,
+                                      (Bits)word << 32 | word};
   return by_style[gene->style % STYLE_COUNT] & bits_mask(width);
 }
 
 static unsigned flags_in_dialect(Dialect dialect, Opcode op) {
-  unsigned version = dialect.llvm_version ? dialect.llvm_version : UINT32_MAX, missing = version < 20 ? FLAG_SAMESIGN : 0;
-  if (version < 19 && (op == OP_TRUNC || op == OP_GEP)) missing |= FLAGS_WRAP | FLAG_NUSW;
-  if (version < 18) missing |= FLAG_NNEG | FLAG_DISJOINT;
+  unsigned version = dialect.llvm_version ? dialect.llvm_version : UINT32_MAX,
+           missing = version < 20 ? FLAG_SAMESIGN : 0;
+  if (version < 19 && (op == OP_TRUNC || op == OP_GEP))
+    missing |= FLAGS_WRAP | FLAG_NUSW;
+  if (version < 18)
+    missing |= FLAG_NNEG | FLAG_DISJOINT;
   return FLAGS_POISON & ~missing;
 }
 
 unsigned gene_flags(const Builder *b, Opcode op) {
   unsigned flags = 0, given = b->gene->flags;
-  for (unsigned left = opcode_table[op].allowed_flags & FLAGS_POISON; left; left &= left - 1, given >>= 1) flags |= given & 1 ? left & -left : 0;
+  for (unsigned left = opcode_table[op].allowed_flags & FLAGS_POISON; left; left &= left - 1, given >>= 1)
+    flags |= given & 1 ? left & -left : 0;
   flags &= flags_in_dialect(b->dialect, op);
   return flags & FLAG_INBOUNDS ? flags | FLAG_NUSW : flags;
 }
 
 Value emit_instruction(Builder *b, Operation is, const Value *operands, uint32_t count) {
   Value v = ir_append(b->f, b->block, is, operands, count);
-  if (type_cells(is.type) && is.type.kind != TYPE_PAIR) vec_push(&b->visible, v);
+  if (type_cells(is.type) && is.type.kind != TYPE_PAIR)
+    vec_push(&b->visible, v);
   return v;
 }
 
 // Accesses are mostly unaligned, so that few inputs are undefined.
 static Operation access_operation(Builder *b, Opcode op, Type type, unsigned flags) {
   Operation is = operation(op, op == OP_LOAD ? type : (Type){0});
-  bool is_natural = bits_power_of_two(type_total_bits(type)) && type_total_bits(type) >= 8 && type_total_bits(type) <= b->f->module->pointer_bits;
-  if (is_natural && (flags & 1)) is.align_log2 = (uint8_t)bits_trailing_zeros(type_store_size(type));
-  if ((flags & 0x3E) == 0x3E) is.flags = FLAG_VOLATILE;
+  bool is_natural = bits_power_of_two(type_total_bits(type)) && type_total_bits(type) >= 8 &&
+                    type_total_bits(type) <= b->f->module->pointer_bits;
+  if (is_natural && (flags & 1))
+    is.align_log2 = (uint8_t)bits_trailing_zeros(type_store_size(type));
+  if ((flags & 0x3E) == 0x3E)
+    is.flags = FLAG_VOLATILE;
   if ((flags & 0x3F) == 0x3D && is_natural && !type.lanes && !b->dialect.runnable) {
     is.flags = FLAG_ATOMIC;
     is.detail = pool_string(ir_pool(b->f), "monotonic");
@@ -47,23 +63,31 @@ static Operation access_operation(Builder *b, Opcode op, Type type, unsigned fla
   return is;
 }
 
-Value emit_load(Builder *b, Type type, Value address, unsigned flags) { return emit_instruction(b, access_operation(b, OP_LOAD, type, flags), &address, 1); }
-void emit_store(Builder *b, Value value, Value address, unsigned flags) { emit_instruction(b, access_operation(b, OP_STORE, ir_type(b->f, value), flags), (Value[]){value, address}, 2); }
+Value emit_load(Builder *b, Type type, Value address, unsigned flags) {
+  return emit_instruction(b, access_operation(b, OP_LOAD, type, flags), &address, 1);
+}
+void emit_store(Builder *b, Value value, Value address, unsigned flags) {
+  emit_instruction(b, access_operation(b, OP_STORE, ir_type(b->f, value), flags), (Value[]){value, address}, 2);
+}
 
 static Value old_argument(const Builder *b, Type type, unsigned skipped) {
   Value found = 0;
   VEC_EACH (argument, &b->f->arguments)
-    if (type_equal(ir_type(b->f, *argument), type) && *argument != b->sink && (!found || (skipped && skipped--))) found = *argument;
+    if (type_equal(ir_type(b->f, *argument), type) && *argument != b->sink && (!found || (skipped && skipped--)))
+      found = *argument;
   return found;
 }
 
 Value new_argument(Builder *b, Type type) {
   Value old = b->f->arguments.count >= MAX_ARGUMENTS ? old_argument(b, type, b->gene->c % 4) : 0;
-  if (old) return old;
+  if (old)
+    return old;
   unsigned wish = b->gene->style / STYLE_COUNT;
   Attributes attributes = {.noundef = wish % 8 == 1};
-  if (type_is_scalar_int(type) && type.bits < 32 && (wish % 8 == 2 || wish % 8 == 3)) attributes.abi = pool_string(ir_pool(b->f), wish == 3 ? "signext" : "zeroext");
-  if (type_is_scalar_int(type) && type.bits >= 8 && wish == 4 && (!b->dialect.llvm_version || b->dialect.llvm_version >= 19)) {
+  if (type_is_scalar_int(type) && type.bits < 32 && (wish % 8 == 2 || wish % 8 == 3))
+    attributes.abi = pool_string(ir_pool(b->f), wish == 3 ? "signext" : "zeroext");
+  if (type_is_scalar_int(type) && type.bits >= 8 && wish == 4 &&
+      (!b->dialect.llvm_version || b->dialect.llvm_version >= 19)) {
     attributes.range_count = 1;
     attributes.ranges[0][1] = 100;
   }
@@ -72,23 +96,29 @@ Value new_argument(Builder *b, Type type) {
 
 static bool fits(const Builder *b, Value v, Sort sort, Type type, bool exact) {
   Type own = ir_type(b->f, v);
-  if (exact) return type_equal(own, type);
-  return sort == SORT_VECTOR ? own.lanes : sort == SORT_POINTER ? own.kind == TYPE_PTR : type_is_scalar_int(own) && (sort == SORT_INTEGER || own.bits == 1);
+  if (exact)
+    return type_equal(own, type);
+  return sort == SORT_VECTOR    ? own.lanes
+         : sort == SORT_POINTER ? own.kind == TYPE_PTR
+                                : type_is_scalar_int(own) && (sort == SORT_INTEGER || own.bits == 1);
 }
 
 static Value count_back(const Builder *b, unsigned steps, Sort sort, Type type, bool exact) {
   unsigned count = 0;
-  VEC_EACH (v, &b->visible) count += fits(b, *v, sort, type, exact);
+  VEC_EACH (v, &b->visible)
+    count += fits(b, *v, sort, type, exact);
   steps = count ? steps % count : 0;
   for (uint32_t i = b->visible.count; i--;)
-    if (fits(b, b->visible.items[i], sort, type, exact) && !steps--) return b->visible.items[i];
+    if (fits(b, b->visible.items[i], sort, type, exact) && !steps--)
+      return b->visible.items[i];
   return 0;
 }
 
 int reference_to(const Builder *b, Value v, Sort sort, bool exact) {
   int steps = 0;
   for (uint32_t i = b->visible.count; i-- && steps < REFER_CONSTANT;) {
-    if (b->visible.items[i] == v) return fits(b, v, sort, ir_type(b->f, v), exact) ? steps : -1;
+    if (b->visible.items[i] == v)
+      return fits(b, v, sort, ir_type(b->f, v), exact) ? steps : -1;
     steps += fits(b, b->visible.items[i], sort, ir_type(b->f, v), exact);
   }
   return -1;
@@ -99,20 +129,33 @@ Value refer(Builder *b, uint8_t reference, Sort sort, Type type, bool exact) {
   Type pointer = type_ptr(f->module->pointer_bits);
   bool is_pointer = sort == SORT_POINTER;
   Value v = 0;
-  if (reference < REFER_CONSTANT) v = count_back(b, reference, sort, type, exact);
-  else if (reference < REFER_ARGUMENT) return is_pointer ? ir_global_address(f, reference % f->module->globals.count) : ir_int(f, type, gene_constant(b->gene, type.bits));
-  else if (reference < REFER_MEMORY) v = 0;
-  else if (reference < REFER_OLD_ARGUMENT && !is_pointer) return emit_load(b, type, refer(b, reference % 2 ? REFER_ARGUMENT : REFER_OLD_ARGUMENT, SORT_POINTER, pointer, true), 0);
-  else if (reference < REFER_UNDEF || is_pointer || b->dialect.runnable) v = old_argument(b, type, reference % 4);
-  else return reference < REFER_POISON ? ir_undef(f, type) : ir_poison(f, type);
-  if (v) return v;
+  if (reference < REFER_CONSTANT)
+    v = count_back(b, reference, sort, type, exact);
+  else if (reference < REFER_ARGUMENT)
+    return is_pointer ? ir_global_address(f, reference % f->module->globals.count)
+                      : ir_int(f, type, gene_constant(b->gene, type.bits));
+  else if (reference < REFER_MEMORY)
+    v = 0;
+  else if (reference < REFER_OLD_ARGUMENT && !is_pointer)
+    return emit_load(b, type,
+                     refer(b, reference % 2 ? REFER_ARGUMENT : REFER_OLD_ARGUMENT, SORT_POINTER, pointer, true), 0);
+  else if (reference < REFER_UNDEF || is_pointer || b->dialect.runnable)
+    v = old_argument(b, type, reference % 4);
+  else
+    return reference < REFER_POISON ? ir_undef(f, type) : ir_poison(f, type);
+  if (v)
+    return v;
   // Arguments are in scope everywhere, but are only counted through from where they first appear.
   vec_push(&b->visible, new_argument(b, type));
   return vec_last(&b->visible);
 }
 
-Value refer_integer(Builder *b, uint8_t reference) { return refer(b, reference, SORT_INTEGER, type_int(gene_width(b->gene->type)), false); }
-Value refer_pointer(Builder *b, uint8_t reference) { return refer(b, reference, SORT_POINTER, type_ptr(b->f->module->pointer_bits), false); }
+Value refer_integer(Builder *b, uint8_t reference) {
+  return refer(b, reference, SORT_INTEGER, type_int(gene_width(b->gene->type)), false);
+}
+Value refer_pointer(Builder *b, uint8_t reference) {
+  return refer(b, reference, SORT_POINTER, type_ptr(b->f->module->pointer_bits), false);
+}
 
 Value refer_like(Builder *b, uint8_t reference, Value other) {
   Type type = ir_type(b->f, other);
@@ -121,7 +164,8 @@ Value refer_like(Builder *b, uint8_t reference, Value other) {
 
 // A constant condition would leave half of the function dead, so a comparison stands in for it.
 Value refer_truth(Builder *b, uint8_t reference) {
-  if (reference < REFER_CONSTANT || (reference >= REFER_ARGUMENT && reference < REFER_MEMORY)) return refer(b, reference, SORT_TRUTH, type_int(1), false);
+  if (reference < REFER_CONSTANT || (reference >= REFER_ARGUMENT && reference < REFER_MEMORY))
+    return refer(b, reference, SORT_TRUTH, type_int(1), false);
   Value compared = refer_integer(b, reference % 4);
   Operation is = {.op = OP_ICMP, .type = type_int(1), .variant = b->gene->op % PREDICATE_COUNT};
   return emit_instruction(b, is, (Value[]){compared, refer_like(b, REFER_CONSTANT, compared)}, 2);

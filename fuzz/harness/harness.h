@@ -16,7 +16,13 @@ typedef enum {
 const char *harness_name(HarnessKind kind);
 HarnessKind harness_named(const char *name); // HARNESS_COUNT if there is none
 
-enum { SECOND_OPINION_EVERY = 20000, FUZZ_BUDGET = 2000000, FUZZ_ITERATIONS = 3, MAX_PATH_BYTES = 4096 };
+enum {
+  SECOND_OPINION_EVERY = 20000,
+  FUZZ_BUDGET = 500000,
+  SOLVER_RATION = 150,
+  FUZZ_ITERATIONS = 3,
+  MAX_PATH_BYTES = 4096
+};
 
 // Plain data, so that a campaign can hand it to another program.
 typedef struct {
@@ -36,6 +42,10 @@ typedef struct {
   Subject subject;
 } Harness;
 
+static inline bool harness_is_rationed(const HarnessSettings *settings) {
+  return !settings->budget && !settings->paranoid && settings->kind != HARNESS_PARANOID;
+}
+
 void harness_open(Harness *harness, const HarnessSettings *settings, bool terse);
 void harness_close(Harness *harness);
 // Sets the subject up as the input's header asks, and returns its target.
@@ -47,5 +57,6 @@ Result check_engine(Harness *harness, const Function *f);
 Result check_semantics(Harness *harness, const Function *f);
 Result check_paranoid(Harness *harness, const Function *f);
 Result check_roundtrip(Harness *harness, const Function *f);
-// Fails, saying how, if the interpreter and the encoding differ on the scenario. `compared` says whether the run could tell.
+// Fails, saying how, if the interpreter and the encoding differ on the scenario. `compared` says whether the run could
+// tell.
 bool semantics_agree(Terms *terms, World *world, Scenario *scenarios, uint32_t count, uint32_t *compared, Error *error);

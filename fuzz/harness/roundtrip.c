@@ -9,7 +9,8 @@ static bool survives(const Function *f, Error *error) {
   Buffer text = {0};
   ir_print_alone(&text, f);
   Module *again = read_printed_module(ir_pool(f), text.items, error);
-  bool same = again && (functions_same(f, again->functions.items[0]) || fail(error, "it reads back as another function"));
+  bool same =
+      again && (functions_same(f, again->functions.items[0]) || fail(error, "it reads back as another function"));
   module_free(again);
   vec_free(&text);
   return same;
@@ -19,7 +20,11 @@ Result check_roundtrip(Harness *harness, const Function *f) {
   harness->subject.options.engine.lower = true;
   Result result = check_engine(harness, f);
   Error error;
-  if (verdict_is_failure(result.finding.outcome.verdict) || (survives(f, &error) && survives(result.finding.after, &error))) return result;
+  if (verdict_is_failure(result.finding.outcome.verdict) ||
+      (survives(f, &error) && survives(result.finding.after, &error)))
+    return result;
   result_free(&result);
-  return (Result){.finding.outcome = outcome_of(VERDICT_FAILED, REASON_INVALID_IR, "the round trip fails: %s", error.message), .signature = copy_string("the round trip")};
+  return (Result){.finding.outcome =
+                      outcome_of(VERDICT_FAILED, REASON_INVALID_IR, "the round trip fails: %s", error.message),
+                  .signature = copy_string("the round trip")};
 }

@@ -15,11 +15,14 @@ typedef struct {
   Term evaluated; // the last that has its value for this run
 } Comparison;
 
-static Bits answer(void *state, const Question *question) { return question->kind < ASK_OWNER ? scenario_answer(state, question) : 0; }
+static Bits answer(void *state, const Question *question) {
+  return question->kind < ASK_OWNER ? scenario_answer(state, question) : 0;
+}
 
 // Terms only come after their operands, so those that are new since the last call are all there is to evaluate.
 static Bits value_of(Comparison *c, Term t) {
-  for (c->order.count = 0; c->evaluated < t;) vec_push(&c->order, ++c->evaluated);
+  for (c->order.count = 0; c->evaluated < t;)
+    vec_push(&c->order, ++c->evaluated);
   terms_evaluate(c->terms, &c->order, (Oracle){answer, c->run.scenario}, &c->values);
   return c->values.items[t];
 }
@@ -28,31 +31,43 @@ static Bits value_of(Comparison *c, Term t) {
 static bool is_comparable(Comparison *c) {
   const Run *run = &c->run;
   VEC_EACH (step, &run->trace)
-    if (step->result.type.kind == TYPE_PTR && datum_lane(run, step->result, 0).object == OBJECT_INTEGER) return false;
+    if (step->result.type.kind == TYPE_PTR && datum_lane(run, step->result, 0).object == OBJECT_INTEGER)
+      return false;
   return run->end <= RUN_UNDEFINED && !run->taint && !run->bad_layout && !value_of(c, c->behaviour.unfinished);
 }
 
 static bool cell_agrees(Comparison *c, Cell cell, Lane lane) {
-  return value_of(c, cell.poison) == lane.poison && (lane.poison || (value_of(c, cell.bits) == lane.bits && (!cell.object || value_of(c, cell.object) == lane.object)));
+  return value_of(c, cell.poison) == lane.poison &&
+         (lane.poison ||
+          (value_of(c, cell.bits) == lane.bits && (!cell.object || value_of(c, cell.object) == lane.object)));
 }
 
 static bool run_agrees(Comparison *c, Error *error) {
   Run *run = &c->run;
   Behaviour *b = &c->behaviour;
-  if (value_of(c, b->ub) != (run->end == RUN_UNDEFINED)) return fail(error, "on whether the run is undefined (the interpreter: %s)", run->problem ? run->problem : "it is not");
-  if (run->end == RUN_UNDEFINED) return true;
-  if (value_of(c, b->returns) != (run->end == RUN_RETURNED) || value_of(c, b->epoch) != run->events.count) return fail(error, "on the calls that are made");
+  if (value_of(c, b->ub) != (run->end == RUN_UNDEFINED))
+    return fail(error, "on whether the run is undefined (the interpreter: %s)",
+                run->problem ? run->problem : "it is not");
+  if (run->end == RUN_UNDEFINED)
+    return true;
+  if (value_of(c, b->returns) != (run->end == RUN_RETURNED) || value_of(c, b->epoch) != run->events.count)
+    return fail(error, "on the calls that are made");
   for (unsigned i = 0; run->end == RUN_RETURNED && !run->result.taint && i < type_cells(run->result.type); i++)
-    if (!cell_agrees(c, symbolic_cell(&c->encoder, b->result, i), datum_lane(run, run->result, i))) return fail(error, "on the result");
+    if (!cell_agrees(c, symbolic_cell(&c->encoder, b->result, i), datum_lane(run, run->result, i)))
+      return fail(error, "on the result");
   for (uint32_t i = 0; i < run->writes.count && run->end == RUN_RETURNED; i++) {
-    Byte place = run->writes.items[i], byte = run_byte(run, place.object, place.address, run->writes.count, run->events.count);
-    Cell cell = memory_byte(b, b->writes.count, object_constant(&c->encoder, place.object), term_constant(c->terms, run->world->pointer_bits, place.address));
-    if (!byte.taint && !cell_agrees(c, cell, (Lane){byte.bits, byte.pointee, byte.poison})) return fail(error, "on a stored byte");
+    Byte place = run->writes.items[i],
+         byte = run_byte(run, place.object, place.address, run->writes.count, run->events.count);
+    Cell cell = memory_byte(b, b->writes.count, object_constant(&c->encoder, place.object),
+                            term_constant(c->terms, run->world->pointer_bits, place.address));
+    if (!byte.taint && !cell_agrees(c, cell, (Lane){byte.bits, byte.pointee, byte.poison}))
+      return fail(error, "on a stored byte");
   }
   return true;
 }
 
-bool semantics_agree(Terms *terms, World *world, Scenario *scenarios, uint32_t count, uint32_t *compared, Error *error) {
+bool semantics_agree(Terms *terms, World *world, Scenario *scenarios, uint32_t count, uint32_t *compared,
+                     Error *error) {
   Comparison c = {.terms = terms};
   encoder_begin(&c.encoder, terms, world);
   encode_function(&c.behaviour, &c.encoder, SOURCE, TO_REFUTE, ITERATIONS);
@@ -61,7 +76,8 @@ bool semantics_agree(Terms *terms, World *world, Scenario *scenarios, uint32_t c
     run_function(&c.run, &scenarios[i], SOURCE, MAX_STEPS);
     scenario_close(&scenarios[i]);
     c.evaluated = 0;
-    if (!is_comparable(&c)) continue;
+    if (!is_comparable(&c))
+      continue;
     ++*compared;
     agree = run_agrees(&c, error);
   }
@@ -79,9 +95,11 @@ static bool function_agrees(Harness *harness, const Function *f, Error *error) {
   uint32_t compared = 0;
   REQUIRE(world_build(&world, f, f, error));
   world_match_locals(&world);
-  for (unsigned i = 0; i < SCENARIOS; i++) scenario_invent(&scenarios[i], &world, i + f->uses.count);
+  for (unsigned i = 0; i < SCENARIOS; i++)
+    scenario_invent(&scenarios[i], &world, i + f->uses.count);
   bool agree = semantics_agree(&harness->checker->ladder.terms, &world, scenarios, SCENARIOS, &compared, error);
-  for (unsigned i = 0; i < SCENARIOS; i++) scenario_free(&scenarios[i]);
+  for (unsigned i = 0; i < SCENARIOS; i++)
+    scenario_free(&scenarios[i]);
   world_free(&world);
   return agree;
 }
@@ -90,7 +108,10 @@ static bool function_agrees(Harness *harness, const Function *f, Error *error) {
 Result check_semantics(Harness *harness, const Function *f) {
   Result result = check_engine(harness, f);
   Error error;
-  if (verdict_is_failure(result.finding.outcome.verdict) || (function_agrees(harness, f, &error) && (!result.changed || function_agrees(harness, result.finding.after, &error)))) return result;
+  if (verdict_is_failure(result.finding.outcome.verdict) ||
+      (function_agrees(harness, f, &error) &&
+       (!result.changed || function_agrees(harness, result.finding.after, &error))))
+    return result;
   result_free(&result);
   char *what = format_string("the interpreter and the encoding disagree %s", error.message);
   return (Result){.finding.outcome = outcome_of(VERDICT_FAILED, REASON_NONE, "%s", what), .signature = what};

@@ -27,38 +27,53 @@ void specimen_free(Specimen *specimen) {
 }
 
 void specimen_print(Buffer *out, const Specimen *specimen) {
-  if (specimen->partner) ir_print_pair(out, specimen->function, specimen->partner);
-  else ir_print_module(out, &(NamedFunction){specimen->function, "f"}, 1);
+  if (specimen->partner)
+    ir_print_pair(out, specimen->function, specimen->partner);
+  else
+    ir_print_module(out, &(NamedFunction){specimen->function, "f"}, 1);
 }
 
-static Specimen specimen_copy(const Specimen *specimen) { return (Specimen){function_clone(specimen->function), specimen->partner ? function_clone(specimen->partner) : NULL}; }
-static uint64_t specimen_weight(const Specimen *specimen) { return function_weight(specimen->function) + (specimen->partner ? function_weight(specimen->partner) : 0); }
+static Specimen specimen_copy(const Specimen *specimen) {
+  return (Specimen){function_clone(specimen->function), specimen->partner ? function_clone(specimen->partner) : NULL};
+}
+static uint64_t specimen_weight(const Specimen *specimen) {
+  return function_weight(specimen->function) + (specimen->partner ? function_weight(specimen->partner) : 0);
+}
 
 // Returns an empty specimen unless the result is valid.
 static Specimen edited(const Search *search, const Specimen *from, Edit edit) {
   Specimen result = specimen_copy(from);
   Error ignored;
-  bool valid = result.partner ? edit_apply_to_pair(result.function, result.partner, edit) : edit_apply(result.function, edit);
-  if (valid && !result.partner) remove_unreachable_blocks(result.function);
-  if (valid) remove_unused_arguments(result.function, result.partner);
+  bool valid =
+      result.partner ? edit_apply_to_pair(result.function, result.partner, edit) : edit_apply(result.function, edit);
+  if (valid && !result.partner)
+    remove_unreachable_blocks(result.function);
+  if (valid)
+    remove_unused_arguments(result.function, result.partner);
   valid = valid && specimen_weight(&result) < specimen_weight(from) && ir_verify(result.function, &ignored);
-  if (valid && result.partner) valid = ir_verify(result.partner, &ignored) && lopsided_arguments(result.function, result.partner) <= search->lopsided;
-  if (!valid) specimen_free(&result);
+  if (valid && result.partner)
+    valid =
+        ir_verify(result.partner, &ignored) && lopsided_arguments(result.function, result.partner) <= search->lopsided;
+  if (!valid)
+    specimen_free(&result);
   return result;
 }
 
 static void batch_add(Batch *batch, Specimen specimen, Edit edit) {
   char *name = format_string("candidate%u", batch->specimens.count);
   specimen.function->name = pool_string(ir_pool(specimen.function), name);
-  if (specimen.partner) specimen.partner->name = pool_string(ir_pool(specimen.function), "partner");
+  if (specimen.partner)
+    specimen.partner->name = pool_string(ir_pool(specimen.function), "partner");
   vec_push(&batch->specimens, specimen);
   vec_push(&batch->edits, edit);
   free(name);
 }
 
 static void batch_free(Batch *batch) {
-  VEC_EACH (specimen, &batch->specimens) specimen_free(specimen);
-  VEC_EACH (failure, &batch->failures) free(failure->cause);
+  VEC_EACH (specimen, &batch->specimens)
+    specimen_free(specimen);
+  VEC_EACH (failure, &batch->failures)
+    free(failure->cause);
   vec_free(&batch->specimens);
   vec_free(&batch->edits);
   vec_free(&batch->failures);
@@ -66,12 +81,15 @@ static void batch_free(Batch *batch) {
 
 // A program may refuse a candidate that our verifier lets through. That spoils only the candidate.
 static void test_range(Reducer *reducer, const Specimen *specimens, uint32_t count, Failure *failures) {
-  if (reducer_test(reducer, specimens, count, &reducer->failure, failures) || count == 1) return;
+  if (reducer_test(reducer, specimens, count, &reducer->failure, failures) || count == 1)
+    return;
   test_range(reducer, specimens, count / 2, failures);
   test_range(reducer, specimens + count / 2, count - count / 2, failures + count / 2);
 }
 
-static bool passes(const Search *search, const Batch *batch, uint32_t i) { return failures_match(search->reducer, &search->reducer->failure, &batch->failures.items[i]); }
+static bool passes(const Search *search, const Batch *batch, uint32_t i) {
+  return failures_match(search->reducer, &search->reducer->failure, &batch->failures.items[i]);
+}
 
 // Returns the lightest specimen that still fails, or the count.
 static uint32_t test_batch(const Search *search, Batch *batch) {
@@ -79,7 +97,9 @@ static uint32_t test_batch(const Search *search, Batch *batch) {
   vec_extend(&batch->failures, count);
   test_range(search->reducer, batch->specimens.items, count, batch->failures.items);
   for (uint32_t i = 0; i < count; i++)
-    if (passes(search, batch, i) && (lightest == count || specimen_weight(&batch->specimens.items[i]) < specimen_weight(&batch->specimens.items[lightest]))) lightest = i;
+    if (passes(search, batch, i) && (lightest == count || specimen_weight(&batch->specimens.items[i]) <
+                                                              specimen_weight(&batch->specimens.items[lightest])))
+      lightest = i;
   return lightest;
 }
 
@@ -91,55 +111,75 @@ static void adopt(Search *search, const Batch *batch, uint32_t i) {
   reducer->failure.rules = failure->rules;
   free(reducer->failure.cause);
   reducer->failure.cause = copy_string(failure->cause);
-  if (reducer->improved) reducer->improved(reducer->state, &reducer->best);
+  if (reducer->improved)
+    reducer->improved(reducer->state, &reducer->best);
 }
 
 // Each edit that passed alone is added in turn to the best of them.
 static void combine(Search *search, const Batch *singles, uint32_t lightest) {
   Batch chain = {0};
   for (uint32_t i = 0; i < singles->specimens.count; i++) {
-    if (i == lightest || !passes(search, singles, i)) continue;
-    Specimen next = edited(search, chain.specimens.count ? &vec_last(&chain.specimens) : &singles->specimens.items[lightest], singles->edits.items[i]);
-    if (next.function) batch_add(&chain, next, singles->edits.items[i]);
+    if (i == lightest || !passes(search, singles, i))
+      continue;
+    Specimen next =
+        edited(search, chain.specimens.count ? &vec_last(&chain.specimens) : &singles->specimens.items[lightest],
+               singles->edits.items[i]);
+    if (next.function)
+      batch_add(&chain, next, singles->edits.items[i]);
   }
   uint32_t best = chain.specimens.count ? test_batch(search, &chain) : 0;
-  if (best < chain.specimens.count) adopt(search, &chain, best);
-  else adopt(search, singles, lightest);
+  if (best < chain.specimens.count)
+    adopt(search, &chain, best);
+  else
+    adopt(search, singles, lightest);
   batch_free(&chain);
 }
 
 static uint32_t batch_size(const Reducer *reducer) {
-  if (reducer->subject->options.kind == SUBJECT_SCRIPT) return reducer->workers;
-  if (reducer->failure.reason == REASON_HANG) return 1;
+  if (reducer->subject->options.kind == SUBJECT_SCRIPT)
+    return reducer->workers;
+  if (reducer->failure.reason == REASON_HANG)
+    return 1;
   uint32_t size = BATCH_INSTRUCTIONS / function_size(reducer->best.function);
   // Every candidate that breaks the subject down costs a run of its own.
-  if (reducer->failure.verdict == VERDICT_FAILED && reducer->subject->options.kind != SUBJECT_ENGINE) return MIN_BATCH / 2;
+  if (reducer->failure.verdict == VERDICT_FAILED && reducer->subject->options.kind != SUBJECT_ENGINE)
+    return MIN_BATCH / 2;
   return MAX(MIN_BATCH, MIN(size, MAX_BATCH));
 }
 
-static bool must_stop(const Reducer *reducer) { return (reducer->interrupted && *reducer->interrupted) || (reducer->deadline > 0 && seconds_now() > reducer->deadline); }
+static bool must_stop(const Reducer *reducer) {
+  return (reducer->interrupted && *reducer->interrupted) ||
+         (reducer->deadline > 0 && seconds_now() > reducer->deadline);
+}
 
 // Returns whether it found something smaller.
 static bool improve(Search *search) {
   Reducer *reducer = search->reducer;
   Edits edits = {0};
   Map seen = {0};
-  if (reducer->best.partner) edits_list_for_pair(reducer->best.function, reducer->best.partner, &edits);
-  else edits_list(reducer->best.function, &edits);
+  if (reducer->best.partner)
+    edits_list_for_pair(reducer->best.function, reducer->best.partner, &edits);
+  else
+    edits_list(reducer->best.function, &edits);
   bool improved = false;
   for (uint32_t next = 0; next < edits.count && !improved && !must_stop(reducer);) {
     Batch batch = {0};
     for (uint32_t size = batch_size(reducer); next < edits.count && batch.specimens.count < size; next++) {
       Edit edit = edits.items[next];
       uint64_t key = hash_bytes(&edit, sizeof edit);
-      Specimen candidate = map_get(&search->rejected, key) || !map_add(&seen, key) ? (Specimen){0} : edited(search, &reducer->best, edit);
-      if (candidate.function) batch_add(&batch, candidate, edit);
+      Specimen candidate = map_get(&search->rejected, key) || !map_add(&seen, key)
+                               ? (Specimen){0}
+                               : edited(search, &reducer->best, edit);
+      if (candidate.function)
+        batch_add(&batch, candidate, edit);
     }
     uint32_t lightest = test_batch(search, &batch);
     improved = lightest < batch.specimens.count && !must_stop(reducer);
     for (uint32_t i = 0; i < batch.specimens.count; i++)
-      if (!passes(search, &batch, i)) map_add(&search->rejected, hash_bytes(&batch.edits.items[i], sizeof(Edit)));
-    if (improved) combine(search, &batch, lightest);
+      if (!passes(search, &batch, i))
+        map_add(&search->rejected, hash_bytes(&batch.edits.items[i], sizeof(Edit)));
+    if (improved)
+      combine(search, &batch, lightest);
     batch_free(&batch);
   }
   map_free(&seen);
@@ -166,11 +206,14 @@ static bool finish(Search *search) {
 }
 
 bool reduce(Reducer *reducer) {
-  Search search = {.reducer = reducer, .lopsided = reducer->best.partner ? lopsided_arguments(reducer->best.function, reducer->best.partner) : 0};
+  Search search = {.reducer = reducer,
+                   .lopsided =
+                       reducer->best.partner ? lopsided_arguments(reducer->best.function, reducer->best.partner) : 0};
   // An edit that failed may pass once others are made, so the search ends only after a whole pass with nothing skipped.
   for (bool changed = true; changed && !must_stop(reducer);) {
     map_clear(&search.rejected);
-    for (changed = false; improve(&search);) changed = true;
+    for (changed = false; improve(&search);)
+      changed = true;
     reducer->is_minimal = !changed && !must_stop(reducer);
   }
   map_free(&search.rejected);

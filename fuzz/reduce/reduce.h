@@ -15,15 +15,15 @@ typedef struct {
   Reason reason;
   char *cause;
   MarkSet rules;
-  Value culprit;    // in a pair
-  bool from_a_run;  // no solver was needed to find it
+  Value culprit;   // in a pair
+  bool from_a_run; // no solver was needed to find it
 } Failure;
 
 typedef struct {
-  Subject *subject;        // for a pair, only its checker is used
-  Harness *harness;        // if set, its check stands in for the subject
+  Subject *subject; // for a pair, only its checker is used
+  Harness *harness; // if set, its check stands in for the subject
   unsigned workers;
-  const volatile sig_atomic_t *interrupted; // may be NULL
+  const volatile sig_atomic_t *interrupted;            // may be NULL
   void (*improved)(void *state, const Specimen *best); // may be NULL
   void *state;
   double deadline; // 0 for none
@@ -46,4 +46,5 @@ void specimen_print(Buffer *out, const Specimen *specimen);
 void specimen_free(Specimen *specimen);
 
 // For this folder. With `wanted`, only its like is looked for, in haste.
-bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, const Failure *wanted, Failure *failures);
+bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, const Failure *wanted,
+                  Failure *failures);

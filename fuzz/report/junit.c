@@ -22,8 +22,10 @@ void junit_add(JUnit *junit, const char *group, const char *name, Verdict verdic
 }
 
 bool junit_write(JUnit *junit, const char *path, const char *suite, Error *error) {
-  char *text = format_string("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"%s\" tests=\"%llu\" failures=\"%llu\" errors=\"0\" skipped=\"%llu\">\n%s</testsuite>\n", suite,
-                             (unsigned long long)junit->tests, (unsigned long long)junit->failures, (unsigned long long)junit->skipped, buffer_string(&junit->cases));
+  char *text = format_string("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"%s\" tests=\"%llu\" "
+                             "failures=\"%llu\" errors=\"0\" skipped=\"%llu\">\n%s</testsuite>\n",
+                             suite, (unsigned long long)junit->tests, (unsigned long long)junit->failures,
+                             (unsigned long long)junit->skipped, buffer_string(&junit->cases));
   bool written = file_write_string(path, text, error);
   free(text);
   vec_free(&junit->cases);

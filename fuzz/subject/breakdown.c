@@ -8,21 +8,26 @@ enum { KEPT_FRAMES = 2, MAX_DETAIL_BYTES = 4000 };
 // The words of a line, up to its first value or quotation, and without numbers.
 static void add_wording(Buffer *out, const char *line) {
   for (const char *at = line; *at && !strchr("\n%@", *at); at++)
-    if (!isdigit((unsigned char)*at)) buffer_add_char(out, *at);
-  while (out->count && strchr(" :'", vec_last(out))) buffer_truncate(out, out->count - 1);
+    if (!isdigit((unsigned char)*at))
+      buffer_add_char(out, *at);
+  while (out->count && strchr(" :'", vec_last(out)))
+    buffer_truncate(out, out->count - 1);
 }
 
 // The unqualified name in a frame such as "llvm::Value::getType() const" or "_ZN4llvm5Value7getTypeEv".
 static void add_frame_name(Buffer *out, const char *line, const char *end) {
-  const char *name = memmem(line, (size_t)(end - line), "llvm::", strlen("llvm::")), *mangled = memmem(line, (size_t)(end - line), "(_Z", 3);
+  const char *name = memmem(line, (size_t)(end - line), "llvm::", strlen("llvm::")),
+             *mangled = memmem(line, (size_t)(end - line), "(_Z", 3);
   if (name) {
     buffer_printf(out, "%.*s", (int)strcspn(name, "(<\n"), name);
     return;
   }
-  for (const char *at = mangled ? mangled + strcspn(mangled, "0123456789") : end; at < end && isdigit((unsigned char)*at);) {
+  for (const char *at = mangled ? mangled + strcspn(mangled, "0123456789") : end;
+       at < end && isdigit((unsigned char)*at);) {
     char *word;
     size_t length = strtoul(at, &word, 10);
-    if (length > (size_t)(end - word)) break;
+    if (length > (size_t)(end - word))
+      break;
     buffer_printf(out, "%s%.*s", out->count ? "::" : "", (int)length, word);
     at = word + length;
   }
@@ -34,22 +39,27 @@ static void add_frames(Buffer *out, const char *errors) {
   for (line = line ? line : ""; *line && kept < KEPT_FRAMES; line += strcspn(line, "\n"), line += *line != 0) {
     Buffer name = {0};
     add_frame_name(&name, line, line + strcspn(line, "\n"));
-    if (name.count && !strstr(name.items, "sys::") && !strstr(name.items, "report_fatal_error")) buffer_printf(out, "%s%s", kept++ ? " < " : "in ", name.items);
+    if (name.count && !strstr(name.items, "sys::") && !strstr(name.items, "report_fatal_error"))
+      buffer_printf(out, "%s%s", kept++ ? " < " : "in ", name.items);
     vec_free(&name);
   }
 }
 
 char *breakdown_signature(Reason reason, const char *errors) {
   Buffer signature = {0};
-  const char *assertion = strstr(errors, "Assertion `"), *fatal = strstr(errors, "LLVM ERROR: "), *sanitizer = strstr(errors, "SUMMARY: ");
-  if (!fatal) fatal = strstr(errors, "internal error");
+  const char *assertion = strstr(errors, "Assertion `"), *fatal = strstr(errors, "LLVM ERROR: "),
+             *sanitizer = strstr(errors, "SUMMARY: ");
+  if (!fatal)
+    fatal = strstr(errors, "internal error");
   if (reason == REASON_INVALID_IR) {
     // Our own verifier and LLVM's in process both name the place first.
     const char *colon = starts_with(errors, "invalid IR") || *errors == '%' ? strstr(errors, ": ") : NULL;
     add_wording(&signature, colon ? colon + 2 : errors);
   } else if (reason == REASON_CRASH) {
-    if (assertion || fatal || sanitizer) add_wording(&signature, assertion ? assertion : fatal ? fatal : sanitizer + strlen("SUMMARY: "));
-    else add_frames(&signature, errors);
+    if (assertion || fatal || sanitizer)
+      add_wording(&signature, assertion ? assertion : fatal ? fatal : sanitizer + strlen("SUMMARY: "));
+    else
+      add_frames(&signature, errors);
   }
   return buffer_release(&signature);
 }
@@ -57,7 +67,11 @@ char *breakdown_signature(Reason reason, const char *errors) {
 Product breakdown_product(const ToolRun *run) {
   const char *errors = buffer_string(&run->errors);
   Product product = {.signature = breakdown_signature(run->reason, errors)};
-  if (run->reason == REASON_HANG) product.outcome = outcome_of(VERDICT_FAILED, REASON_HANG, "it does not finish within the time limit");
-  else product.outcome = outcome_of(VERDICT_FAILED, run->reason, "%s\n%.*s", *product.signature ? product.signature : "it dies without a message", MAX_DETAIL_BYTES, errors);
+  if (run->reason == REASON_HANG)
+    product.outcome = outcome_of(VERDICT_FAILED, REASON_HANG, "it does not finish within the time limit");
+  else
+    product.outcome =
+        outcome_of(VERDICT_FAILED, run->reason, "%s\n%.*s",
+                   *product.signature ? product.signature : "it dies without a message", MAX_DETAIL_BYTES, errors);
   return product;
 }

@@ -7,7 +7,12 @@ enum { REPAIR_BUDGET = DEFAULT_BUDGET / 100, MAX_REPAIRED_NODES = 2000 };
 static const struct {
   unsigned flags;
   const char *name;
-} flag_names[] = {{FLAG_SAMESIGN, "samesign"}, {FLAG_NNEG, "nneg"}, {FLAG_DISJOINT, "disjoint"}, {FLAG_EXACT, "exact"}, {FLAG_INBOUNDS | FLAG_NUSW, "inbounds"}, {FLAGS_WRAP, "a no-wrap flag"}};
+} flag_names[] = {{FLAG_SAMESIGN, "samesign"},
+                  {FLAG_NNEG, "nneg"},
+                  {FLAG_DISJOINT, "disjoint"},
+                  {FLAG_EXACT, "exact"},
+                  {FLAG_INBOUNDS | FLAG_NUSW, "inbounds"},
+                  {FLAGS_WRAP, "a no-wrap flag"}};
 
 static bool is_cured(Checker *checker, const Function *source, Function *repaired) {
   Outcome outcome = check_pair(checker, source, repaired);
@@ -20,8 +25,10 @@ static bool is_cured(Checker *checker, const Function *source, Function *repaire
 static Function *without_flags(const Function *f, Opcode op, unsigned flags) {
   Function *repaired = NULL;
   for (Value v = 1; v < f->nodes.count; v++) {
-    if (!ir_is_placed(f, v) || ir_op(f, v) != op || !(ir_flags(f, v) & flags)) continue;
-    if (!repaired) repaired = function_clone(f);
+    if (!ir_is_placed(f, v) || ir_op(f, v) != op || !(ir_flags(f, v) & flags))
+      continue;
+    if (!repaired)
+      repaired = function_clone(f);
     ir_edit(repaired, v)->is.flags &= (uint16_t)~flags;
   }
   return repaired;
@@ -30,23 +37,29 @@ static Function *without_flags(const Function *f, Opcode op, unsigned flags) {
 static Function *without_undef(const Function *f) {
   Function *repaired = NULL;
   for (Value v = 1; v < f->nodes.count; v++) {
-    if (ir_op(f, v) != OP_UNDEF || !type_is_scalar_int(ir_type(f, v)) || !ir_use_count(f, v)) continue;
-    if (!repaired) repaired = function_clone(f);
+    if (ir_op(f, v) != OP_UNDEF || !type_is_scalar_int(ir_type(f, v)) || !ir_use_count(f, v))
+      continue;
+    if (!repaired)
+      repaired = function_clone(f);
     ir_replace_uses(repaired, v, ir_int(repaired, ir_type(f, v), 0));
   }
   return repaired;
 }
 
 static char *cause_by_repair(const Function *source, const Function *target) {
-  Checker *checker = checker_new((CheckOptions){.budget = REPAIR_BUDGET, .iterations = 2, .terse = true, .hasty = true, .runs_only = true});
+  Checker *checker = checker_new(
+      (CheckOptions){.budget = REPAIR_BUDGET, .iterations = 2, .terse = true, .hasty = true, .runs_only = true});
   // Where running shows the failure, running is enough to show that it has gone.
   checker->options.runs_only = !is_cured(checker, source, function_clone(target));
   Function *repaired = without_undef(target);
   char *cause = repaired && is_cured(checker, source, repaired) ? copy_string("an undef operand") : NULL;
   for (size_t i = 0; !cause && i < COUNT_OF(flag_names); i++) {
     for (Opcode op = OP_ADD; !cause && op < OPCODE_COUNT; op++) {
-      repaired = opcode_table[op].allowed_flags & flag_names[i].flags ? without_flags(target, op, flag_names[i].flags) : NULL;
-      if (repaired && is_cured(checker, source, repaired)) cause = format_string("%s on %s", flag_names[i].name, op == OP_ADD || op == OP_SUB ? "add or sub" : opcode_table[op].spelling);
+      repaired =
+          opcode_table[op].allowed_flags & flag_names[i].flags ? without_flags(target, op, flag_names[i].flags) : NULL;
+      if (repaired && is_cured(checker, source, repaired))
+        cause = format_string("%s on %s", flag_names[i].name,
+                              op == OP_ADD || op == OP_SUB ? "add or sub" : opcode_table[op].spelling);
     }
   }
   checker_free(checker);
@@ -54,25 +67,30 @@ static char *cause_by_repair(const Function *source, const Function *target) {
 }
 
 typedef struct {
-  unsigned vector_operations, vector_divisions, narrow_indices, wide_strides, from_integers, geps, extensions, widest_comparison;
+  unsigned vector_operations, vector_divisions, narrow_indices, wide_strides, from_integers, geps, extensions,
+      widest_comparison;
   uint64_t arithmetic_bits;
 } Profile;
 
 static Profile profile_of(const Function *f) {
   Profile p = {0};
   for (Value v = 1; v < f->nodes.count; v++) {
-    if (!ir_is_placed(f, v)) continue;
+    if (!ir_is_placed(f, v))
+      continue;
     Opcode op = ir_op(f, v);
     bool is_binary = opcode_table[op].form == FORM_BINARY;
     p.vector_operations += is_binary && ir_type(f, v).lanes;
     p.vector_divisions += opcode_is_division(op) && ir_type(f, v).lanes;
     p.from_integers += op == OP_INTTOPTR;
     p.extensions += opcode_is_ext(op);
-    if (is_binary) p.arithmetic_bits += ir_bits(f, v);
-    if (op == OP_ICMP || op == OP_SWITCH) p.widest_comparison += ir_bits(f, ir_operand(f, v, 0));
+    if (is_binary)
+      p.arithmetic_bits += ir_bits(f, v);
+    if (op == OP_ICMP || op == OP_SWITCH)
+      p.widest_comparison += ir_bits(f, ir_operand(f, v, 0));
     p.geps += op == OP_GEP ? 1 + (unsigned)starts_with(ir_text(f, ir_node(f, v)->spelling.name), "sunkaddr") * 100 : 0;
     for (uint32_t i = 1; op == OP_GEP && i < ir_operand_count(f, v); i++) {
-      p.narrow_indices += !ir_is_constant(f, ir_operand(f, v, i)) && ir_bits(f, ir_operand(f, v, i)) < f->module->pointer_bits;
+      p.narrow_indices +=
+          !ir_is_constant(f, ir_operand(f, v, i)) && ir_bits(f, ir_operand(f, v, i)) < f->module->pointer_bits;
       p.wide_strides += gep_steps(ir_pool(f), ir_operation(f, v))[i - 1].bytes > INT32_MAX;
     }
   }
@@ -81,11 +99,19 @@ static Profile profile_of(const Function *f) {
 
 static const char *kind_of_change(const Function *source, const Function *target) {
   Profile a = profile_of(source), b = profile_of(target);
-  if (b.vector_operations > a.vector_operations) return b.vector_divisions > a.vector_divisions ? "a division done in every lane" : "an operation moved into a vector";
-  if (a.from_integers > b.from_integers) return "an address that loses its inttoptr";
-  if (a.geps != b.geps) return a.wide_strides ? "an address with a wide stride" : a.narrow_indices ? "an address with a narrow index" : "a rebuilt address";
-  if (a.geps && a.narrow_indices && b.arithmetic_bits + b.extensions > a.arithmetic_bits + a.extensions) return "a widened index";
-  if (b.widest_comparison > a.widest_comparison) return "a widened comparison";
+  if (b.vector_operations > a.vector_operations)
+    return b.vector_divisions > a.vector_divisions ? "a division done in every lane"
+                                                   : "an operation moved into a vector";
+  if (a.from_integers > b.from_integers)
+    return "an address that loses its inttoptr";
+  if (a.geps != b.geps)
+    return a.wide_strides     ? "an address with a wide stride"
+           : a.narrow_indices ? "an address with a narrow index"
+                              : "a rebuilt address";
+  if (a.geps && a.narrow_indices && b.arithmetic_bits + b.extensions > a.arithmetic_bits + a.extensions)
+    return "a widened index";
+  if (b.widest_comparison > a.widest_comparison)
+    return "a widened comparison";
   return b.arithmetic_bits > a.arithmetic_bits ? "a widened operation" : "a rewritten value";
 }
 
@@ -99,15 +125,18 @@ bool cause_is_exact(const char *cause) { return strstr(cause, " on ") || strstr(
 static void add_rules(Buffer *out, MarkSet rules) {
   // These accompany other rules, and name a cause only on their own.
   MarkSet companions = mark_bit(MARK_MOVE);
-  if (rules & ~companions) rules &= ~companions;
+  if (rules & ~companions)
+    rules &= ~companions;
   for (Mark mark = 0; mark < MARK_RULE_COUNT; mark++)
-    if (rules & mark_bit(mark)) buffer_printf(out, "%s%s", rules & (mark_bit(mark) - 1) ? ", " : " in ", mark_name(mark));
+    if (rules & mark_bit(mark))
+      buffer_printf(out, "%s%s", rules & (mark_bit(mark) - 1) ? ", " : " in ", mark_name(mark));
 }
 
 static void add_breakdown(Buffer *cause, const Result *result) {
   Reason reason = result->finding.outcome.reason;
   buffer_add(cause, reason ? reason_name(reason) : "failed");
-  if (result->signature && *result->signature) buffer_printf(cause, ", %s", result->signature);
+  if (result->signature && *result->signature)
+    buffer_printf(cause, ", %s", result->signature);
 }
 
 char *engine_cause(const Result *result) {
@@ -129,14 +158,19 @@ char *engine_cause(const Result *result) {
 char *result_cause(const Subject *subject, const Result *result) {
   const Finding *finding = &result->finding;
   const SubjectOptions *options = &subject->options;
-  if (options->kind == SUBJECT_ENGINE) return engine_cause(result);
+  if (options->kind == SUBJECT_ENGINE)
+    return engine_cause(result);
   Buffer cause = {0};
-  buffer_printf(&cause, "%s: ", options->kind == SUBJECT_LLC ? "llc" : options->kind == SUBJECT_SCRIPT ? "script" : options->pass);
+  buffer_printf(&cause, "%s: ",
+                options->kind == SUBJECT_LLC      ? "llc"
+                : options->kind == SUBJECT_SCRIPT ? "script"
+                                                  : options->pass);
   if (finding->outcome.verdict == VERDICT_FAILED) {
     add_breakdown(&cause, result);
     return buffer_release(&cause);
   }
-  char *phrase = finding->after ? pair_cause(finding->before, finding->after) : copy_string(result->signature ? result->signature : "");
+  char *phrase = finding->after ? pair_cause(finding->before, finding->after)
+                                : copy_string(result->signature ? result->signature : "");
   buffer_printf(&cause, "wrong code, %s", phrase);
   free(phrase);
   return buffer_release(&cause);

@@ -9,15 +9,20 @@ static Finding exercise(Subject *subject, Function *f) {
 
 Result judge_engine(Subject *subject, const Function *f) {
   PromoteOptions options = subject->options.engine;
-  if (!options.target) options.target = target_for_module(f->module, &subject->error);
+  if (!options.target)
+    options.target = target_for_module(f->module, &subject->error);
   Function *promoted = function_clone(f);
   uint64_t commits = subject->watch.tally.commits;
   Result result = {.finding = subject->options.exercise ? exercise(subject, promoted) : (Finding){0}};
-  if (result.finding.outcome.verdict == VERDICT_PROVED) result.finding = watch_promote(&subject->watch, promoted, &options, subject->counts);
+  if (result.finding.outcome.verdict == VERDICT_PROVED)
+    result.finding = watch_promote(&subject->watch, promoted, &options, subject->counts);
   result.changed = subject->watch.tally.commits != commits;
-  if (result.finding.outcome.verdict == VERDICT_FAILED) result.signature = breakdown_signature(result.finding.outcome.reason, result.finding.outcome.detail);
-  if (result.finding.after) function_free(promoted);
-  else result.finding.after = promoted;
+  if (result.finding.outcome.verdict == VERDICT_FAILED)
+    result.signature = breakdown_signature(result.finding.outcome.reason, result.finding.outcome.detail);
+  if (result.finding.after)
+    function_free(promoted);
+  else
+    result.finding.after = promoted;
   return result;
 }
 

@@ -10,7 +10,8 @@ static Value pick_instruction(const Function *f, Random *random) {
   uint32_t seen = 0;
   Value block = f->blocks.items[random_below(random, f->blocks.count)];
   IR_EACH_INSTRUCTION (v, f, block)
-    if (!random_below(random, ++seen)) picked = v;
+    if (!random_below(random, ++seen))
+      picked = v;
   return picked;
 }
 
@@ -20,25 +21,33 @@ static void act(Txn *txn, Random *random) {
   bool may_leave = !operation_is_terminator(ir_operation(f, v));
   switch (random_below(random, ACTION_KINDS)) {
   case 0:
-    if (ir_operand_count(f, v)) txn_set_operand(txn, ir_slot(f, v, random_below(random, ir_operand_count(f, v))), other);
+    if (ir_operand_count(f, v))
+      txn_set_operand(txn, ir_slot(f, v, random_below(random, ir_operand_count(f, v))), other);
     break;
   case 1: txn_hide_operands(txn, v); break;
   case 2:
-    if (v != other) txn_replace_uses(txn, v, other);
+    if (v != other)
+      txn_replace_uses(txn, v, other);
     break;
   case 3: txn_change_type(txn, v, type_int(1 + random_below(random, MAX_BITS))); break;
   case 4:
-    if (opcode_table[ir_op(f, v)].form == FORM_BINARY) txn_change_opcode(txn, v, OP_ADD + random_below(random, OP_XOR - OP_ADD), OP_NONE, 0);
+    if (opcode_table[ir_op(f, v)].form == FORM_BINARY)
+      txn_change_opcode(txn, v, OP_ADD + random_below(random, OP_XOR - OP_ADD), OP_NONE, 0);
     break;
-  case 5: txn_build_cast(txn, OP_TRUNC + random_below(random, 3), other, 1 + random_below(random, MAX_BITS), v, "built"); break;
+  case 5:
+    txn_build_cast(txn, OP_TRUNC + random_below(random, 3), other, 1 + random_below(random, MAX_BITS), v, "built");
+    break;
   case 6:
-    if (may_leave && v != other) txn_remove(txn, v, other);
+    if (may_leave && v != other)
+      txn_remove(txn, v, other);
     break;
   case 7:
-    if (may_leave) txn_move_after(txn, v, ir_previous(f, other));
+    if (may_leave)
+      txn_move_after(txn, v, ir_previous(f, other));
     break;
   case 8: txn_set_flags(txn, v, (unsigned)random_next(random) & opcode_table[ir_op(f, v)].allowed_flags); break;
-  default: txn_record_origin(txn, v, (Origin){(uint8_t)random_below(random, 4), (uint8_t)random_below(random, MAX_BITS)});
+  default:
+    txn_record_origin(txn, v, (Origin){(uint8_t)random_below(random, 4), (uint8_t)random_below(random, MAX_BITS)});
   }
 }
 

@@ -12,7 +12,8 @@ enum { OUTPUT_LIMIT = 64 << 20, LINK_SECONDS = 60 };
 
 static char *find_linker(void) {
   char *versioned = format_string("ld.lld-%u", llvm_major_version());
-  if (program_exists(versioned)) return versioned;
+  if (program_exists(versioned))
+    return versioned;
   free(versioned);
   return copy_string("ld.lld");
 }
@@ -26,18 +27,23 @@ static bool runs_natively(const Target *target) {
 static char *opcodes_in(const Function *f, const Target *target) {
   Buffer list = {0};
   bool present[OPCODE_COUNT] = {0};
-  VEC_EACH (node, &f->nodes) present[node->is.op] |= node->state == NODE_PLACED && opcode_table[node->is.op].form != FORM_TERMINATOR;
+  VEC_EACH (node, &f->nodes)
+    present[node->is.op] |= node->state == NODE_PLACED && opcode_table[node->is.op].form != FORM_TERMINATOR;
   buffer_printf(&list, "on %s:", target->name);
   for (Opcode op = OP_ADD; op < OPCODE_COUNT; op++)
-    if (present[op] && op != OP_LOAD && op != OP_STORE) buffer_printf(&list, " %s", opcode_table[op].spelling);
+    if (present[op] && op != OP_LOAD && op != OP_STORE)
+      buffer_printf(&list, " %s", opcode_table[op].spelling);
   return buffer_release(&list);
 }
 
 static char *describe_bytes(const MachineTest *test, const char *bytes, uint32_t at) {
-  if (at >= test->result_bytes) return format_string("stores 0x%02x as byte %u of all that it stores", (unsigned char)bytes[at], at - test->result_bytes + 1);
+  if (at >= test->result_bytes)
+    return format_string("stores 0x%02x as byte %u of all that it stores", (unsigned char)bytes[at],
+                         at - test->result_bytes + 1);
   Buffer text = {0};
   buffer_add(&text, "returns 0x");
-  for (uint32_t i = test->result_bytes; i--;) buffer_printf(&text, "%02x", (unsigned char)(bytes[i] & test->relevant.items[i]));
+  for (uint32_t i = test->result_bytes; i--;)
+    buffer_printf(&text, "%02x", (unsigned char)(bytes[i] & test->relevant.items[i]));
   return buffer_release(&text);
 }
 
@@ -56,18 +62,21 @@ static uint32_t compare_output(const MachineProgram *program, const Buffer *outp
   VEC_EACH (test, &program->tests) {
     Product *product = &products[test->function];
     if (output->count - at < test->expected.count) {
-      refute(product, test, REASON_UB, copy_string("returns"), copy_string(end == PROCESS_TIMED_OUT ? "does not finish" : "crashes"));
+      refute(product, test, REASON_UB, copy_string("returns"),
+             copy_string(end == PROCESS_TIMED_OUT ? "does not finish" : "crashes"));
       return test->function;
     }
     for (uint32_t i = 0; i < test->expected.count && product->outcome.verdict != VERDICT_REFUTED; i++)
       if ((output->items[at + i] ^ test->expected.items[i]) & test->relevant.items[i])
-        refute(product, test, i < test->result_bytes ? REASON_VALUE : REASON_MEMORY, describe_bytes(test, test->expected.items, i), describe_bytes(test, output->items + at, i));
+        refute(product, test, i < test->result_bytes ? REASON_VALUE : REASON_MEMORY,
+               describe_bytes(test, test->expected.items, i), describe_bytes(test, output->items + at, i));
     at += test->expected.count;
   }
   return UINT32_MAX;
 }
 
-static ToolRun compile(Subject *subject, const MachineProgram *program, Function *const *functions, uint32_t count, const Target *target, const char *object) {
+static ToolRun compile(Subject *subject, const MachineProgram *program, Function *const *functions, uint32_t count,
+                       const Target *target, const char *object) {
   Buffer text = {0}, input = {0};
   StringList words = {0};
   machine_print_program(&text, program, functions, count, target);
@@ -75,7 +84,8 @@ static ToolRun compile(Subject *subject, const MachineProgram *program, Function
   tool_arguments(&words, subject, &(Module){.triple = 1});
   const char *fixed[] = {"-filetype=obj", target->linux_abi.llc_features, "-o", object};
   for (size_t i = 0; i < COUNT_OF(fixed); i++)
-    if (fixed[i]) vec_push(&words, copy_string(fixed[i]));
+    if (fixed[i])
+      vec_push(&words, copy_string(fixed[i]));
   ToolRun run = tool_run(subject, &words, &input);
   string_list_free(&words);
   vec_free(&text);
@@ -87,10 +97,16 @@ typedef enum { LINKED, NEEDS_LIBRARY, CANNOT_LINK } Linking;
 
 static Linking link_program(Subject *subject, const char *object, const char *executable) {
   char *linker = find_linker(), *arena = format_string("--section-start=.arena=0x%x", ARENA_ADDRESS);
-  Command command = {.arguments = (const char *[]){linker, "-static", arena, object, "-o", executable, NULL}, .seconds = LINK_SECONDS, .output_limit = OUTPUT_LIMIT};
+  Command command = {.arguments = (const char *[]){linker, "-static", arena, object, "-o", executable, NULL},
+                     .seconds = LINK_SECONDS,
+                     .output_limit = OUTPUT_LIMIT};
   ProcessEnd end = command_run(&command);
-  Linking linking = end == PROCESS_SUCCEEDED ? LINKED : strstr(buffer_string(&command.errors), "undefined symbol") ? NEEDS_LIBRARY : CANNOT_LINK;
-  if (linking == CANNOT_LINK) error_format(&subject->error, "--llc needs %s (Debian: lld) to link its test program: %s", linker, end == PROCESS_MISSING ? "no such program" : buffer_string(&command.errors));
+  Linking linking = end == PROCESS_SUCCEEDED                                     ? LINKED
+                    : strstr(buffer_string(&command.errors), "undefined symbol") ? NEEDS_LIBRARY
+                                                                                 : CANNOT_LINK;
+  if (linking == CANNOT_LINK)
+    error_format(&subject->error, "--llc needs %s (Debian: lld) to link its test program: %s", linker,
+                 end == PROCESS_MISSING ? "no such program" : buffer_string(&command.errors));
   command_free(&command);
   free(linker);
   free(arena);
@@ -98,16 +114,25 @@ static Linking link_program(Subject *subject, const char *object, const char *ex
 }
 
 // A function that needs a library, or whose test dies, spoils the rest of its batch.
-static void link_and_run(Subject *subject, const MachineProgram *program, const Target *target, const char *object, uint32_t count, Product *products, ToolRun *run) {
+static void link_and_run(Subject *subject, const MachineProgram *program, const Target *target, const char *object,
+                         uint32_t count, Product *products, ToolRun *run) {
   char *executable = format_string("%s.out", object);
   Linking linking = link_program(subject, object, executable);
   bool native = runs_natively(target), spoiled = linking == NEEDS_LIBRARY;
-  Command command = {.arguments = (const char *[]){native ? executable : target->emulator, native ? NULL : executable, NULL}, .seconds = subject->options.seconds * (1 + count / 100.0), .output_limit = OUTPUT_LIMIT};
+  Command command = {.arguments =
+                         (const char *[]){native ? executable : target->emulator, native ? NULL : executable, NULL},
+                     .seconds = subject->options.seconds * (1 + count / 100.0),
+                     .output_limit = OUTPUT_LIMIT};
   ProcessEnd end = linking == LINKED ? command_run(&command) : PROCESS_FAILED;
-  if (end == PROCESS_MISSING) error_format(&subject->error, "--llc needs %s (Debian: qemu-user) to run code for %s", target->emulator, target->name);
-  if (linking == CANNOT_LINK || end == PROCESS_MISSING) run->end = TOOL_REFUSED;
-  else if (linking == LINKED) spoiled = compare_output(program, &command.output, end, products) != UINT32_MAX;
-  if (spoiled && count > 1) *run = (ToolRun){TOOL_SPOILED, REASON_NONE, run->output, run->errors};
+  if (end == PROCESS_MISSING)
+    error_format(&subject->error, "--llc needs %s (Debian: qemu-user) to run code for %s", target->emulator,
+                 target->name);
+  if (linking == CANNOT_LINK || end == PROCESS_MISSING)
+    run->end = TOOL_REFUSED;
+  else if (linking == LINKED)
+    spoiled = compare_output(program, &command.output, end, products) != UINT32_MAX;
+  if (spoiled && count > 1)
+    *run = (ToolRun){TOOL_SPOILED, REASON_NONE, run->output, run->errors};
   if (linking == NEEDS_LIBRARY) {
     outcome_free(&products[0].outcome);
     products[0].outcome = outcome_of(VERDICT_UNSUPPORTED, REASON_NONE, "its machine code calls a run-time library");
@@ -118,25 +143,35 @@ static void link_and_run(Subject *subject, const MachineProgram *program, const 
 
 ToolRun machine_run(Subject *subject, Function *const *functions, uint32_t count, Product *products) {
   const Target *target = target_for_module(functions[0]->module, &subject->error);
-  if (target && !target->linux_abi.system_call) error_format(&subject->error, "--llc cannot run code for %s", target->name);
-  if (!target || !target->linux_abi.system_call || !subject_folder(subject)) return (ToolRun){.end = TOOL_REFUSED};
+  if (target && !target->linux_abi.system_call)
+    error_format(&subject->error, "--llc cannot run code for %s", target->name);
+  if (!target || !target->linux_abi.system_call || !subject_folder(subject))
+    return (ToolRun){.end = TOOL_REFUSED};
   MachineProgram program = {0};
   VEC(Function *) runnable = {0};
   for (uint32_t i = 0; i < count; i++) {
     const char *obstacle = machine_obstacle(functions[i]);
     uint32_t tests = obstacle ? 0 : machine_add_tests(&program, functions[i], i);
-    if (!obstacle) vec_push(&runnable, functions[i]);
+    if (!obstacle)
+      vec_push(&runnable, functions[i]);
     // Testing never proves.
-    products[i].outcome = obstacle ? outcome_of(VERDICT_UNSUPPORTED, REASON_NONE, "--llc cannot run %s", obstacle)
-                          : tests  ? outcome_of(VERDICT_BOUNDED, REASON_NONE, "the machine code agrees with the interpreter on %u inputs", tests)
-                                   : outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no input was found that is free of undefined behaviour, poison and choices");
+    products[i].outcome =
+        obstacle ? outcome_of(VERDICT_UNSUPPORTED, REASON_NONE, "--llc cannot run %s", obstacle)
+        : tests  ? outcome_of(VERDICT_BOUNDED, REASON_NONE, "the machine code agrees with the interpreter on %u inputs",
+                              tests)
+                 : outcome_of(VERDICT_UNKNOWN, REASON_NONE,
+                              "no input was found that is free of undefined behaviour, poison and choices");
   }
   char *object = format_string("%s/test-%d.o", subject->folder, (int)getpid());
-  ToolRun run = runnable.count ? compile(subject, &program, runnable.items, runnable.count, target, object) : (ToolRun){0};
-  if (runnable.count && run.end == TOOL_RAN) link_and_run(subject, &program, target, object, count, products, &run);
+  ToolRun run =
+      runnable.count ? compile(subject, &program, runnable.items, runnable.count, target, object) : (ToolRun){0};
+  if (runnable.count && run.end == TOOL_RAN)
+    link_and_run(subject, &program, target, object, count, products, &run);
   for (uint32_t i = 0; i < count; i++) {
-    if (run.end != TOOL_RAN) product_free(&products[i]);
-    else if (products[i].outcome.verdict == VERDICT_REFUTED) products[i].signature = opcodes_in(functions[i], target);
+    if (run.end != TOOL_RAN)
+      product_free(&products[i]);
+    else if (products[i].outcome.verdict == VERDICT_REFUTED)
+      products[i].signature = opcodes_in(functions[i], target);
   }
   machine_program_free(&program);
   vec_free(&runnable);

@@ -1,4 +1,5 @@
-// Test programs for llc: functions, inputs on which the interpreter finds them well defined, and a driver with no library.
+// Test programs for llc: functions, inputs on which the interpreter finds them well defined, and a driver with no
+// library.
 #pragma once
 
 #include "engine/target/target.h"
@@ -22,5 +23,6 @@ typedef struct {
 const char *machine_obstacle(const Function *f); // why it cannot be run, or NULL
 // Adds tests of the function, and returns how many.
 uint32_t machine_add_tests(MachineProgram *program, const Function *f, uint32_t index);
-void machine_print_program(Buffer *out, const MachineProgram *program, Function *const *functions, uint32_t count, const Target *target);
+void machine_print_program(Buffer *out, const MachineProgram *program, Function *const *functions, uint32_t count,
+                           const Target *target);
 void machine_program_free(MachineProgram *program);

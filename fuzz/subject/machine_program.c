@@ -6,14 +6,23 @@
 enum { TRIED_INPUTS = 48, KEPT_INPUTS = 12, MAX_STEPS = 20000, MAX_BYTES_PER_TEST = 512, MAX_GLOBAL_BYTES = 1 << 20 };
 
 const char *machine_obstacle(const Function *f) {
-  if (f->module->big_endian || f->variadic) return "a big-endian target or a variadic function";
-  if (f->return_type.kind == TYPE_PAIR || f->return_type.kind == TYPE_FOREIGN || type_store_size(f->return_type) > SLOT_BYTES) return "a result of this type";
+  if (f->module->big_endian || f->variadic)
+    return "a big-endian target or a variadic function";
+  if (f->return_type.kind == TYPE_PAIR || f->return_type.kind == TYPE_FOREIGN ||
+      type_store_size(f->return_type) > SLOT_BYTES)
+    return "a result of this type";
   VEC_EACH (node, &f->nodes) {
-    if (node->state == NODE_ERASED) continue;
-    if (node->is.op == OP_OPAQUE || node->is.op == OP_OPAQUE_CONSTANT) return "a call, or an instruction that is not modelled";
-    if (node->is.op == OP_ARGUMENT && (node->is.type.kind > TYPE_PTR || strstr(ir_text(f, attributes_get(ir_pool(f), node->is.attributes)->abi), "("))) return "an argument of this type";
+    if (node->state == NODE_ERASED)
+      continue;
+    if (node->is.op == OP_OPAQUE || node->is.op == OP_OPAQUE_CONSTANT)
+      return "a call, or an instruction that is not modelled";
+    if (node->is.op == OP_ARGUMENT && (node->is.type.kind > TYPE_PTR ||
+                                       strstr(ir_text(f, attributes_get(ir_pool(f), node->is.attributes)->abi), "(")))
+      return "an argument of this type";
     const Global *global = node->is.op == OP_GLOBAL ? &f->module->globals.items[(uint32_t)node->is.immediate] : NULL;
-    if (global && (global->is_function || global->is_label || global->thread_local || global->definition || global->size > MAX_GLOBAL_BYTES)) return "a global that is not plain data";
+    if (global && (global->is_function || global->is_label || global->thread_local || global->definition ||
+                   global->size > MAX_GLOBAL_BYTES))
+      return "a global that is not plain data";
   }
   return NULL;
 }
@@ -23,7 +32,8 @@ static void place_pointers(Scenario *s, const Function *f, uint32_t arena) {
   uint32_t index = 0;
   VEC_EACH (argument, &f->arguments) {
     if (ir_type(f, *argument).kind == TYPE_PTR) {
-      scenario_set(s, scenario_question(s, ASK_ARGUMENT_BITS, index, ir_bits(f, *argument), 0, 0, 0), ARENA_ADDRESS + ARENA_BYTES / 2 + 64 * random_below(&s->random, 64));
+      scenario_set(s, scenario_question(s, ASK_ARGUMENT_BITS, index, ir_bits(f, *argument), 0, 0, 0),
+                   ARENA_ADDRESS + ARENA_BYTES / 2 + 64 * random_below(&s->random, 64));
       scenario_set(s, scenario_question(s, ASK_ARGUMENT_OBJECT, index, 0, 0, 0, 0), arena);
     }
     index += type_cells(ir_type(f, *argument));
@@ -31,23 +41,32 @@ static void place_pointers(Scenario *s, const Function *f, uint32_t arena) {
 }
 
 static bool is_testable(Run *run, uint32_t arena) {
-  if (run->end != RUN_RETURNED || run->bad_layout || run->taint || run->result.taint || run->writes.count > MAX_BYTES_PER_TEST || run->scenario->answers.count > 3 * MAX_BYTES_PER_TEST || run_doubtful_promise(run)) return false;
+  if (run->end != RUN_RETURNED || run->bad_layout || run->taint || run->result.taint ||
+      run->writes.count > MAX_BYTES_PER_TEST || run->scenario->answers.count > 3 * MAX_BYTES_PER_TEST ||
+      run_doubtful_promise(run))
+    return false;
   for (unsigned i = 0; i < type_cells(run->result.type); i++)
-    if (datum_lane(run, run->result, i).poison) return false;
+    if (datum_lane(run, run->result, i).poison)
+      return false;
   // Only the arena is where the interpreter thinks it is.
   VEC_EACH (use, &run->objects)
-    if (use->object > OBJECT_INTEGER && use->object != arena && (use->captured || (use->object < OBJECT_FIRST_LOCAL && !world_global(run->world, use->object)))) return false;
+    if (use->object > OBJECT_INTEGER && use->object != arena &&
+        (use->captured || (use->object < OBJECT_FIRST_LOCAL && !world_global(run->world, use->object))))
+      return false;
   return true;
 }
 
 static void print_place(Buffer *out, Run *run, uint32_t object, uint64_t address) {
   const Global *global = world_global(run->world, object);
-  buffer_printf(out, "ptr getelementptr (i8, ptr %s, i32 %llu)", global ? pool_get(run->world->pool, global->name) : "@widen.arena", (unsigned long long)(address - run_object(run, object)->base));
+  buffer_printf(out, "ptr getelementptr (i8, ptr %s, i32 %llu)",
+                global ? pool_get(run->world->pool, global->name) : "@widen.arena",
+                (unsigned long long)(address - run_object(run, object)->base));
 }
 
 static void add_table(MachineProgram *program, const char *role, uint32_t count, Buffer *entries) {
   uint32_t test = program->tests.count;
-  buffer_printf(&program->tables, "@widen.%s%u = internal constant [%u x { ptr, i8 }] [%s]\n", role, test, count, buffer_string(entries));
+  buffer_printf(&program->tables, "@widen.%s%u = internal constant [%u x { ptr, i8 }] [%s]\n", role, test, count,
+                buffer_string(entries));
   buffer_printf(&program->calls, "  call void @widen.%s(ptr @widen.%s%u, i32 %u)\n", role, role, test, count);
   vec_free(entries);
 }
@@ -65,13 +84,15 @@ static void add_setup(MachineProgram *program, Run *run, Buffer *described) {
     Answer answer = run->scenario->answers.items[i];
     uint32_t object = (uint32_t)answer.question.arguments[1];
     const Global *global = world_global(run->world, object);
-    if (answer.question.kind != ASK_BYTE_BITS || (global && global->contents)) continue;
+    if (answer.question.kind != ASK_BYTE_BITS || (global && global->contents))
+      continue;
     add_table_entry(&entries, run, object, (uint64_t)answer.question.arguments[2], answer.value);
     count++;
   }
   add_table(program, "set", count, &entries);
   VEC_EACH (step, &run->trace) {
-    if (ir_op(run->f, step->instruction) != OP_LOAD || described->count > 400) continue;
+    if (ir_op(run->f, step->instruction) != OP_LOAD || described->count > 400)
+      continue;
     buffer_add(described, described->count ? ", " : "");
     ir_print_name(described, run->f, step->instruction);
     buffer_add(described, " loads ");
@@ -81,13 +102,19 @@ static void add_setup(MachineProgram *program, Run *run, Buffer *described) {
 
 static void add_argument(Printer *printer, Run *run, Datum given) {
   Buffer *out = printer->out;
-  if (given.type.lanes) buffer_add_char(out, '<');
+  if (given.type.lanes)
+    buffer_add_char(out, '<');
   for (unsigned i = 0; i < type_cells(given.type); i++) {
-    if (given.type.lanes) buffer_printf(out, "%si%u ", i ? ", " : "", given.type.bits);
-    if (given.type.kind == TYPE_PTR) buffer_printf(out, "inttoptr (i%u %llu to ptr)", given.type.bits, (unsigned long long)datum_lane(run, given, i).bits);
-    else buffer_add_signed(out, bits_signed(datum_lane(run, given, i).bits, given.type.bits));
+    if (given.type.lanes)
+      buffer_printf(out, "%si%u ", i ? ", " : "", given.type.bits);
+    if (given.type.kind == TYPE_PTR)
+      buffer_printf(out, "inttoptr (i%u %llu to ptr)", given.type.bits,
+                    (unsigned long long)datum_lane(run, given, i).bits);
+    else
+      buffer_add_signed(out, bits_signed(datum_lane(run, given, i).bits, given.type.bits));
   }
-  if (given.type.lanes) buffer_add_char(out, '>');
+  if (given.type.lanes)
+    buffer_add_char(out, '>');
 }
 
 static void add_call(MachineProgram *program, Run *run, Buffer *described) {
@@ -96,7 +123,8 @@ static void add_call(MachineProgram *program, Run *run, Buffer *described) {
   Printer printer = {.function = f, .out = out};
   uint32_t test = program->tests.count;
   buffer_add(out, "  ");
-  if (f->return_type.kind) buffer_printf(out, "%%r%u = ", test);
+  if (f->return_type.kind)
+    buffer_printf(out, "%%r%u = ", test);
   buffer_add(out, "call ");
   print_words(&printer, f->convention);
   print_words(&printer, attributes_get(ir_pool(f), f->return_attributes)->abi);
@@ -114,10 +142,12 @@ static void add_call(MachineProgram *program, Run *run, Buffer *described) {
     print_datum(described, run, run->given.items[i]);
   }
   buffer_add(out, ")\n");
-  if (!f->return_type.kind) return;
+  if (!f->return_type.kind)
+    return;
   buffer_add(out, "  store volatile ");
   print_type(&printer, f->return_type);
-  buffer_printf(out, " %%r%u, ptr @widen.slot, align 1\n  call void @widen.write(ptr @widen.slot, i32 %u)\n", test, type_store_size(f->return_type));
+  buffer_printf(out, " %%r%u, ptr @widen.slot, align 1\n  call void @widen.write(ptr @widen.slot, i32 %u)\n", test,
+                type_store_size(f->return_type));
 }
 
 static void add_expectations(MachineProgram *program, Run *run, MachineTest *test) {
@@ -129,7 +159,8 @@ static void add_expectations(MachineProgram *program, Run *run, MachineTest *tes
   Buffer entries = {0};
   VEC_EACH (write, &run->writes) {
     Byte last = run_byte(run, write->object, write->address, run->writes.count, run->events.count);
-    if (write->object >= OBJECT_FIRST_LOCAL) continue;
+    if (write->object >= OBJECT_FIRST_LOCAL)
+      continue;
     add_table_entry(&entries, run, write->object, write->address, 0);
     buffer_add_char(&test->expected, (char)last.bits);
     buffer_add_char(&test->relevant, last.poison || last.taint || last.padded ? 0 : ~0);
@@ -151,7 +182,8 @@ uint32_t machine_add_tests(MachineProgram *program, const Function *f, uint32_t 
     uint32_t arena = scenario_new_object(&scenario, ARENA_BYTES);
     place_pointers(&scenario, f, arena);
     run_function(&run, &scenario, SOURCE, MAX_STEPS);
-    if (!is_testable(&run, arena)) continue;
+    if (!is_testable(&run, arena))
+      continue;
     MachineTest test = {.function = index};
     Buffer arguments = {0}, memory = {0};
     buffer_printf(&program->calls, "define internal void @widen.test%u() #99 {\n", program->tests.count);
@@ -159,7 +191,8 @@ uint32_t machine_add_tests(MachineProgram *program, const Function *f, uint32_t 
     add_call(program, &run, &arguments);
     add_expectations(program, &run, &test);
     buffer_add(&program->calls, "  ret void\n}\n");
-    test.inputs = format_string("%s%s%s", buffer_string(&arguments), arguments.count && memory.count ? "; " : "", buffer_string(&memory));
+    test.inputs = format_string("%s%s%s", buffer_string(&arguments), arguments.count && memory.count ? "; " : "",
+                                buffer_string(&memory));
     vec_push(&program->tests, test);
     vec_free(&arguments);
     vec_free(&memory);
@@ -175,10 +208,14 @@ uint32_t machine_add_tests(MachineProgram *program, const Function *f, uint32_t 
 static Module *with_plain_globals(const Module *module) {
   Module *header = module_clone_header(module);
   VEC_EACH (global, &header->globals) {
-    if (global->is_function || global->is_label) continue;
+    if (global->is_function || global->is_label)
+      continue;
     Buffer line = {0};
-    buffer_printf(&line, "%s = dso_local %s [%llu x i8] %s", pool_get(module->pool, global->name), global->contents ? "constant" : "global", (unsigned long long)global->size, global->contents ? "c\"" : "zeroinitializer");
-    for (uint64_t i = 0; global->contents && i < global->size; i++) buffer_printf(&line, "\\%02X", (unsigned char)pool_get(module->pool, global->contents)[i]);
+    buffer_printf(&line, "%s = dso_local %s [%llu x i8] %s", pool_get(module->pool, global->name),
+                  global->contents ? "constant" : "global", (unsigned long long)global->size,
+                  global->contents ? "c\"" : "zeroinitializer");
+    for (uint64_t i = 0; global->contents && i < global->size; i++)
+      buffer_printf(&line, "\\%02X", (unsigned char)pool_get(module->pool, global->contents)[i]);
     buffer_printf(&line, "%s, align %llu", global->contents ? "\"" : "", 1ULL << global->align_log2);
     map_put(&header->entities, global->name, pool_string(module->pool, line.items));
     vec_free(&line);
@@ -188,21 +225,27 @@ static Module *with_plain_globals(const Module *module) {
 }
 
 static void print_table_walker(Buffer *out, const char *name, const char *action) {
-  buffer_printf(out,
-                "define internal void @widen.%s(ptr %%table, i32 %%count) #99 {\nentry:\n  br label %%test\n"
-                "test:\n  %%i = phi i32 [ 0, %%entry ], [ %%next, %%body ]\n  %%more = icmp ult i32 %%i, %%count\n  br i1 %%more, label %%body, label %%done\n"
-                "body:\n  %%at = getelementptr { ptr, i8 }, ptr %%table, i32 %%i, i32 0\n  %%place = load ptr, ptr %%at\n"
-                "  %%byte.at = getelementptr { ptr, i8 }, ptr %%table, i32 %%i, i32 1\n  %%byte = load i8, ptr %%byte.at\n"
-                "  %s\n  %%next = add i32 %%i, 1\n  br label %%test\ndone:\n  ret void\n}\n",
-                name, action);
+  buffer_printf(
+      out,
+      "define internal void @widen.%s(ptr %%table, i32 %%count) #99 {\nentry:\n  br label %%test\n"
+      "test:\n  %%i = phi i32 [ 0, %%entry ], [ %%next, %%body ]\n  %%more = icmp ult i32 %%i, %%count\n  br i1 "
+      "%%more, label %%body, label %%done\n"
+      "body:\n  %%at = getelementptr { ptr, i8 }, ptr %%table, i32 %%i, i32 0\n  %%place = load ptr, ptr %%at\n"
+      "  %%byte.at = getelementptr { ptr, i8 }, ptr %%table, i32 %%i, i32 1\n  %%byte = load i8, ptr %%byte.at\n"
+      "  %s\n  %%next = add i32 %%i, 1\n  br label %%test\ndone:\n  ret void\n}\n",
+      name, action);
 }
 
-static void print_system_call(Buffer *out, const Target *target, unsigned number, const char *buffer, const char *length) {
+static void print_system_call(Buffer *out, const Target *target, unsigned number, const char *buffer,
+                              const char *length) {
   unsigned bits = target->pointer_bits;
-  buffer_printf(out, "  call i%u asm sideeffect %s(i%u %u, i%u %d, ptr %s, i%u %s)\n", bits, target->linux_abi.system_call, bits, number, bits, number == target->linux_abi.write, buffer, bits, length);
+  buffer_printf(out, "  call i%u asm sideeffect %s(i%u %u, i%u %d, ptr %s, i%u %s)\n", bits,
+                target->linux_abi.system_call, bits, number, bits, number == target->linux_abi.write, buffer, bits,
+                length);
 }
 
-void machine_print_program(Buffer *out, const MachineProgram *program, Function *const *functions, uint32_t count, const Target *target) {
+void machine_print_program(Buffer *out, const MachineProgram *program, Function *const *functions, uint32_t count,
+                           const Target *target) {
   Module *header = with_plain_globals(functions[0]->module);
   header->triple = pool_string(header->pool, target->triple);
   Function *copies = NEW(Function, count);
@@ -213,14 +256,20 @@ void machine_print_program(Buffer *out, const MachineProgram *program, Function 
     named[i].function = &copies[i];
   }
   ir_print_module(out, named, count);
-  buffer_printf(out, "@widen.arena = global [%d x i8] zeroinitializer, section \".arena\"\n@widen.slot = internal global [%d x i8] zeroinitializer\n", ARENA_BYTES, SLOT_BYTES);
+  buffer_printf(out,
+                "@widen.arena = global [%d x i8] zeroinitializer, section \".arena\"\n@widen.slot = internal global "
+                "[%d x i8] zeroinitializer\n",
+                ARENA_BYTES, SLOT_BYTES);
   buffer_printf(out, "%s%s", buffer_string(&program->tables), buffer_string(&program->calls));
   print_table_walker(out, "set", "store volatile i8 %byte, ptr %place");
   print_table_walker(out, "show", "call void @widen.write(ptr %place, i32 1)");
-  buffer_printf(out, "define internal void @widen.write(ptr %%bytes, i32 %%count) #99 {\n  %%length = %s i32 %%count to i%u\n", target->pointer_bits > 32 ? "zext" : "bitcast", target->pointer_bits);
+  buffer_printf(
+      out, "define internal void @widen.write(ptr %%bytes, i32 %%count) #99 {\n  %%length = %s i32 %%count to i%u\n",
+      target->pointer_bits > 32 ? "zext" : "bitcast", target->pointer_bits);
   print_system_call(out, target, target->linux_abi.write, "%bytes", "%length");
   buffer_add(out, "  ret void\n}\ndefine void @_start() #99 \"stackrealign\" {\n");
-  for (uint32_t i = 0; i < program->tests.count; i++) buffer_printf(out, "  call void @widen.test%u()\n", i);
+  for (uint32_t i = 0; i < program->tests.count; i++)
+    buffer_printf(out, "  call void @widen.test%u()\n", i);
   print_system_call(out, target, target->linux_abi.exit, "null", "0");
   buffer_add(out, "  unreachable\n}\nattributes #99 = { noinline optnone nounwind }\n");
   free(copies);

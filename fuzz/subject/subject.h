@@ -30,7 +30,7 @@ typedef struct {
   Finding finding;
   char *signature;
   bool changed;
-  int promotions; // how many more operations it widens than the baseline does
+  int promotions;   // how many more operations it widens than the baseline does
   bool in_baseline; // the baseline fails too, so this does not count
 } Result;
 
@@ -41,8 +41,7 @@ typedef struct Subject {
   Checker *checker;   // borrowed
   Watch watch;
   MarkCounts *counts; // may be NULL
-  bool rations_solver;
-  int64_t solver_credit; // when rationed and in debt, only rewriting proves and only running refutes
+  uint64_t ration;    // of the solver's work for each function; 0 for no limit
   Server worker;
   bool worker_is_fresh;
   VEC(Module *) outputs; // of the last run: products point into them
@@ -59,8 +58,8 @@ void subject_close(Subject *subject);
 void subject_describe(Buffer *out, const Subject *subject);
 void subject_print_options(Buffer *out, const SubjectOptions *options); // as widen's own, quoted for a shell
 
-// The functions are of one module and have different names. With `whole`, they are all of it, and it goes as it was read.
-// Fails if the subject refuses the input or misbehaves in a way that is no fault of one function.
+// The functions are of one module and have different names. With `whole`, they are all of it, and it goes as it was
+// read. Fails if the subject refuses the input or misbehaves in a way that is no fault of one function.
 bool subject_transform(Subject *subject, Function *const *functions, uint32_t count, bool whole, Product *products);
 // `baseline` may be NULL.
 Result subject_judge(Subject *subject, const Function *f, const Product *product, const Product *baseline);
@@ -80,7 +79,12 @@ bool cause_is_exact(const char *cause); // it names what, once repaired, removes
 void subject_print_command(Buffer *out, const Subject *subject, const Module *module, const char *file);
 
 // For this folder.
-typedef enum { TOOL_RAN, TOOL_REFUSED, TOOL_BROKE_DOWN, TOOL_SPOILED } ToolEnd; // a spoiled batch must be split, but shows no fault
+typedef enum {
+  TOOL_RAN,
+  TOOL_REFUSED,
+  TOOL_BROKE_DOWN,
+  TOOL_SPOILED
+} ToolEnd; // a spoiled batch must be split, but shows no fault
 
 typedef struct {
   ToolEnd end;

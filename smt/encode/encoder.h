@@ -24,7 +24,9 @@ typedef struct {
 void encoder_begin(Encoder *e, Terms *terms, const World *world); // empties the terms, and keeps its own storage
 void encoder_free(Encoder *e);
 
-static inline Cell symbolic_cell(const Encoder *e, Symbolic value, unsigned cell) { return e->cells.items[value.first + cell]; }
+static inline Cell symbolic_cell(const Encoder *e, Symbolic value, unsigned cell) {
+  return e->cells.items[value.first + cell];
+}
 Symbolic symbolic_new(Encoder *e, Type type, const Cell *cells);
 Term symbolic_poison(Encoder *e, Symbolic value); // in any cell
 Cell cell_choose(Encoder *e, Term condition, Cell a, Cell b);
@@ -32,8 +34,8 @@ Symbolic symbolic_choose(Encoder *e, Term condition, Symbolic a, Symbolic b);
 Term cell_refines(Encoder *e, Cell source, Cell target); // given that the source is not poison
 Term symbolic_refines(Encoder *e, Symbolic source, Symbolic target);
 
-// Of an operation whose result is a function of its operands. A freeze or an any-extend takes its choice as a last operand.
-// Adds the condition for undefined behaviour to `ub`.
+// Of an operation whose result is a function of its operands. A freeze or an any-extend takes its choice as a last
+// operand. Adds the condition for undefined behaviour to `ub`.
 Symbolic encode_operation(Encoder *e, const Operation *is, const Symbolic *operands, uint32_t count, Term *ub);
 Symbolic encode_restriction(Encoder *e, Symbolic value, const Attributes *attributes); // poison where they do not hold
 Cell encode_integer(Encoder *e, const Operation *is, const Cell *operands, Term *ub);  // one lane

@@ -5,9 +5,12 @@ enum { MAX_UNDEF_SYMBOLS = 20000, MAX_UNDEF_DEPTH = 2000 };
 
 static Term fresh_symbol(Behaviour *b, unsigned bits, bool is_undef) {
   Terms *terms = b->encoder->terms;
-  if (b->undef_count + b->choices.count > MAX_UNDEF_SYMBOLS) b->unsupported = "too many uses of undef";
-  if (is_undef) return term_symbol(terms, ASK_UNDEF, b->undef_count++, bits);
-  vec_push(&b->choices, term_symbol(terms, b->side == SOURCE ? ASK_SOURCE_CHOICE : ASK_TARGET_CHOICE, b->choices.count, bits));
+  if (b->undef_count + b->choices.count > MAX_UNDEF_SYMBOLS)
+    b->unsupported = "too many uses of undef";
+  if (is_undef)
+    return term_symbol(terms, ASK_UNDEF, b->undef_count++, bits);
+  vec_push(&b->choices,
+           term_symbol(terms, b->side == SOURCE ? ASK_SOURCE_CHOICE : ASK_TARGET_CHOICE, b->choices.count, bits));
   return vec_last(&b->choices);
 }
 
@@ -16,7 +19,9 @@ Symbolic behaviour_fresh(Behaviour *b, Type type, bool is_undef) {
   for (unsigned i = 0; i < type_cells(type); i++) {
     Term bits = fresh_symbol(b, type_cell_bits(type, i), is_undef);
     // An arbitrary pointer of the source may be any that the target comes up with.
-    Term object = type.kind != TYPE_PTR ? 0 : b->side == SOURCE ? fresh_symbol(b, OBJECT_BITS, is_undef) : object_constant(b->encoder, OBJECT_NONE);
+    Term object = type.kind != TYPE_PTR ? 0
+                  : b->side == SOURCE   ? fresh_symbol(b, OBJECT_BITS, is_undef)
+                                        : object_constant(b->encoder, OBJECT_NONE);
     cells[i] = (Cell){bits, TERM_FALSE, object};
   }
   return symbolic_new(b->encoder, type, cells);
@@ -25,11 +30,15 @@ Symbolic behaviour_fresh(Behaviour *b, Type type, bool is_undef) {
 static Term renew(Behaviour *b, Map *renewed, Term t, bool is_undef, unsigned depth) {
   Terms *terms = b->encoder->terms;
   TermNode node = *term_node(terms, t);
-  if (depth > MAX_UNDEF_DEPTH) b->unsupported = "too long a computation on undef";
-  if (!node.has_undef || b->unsupported) return t;
+  if (depth > MAX_UNDEF_DEPTH)
+    b->unsupported = "too long a computation on undef";
+  if (!node.has_undef || b->unsupported)
+    return t;
   Term result = map_get(renewed, t);
-  if (result) return result;
-  for (unsigned i = 0; i < 3; i++) node.operands[i] = renew(b, renewed, node.operands[i], is_undef, depth + 1);
+  if (result)
+    return result;
+  for (unsigned i = 0; i < 3; i++)
+    node.operands[i] = renew(b, renewed, node.operands[i], is_undef, depth + 1);
   result = node.operands[0] ? term_make(terms, node) : fresh_symbol(b, node.bits, is_undef);
   map_put(renewed, t, result);
   return result;
@@ -38,13 +47,16 @@ static Term renew(Behaviour *b, Map *renewed, Term t, bool is_undef, unsigned de
 bool symbolic_has_undef(const Encoder *e, Symbolic value) {
   for (unsigned i = 0; i < type_cells(value.type); i++) {
     Cell cell = symbolic_cell(e, value, i);
-    if (term_node(e->terms, cell.bits)->has_undef || term_node(e->terms, cell.poison)->has_undef || term_node(e->terms, cell.object)->has_undef) return true;
+    if (term_node(e->terms, cell.bits)->has_undef || term_node(e->terms, cell.poison)->has_undef ||
+        term_node(e->terms, cell.object)->has_undef)
+      return true;
   }
   return false;
 }
 
 static Symbolic renew_value(Behaviour *b, Symbolic value, bool is_undef) {
-  if (!symbolic_has_undef(b->encoder, value)) return value;
+  if (!symbolic_has_undef(b->encoder, value))
+    return value;
   Map renewed = {0};
   Cell cells[MAX_CELLS];
   for (unsigned i = 0; i < type_cells(value.type); i++) {

@@ -3,20 +3,28 @@
 
 #include "smt/promises.h"
 
-static bool is_certain(const Difference *difference) { return difference->reason && !difference->doubt && !difference->by_choice; }
+static bool is_certain(const Difference *difference) {
+  return difference->reason && !difference->doubt && !difference->by_choice;
+}
 
 // Keeps the first difference that is certain, or else the first.
-static void consider(Difference *best, Difference found, Run *source, const Run *target, unsigned source_taint, unsigned target_taint) {
-  if (!found.reason) return;
+static void consider(Difference *best, Difference found, Run *source, const Run *target, unsigned source_taint,
+                     unsigned target_taint) {
+  if (!found.reason)
+    return;
   source_taint |= source->taint;
-  if (source_taint & TAINT_GUESS) found.doubt = source->guess;
-  else if ((target_taint | target->taint) & TAINT_GUESS) found.doubt = target->guess;
+  if (source_taint & TAINT_GUESS)
+    found.doubt = source->guess;
+  else if ((target_taint | target->taint) & TAINT_GUESS)
+    found.doubt = target->guess;
   found.by_choice = source_taint & TAINT_CHOICE;
-  if (!best->reason || (!is_certain(best) && !found.doubt && (best->doubt || !found.by_choice))) *best = found;
+  if (!best->reason || (!is_certain(best) && !found.doubt && (best->doubt || !found.by_choice)))
+    *best = found;
 }
 
 static const char *object_doubt(uint32_t source, uint32_t target) {
-  if (source == OBJECT_INTEGER || target == OBJECT_INTEGER || source == OBJECT_NONE) return "the provenance of a pointer that was made from an integer";
+  if (source == OBJECT_INTEGER || target == OBJECT_INTEGER || source == OBJECT_NONE)
+    return "the provenance of a pointer that was made from an integer";
   return source >= OBJECT_FIRST_LOCAL && target >= OBJECT_FIRST_LOCAL ? "which alloca stands for which" : NULL;
 }
 
@@ -25,32 +33,43 @@ static void compare_data(Difference *best, Difference found, Run *source, Run *t
   for (unsigned i = 0; i < 2 * type_cells(from.type) && !found.reason; i++) {
     Lane a = datum_lane(source, from, i / 2), b = datum_lane(target, draws[i % 2], i / 2);
     bool other_object = from.type.kind == TYPE_PTR && a.object != b.object;
-    if (a.poison || (!b.poison && a.bits == b.bits && !other_object)) continue;
+    if (a.poison || (!b.poison && a.bits == b.bits && !other_object))
+      continue;
     found.reason = b.poison ? REASON_POISON : to.recipe ? REASON_UNDEF : REASON_VALUE;
-    if (!b.poison && other_object && (a.bits == b.bits || MAX(a.object, b.object) >= OBJECT_FIRST_LOCAL)) found.doubt = object_doubt(a.object, b.object);
-    if (from.type.kind == TYPE_FOREIGN && !b.poison) found.doubt = "a type that is not modelled";
+    if (!b.poison && other_object && (a.bits == b.bits || MAX(a.object, b.object) >= OBJECT_FIRST_LOCAL))
+      found.doubt = object_doubt(a.object, b.object);
+    if (from.type.kind == TYPE_FOREIGN && !b.poison)
+      found.doubt = "a type that is not modelled";
     found.drawn = draws[i % 2];
   }
   consider(best, found, source, target, from.taint, to.taint);
 }
 
-static void compare_byte(Difference *best, Difference found, Run *const runs[2], const uint32_t write_counts[2], uint32_t epoch, Byte place) {
+static void compare_byte(Difference *best, Difference found, Run *const runs[2], const uint32_t write_counts[2],
+                         uint32_t epoch, Byte place) {
   for (Side side = SOURCE; side <= TARGET; side++) {
-    found.bytes[side] = byte_draw(runs[side], run_byte(runs[side], place.object, place.address, write_counts[side], epoch));
+    found.bytes[side] =
+        byte_draw(runs[side], run_byte(runs[side], place.object, place.address, write_counts[side], epoch));
     found.bytes[side].object = place.object;
     found.bytes[side].address = place.address;
   }
   Byte a = found.bytes[SOURCE], b = found.bytes[TARGET];
-  if (a.poison || (!b.poison && a.bits == b.bits && a.pointee == b.pointee)) return;
+  if (a.poison || (!b.poison && a.bits == b.bits && a.pointee == b.pointee))
+    return;
   found.reason = REASON_MEMORY;
-  if (!b.poison && a.pointee != b.pointee && (a.bits == b.bits || MAX(a.pointee, b.pointee) >= OBJECT_FIRST_LOCAL) && !found.doubt) found.doubt = object_doubt(a.pointee, b.pointee);
-  if (a.padded != b.padded && !b.poison) found.doubt = "the padding of a narrow store";
-  if (place.object >= OBJECT_FIRST_LOCAL && !run_object(runs[SOURCE], place.object)->captured) found.doubt = "a call that reaches an alloca";
+  if (!b.poison && a.pointee != b.pointee && (a.bits == b.bits || MAX(a.pointee, b.pointee) >= OBJECT_FIRST_LOCAL) &&
+      !found.doubt)
+    found.doubt = object_doubt(a.pointee, b.pointee);
+  if (a.padded != b.padded && !b.poison)
+    found.doubt = "the padding of a narrow store";
+  if (place.object >= OBJECT_FIRST_LOCAL && !run_object(runs[SOURCE], place.object)->captured)
+    found.doubt = "a call that reaches an alloca";
   consider(best, found, runs[SOURCE], runs[TARGET], a.taint, b.taint);
 }
 
 // `compared` are the writes that an earlier comparison has covered.
-static void compare_memory(Difference *best, Difference found, Run *const runs[2], const uint32_t write_counts[2], uint32_t compared[2]) {
+static void compare_memory(Difference *best, Difference found, Run *const runs[2], const uint32_t write_counts[2],
+                           uint32_t compared[2]) {
   uint32_t epoch = found.event ? found.event - 1 : runs[SOURCE]->events.count;
   found.place = AT_BYTE;
   for (Side side = SOURCE; side <= TARGET; side++) {
@@ -58,22 +77,30 @@ static void compare_memory(Difference *best, Difference found, Run *const runs[2
       Byte place = runs[side]->writes.items[compared[side]];
       const Local *local = world_local(runs[side]->world, place.object);
       // A callee can only reach an alloca that it has been told of, which is not tracked call by call.
-      if (local && found.event && local->escapes && !found.doubt) compare_byte(best, (Difference){.doubt = runs[SOURCE]->events.count > 1 ? "a call that reaches an alloca" : NULL, .place = AT_BYTE, .event = found.event}, runs, write_counts, epoch, place);
-      else if (place.object < OBJECT_FIRST_LOCAL) compare_byte(best, found, runs, write_counts, epoch, place);
+      if (local && found.event && local->escapes && !found.doubt)
+        compare_byte(best,
+                     (Difference){.doubt = runs[SOURCE]->events.count > 1 ? "a call that reaches an alloca" : NULL,
+                                  .place = AT_BYTE,
+                                  .event = found.event},
+                     runs, write_counts, epoch, place);
+      else if (place.object < OBJECT_FIRST_LOCAL)
+        compare_byte(best, found, runs, write_counts, epoch, place);
     }
   }
 }
 
 // Only these must stay exactly as they are. An atomic access, or a call with known effects, may be merged or dropped.
 static bool is_fixed_event(const Run *run, uint32_t index) {
-  if (index >= run->events.count) return true;
+  if (index >= run->events.count)
+    return true;
   const Operation *is = ir_operation(run->f, run->events.items[index].instruction);
   return (is->effects & EFFECT_PLAIN) || (is->flags & FLAG_VOLATILE);
 }
 
 static bool is_same_callee(const Run *source, const Run *target, uint32_t index) {
   return index < source->events.count && index < target->events.count &&
-         ir_operation(source->f, source->events.items[index].instruction)->detail == ir_operation(target->f, target->events.items[index].instruction)->detail &&
+         ir_operation(source->f, source->events.items[index].instruction)->detail ==
+             ir_operation(target->f, target->events.items[index].instruction)->detail &&
          ir_op(source->f, source->events.items[index].instruction) == OP_OPAQUE;
 }
 
@@ -82,10 +109,14 @@ static bool compare_events(Difference *best, Run *const runs[2], uint32_t compar
   Run *source = runs[SOURCE], *target = runs[TARGET];
   for (uint32_t i = 0; i < MAX(source->events.count, target->events.count) && !is_certain(best); i++) {
     Difference found = {.place = AT_EVENT, .event = i + 1};
-    if (!is_fixed_event(source, i) || !is_fixed_event(target, i)) found.doubt = "an effect that is not modelled";
-    if (i >= source->events.count || i >= target->events.count || !same_event(source->world, source->events.items[i].instruction, target->events.items[i].instruction)) {
-      if (i >= target->events.count && target->end != RUN_RETURNED) return true;
-      if (is_same_callee(source, target, i)) found.doubt = "the attributes of a call";
+    if (!is_fixed_event(source, i) || !is_fixed_event(target, i))
+      found.doubt = "an effect that is not modelled";
+    if (i >= source->events.count || i >= target->events.count ||
+        !same_event(source->world, source->events.items[i].instruction, target->events.items[i].instruction)) {
+      if (i >= target->events.count && target->end != RUN_RETURNED)
+        return true;
+      if (is_same_callee(source, target, i))
+        found.doubt = "the attributes of a call";
       found.reason = REASON_MEMORY;
       consider(best, found, source, target, 0, 0);
       return false;
@@ -93,8 +124,10 @@ static bool compare_events(Difference *best, Run *const runs[2], uint32_t compar
     RunEvent from = source->events.items[i], to = target->events.items[i];
     found.place = AT_OPERAND;
     for (found.operand = 0; found.operand < from.operand_count; found.operand++)
-      compare_data(best, found, source, target, source->operands.items[from.first_operand + found.operand], target->operands.items[to.first_operand + found.operand]);
-    if (from.effects & EFFECT_READS) compare_memory(best, found, runs, (uint32_t[]){from.write_count, to.write_count}, compared);
+      compare_data(best, found, source, target, source->operands.items[from.first_operand + found.operand],
+                   target->operands.items[to.first_operand + found.operand]);
+    if (from.effects & EFFECT_READS)
+      compare_memory(best, found, runs, (uint32_t[]){from.write_count, to.write_count}, compared);
   }
   return true;
 }
@@ -103,7 +136,8 @@ Difference runs_compare(Run *source, Run *target) {
   Run *const runs[2] = {source, target};
   Difference best = {0};
   uint32_t compared[2] = {0};
-  if ((source->end != RUN_RETURNED && source->end != RUN_STOPPED) || target->end > RUN_UNDEFINED) return best;
+  if ((source->end != RUN_RETURNED && source->end != RUN_STOPPED) || target->end > RUN_UNDEFINED)
+    return best;
   bool in_step = compare_events(&best, runs, compared);
   Difference found = {.doubt = in_step ? NULL : "an effect that is not modelled"};
   if (target->end == RUN_UNDEFINED) {
@@ -114,7 +148,9 @@ Difference runs_compare(Run *source, Run *target) {
     compare_data(&best, found, source, target, source->result, target->result);
     compare_memory(&best, found, runs, (uint32_t[]){source->writes.count, target->writes.count}, compared);
   }
-  if (source->bad_layout || target->bad_layout) best.doubt = "where objects lie in memory";
-  if (best.reason && !best.doubt) best.doubt = run_doubtful_promise(source);
+  if (source->bad_layout || target->bad_layout)
+    best.doubt = "where objects lie in memory";
+  if (best.reason && !best.doubt)
+    best.doubt = run_doubtful_promise(source);
   return best;
 }

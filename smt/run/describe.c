@@ -7,16 +7,21 @@ enum { MAX_SHOWN_INPUTS = 40 };
 
 static void add_input(Counterexample *c, Buffer *name, const Pool *pool, Type type, Buffer *value) {
   Buffer spelled = {0};
-  if (type.kind) ir_print_type(&spelled, pool, type);
-  vec_push(&c->inputs, (CounterexampleInput){buffer_release(name), buffer_release(&spelled), buffer_release(value), false});
+  if (type.kind)
+    ir_print_type(&spelled, pool, type);
+  vec_push(&c->inputs,
+           (CounterexampleInput){buffer_release(name), buffer_release(&spelled), buffer_release(value), false});
 }
 
 // Judged by trying other values.
 static bool is_irrelevant(Replay *replay, Value argument, uint32_t first_cell) {
   Scenario *s = &replay->scenario;
   const Function *f = s->world->functions[SOURCE];
-  if (!ir_use_count(f, argument) && !ir_use_count(s->world->functions[TARGET], s->world->functions[TARGET]->arguments.items[ir_index(f, argument)])) return true;
-  if (replay->difference.by_choice || type_cells(ir_type(f, argument)) != 1) return false;
+  if (!ir_use_count(f, argument) &&
+      !ir_use_count(s->world->functions[TARGET], s->world->functions[TARGET]->arguments.items[ir_index(f, argument)]))
+    return true;
+  if (replay->difference.by_choice || type_cells(ir_type(f, argument)) != 1)
+    return false;
   Question question = scenario_question(s, ASK_ARGUMENT_BITS, first_cell, ir_bits(f, argument), 0, 0, 0);
   Bits original = scenario_answer(s, &question);
   Reason reason = replay->difference.reason;
@@ -48,10 +53,12 @@ static void describe_objects(Counterexample *c, Replay *replay) {
   Run *run = &replay->runs[SOURCE];
   for (uint32_t i = 0; i < run->objects.count && c->inputs.count < MAX_SHOWN_INPUTS; i++) {
     ObjectUse use = run->objects.items[i];
-    if (use.object < OBJECT_FIRST_GLOBAL || use.object >= OBJECT_FIRST_LOCAL || world_global(run->world, use.object)) continue;
+    if (use.object < OBJECT_FIRST_GLOBAL || use.object >= OBJECT_FIRST_LOCAL || world_global(run->world, use.object))
+      continue;
     Buffer name = {0}, value = {0};
     print_object(&name, run, use.object);
-    buffer_printf(&value, "%llu byte%s at 0x%llx%s%s", (unsigned long long)use.size, use.size == 1 ? "" : "s", (unsigned long long)use.base,
+    buffer_printf(&value, "%llu byte%s at 0x%llx%s%s", (unsigned long long)use.size, use.size == 1 ? "" : "s",
+                  (unsigned long long)use.base,
                   scenario_ask(run->scenario, ASK_OBJECT_READ_ONLY, use.object, 0, 0) ? ", read-only" : "",
                   scenario_ask(run->scenario, ASK_OBJECT_DANGLING, use.object, 0, 0) ? ", already freed" : "");
     add_input(c, &name, NULL, (Type){0}, &value);
@@ -61,7 +68,8 @@ static void describe_objects(Counterexample *c, Replay *replay) {
 static void describe_outside_values(Counterexample *c, Run *run) {
   VEC_EACH (step, &run->trace) {
     const Operation *is = ir_operation(run->f, step->instruction);
-    if ((is->op != OP_LOAD && !(is->effects & EFFECT_ORDERED)) || c->inputs.count >= MAX_SHOWN_INPUTS) continue;
+    if ((is->op != OP_LOAD && !(is->effects & EFFECT_ORDERED)) || c->inputs.count >= MAX_SHOWN_INPUTS)
+      continue;
     Buffer name = {0}, value = {0};
     ir_print_name(&name, run->f, step->instruction);
     buffer_add(&name, is->op == OP_LOAD ? " (loaded)" : " (returned by the call)");
@@ -72,24 +80,31 @@ static void describe_outside_values(Counterexample *c, Run *run) {
 
 static void describe_instruction(Buffer *out, const Run *run, Value v) {
   buffer_add_char(out, '`');
-  if (v) ir_display_instruction(out, run->f, v);
-  else buffer_add(out, "the function's entry");
+  if (v)
+    ir_display_instruction(out, run->f, v);
+  else
+    buffer_add(out, "the function's entry");
   buffer_add_char(out, '`');
 }
 
 static void describe_byte(Buffer *out, Run *run, const Difference *d) {
   Byte byte = d->bytes[run->side];
   buffer_add(out, "leaves ");
-  if (byte.poison) buffer_add(out, "poison");
-  else buffer_printf(out, "0x%02x", byte.bits);
+  if (byte.poison)
+    buffer_add(out, "poison");
+  else
+    buffer_printf(out, "0x%02x", byte.bits);
   if (!byte.poison && byte.pointee >= OBJECT_FIRST_GLOBAL) {
     buffer_add(out, " (part of a pointer into ");
     print_object(out, run, byte.pointee);
     buffer_add_char(out, ')');
   }
   buffer_add(out, " in the byte at ");
-  print_datum(out, run, datum_new(run, type_ptr(run->world->pointer_bits), &(Lane){.bits = byte.address, .object = byte.object}, 0));
-  if (d->event) buffer_add(out, " before ");
+  print_datum(
+      out, run,
+      datum_new(run, type_ptr(run->world->pointer_bits), &(Lane){.bits = byte.address, .object = byte.object}, 0));
+  if (d->event)
+    buffer_add(out, " before ");
 }
 
 static char *describe_side(Run *run, const Difference *d) {
@@ -106,21 +121,26 @@ static char *describe_side(Run *run, const Difference *d) {
   } else if (run->end == RUN_RETURNED) {
     buffer_add(&out, type_cells(run->result.type) ? "returns " : "returns");
     print_datum(&out, run, run->side == TARGET && d->place == AT_RESULT ? d->drawn : run->result);
-    if (d->event) buffer_printf(&out, " without an effect number %u", d->event);
+    if (d->event)
+      buffer_printf(&out, " without an effect number %u", d->event);
   } else {
-    buffer_printf(&out, run->end == RUN_STOPPED ? "%sdoes not come back from " : "undefined behaviour (%s) at ", run->end == RUN_STOPPED ? "" : run->problem);
+    buffer_printf(&out, run->end == RUN_STOPPED ? "%sdoes not come back from " : "undefined behaviour (%s) at ",
+                  run->end == RUN_STOPPED ? "" : run->problem);
     describe_instruction(&out, run, run->at);
   }
-  if (event) describe_instruction(&out, run, event->instruction);
+  if (event)
+    describe_instruction(&out, run, event->instruction);
   return buffer_release(&out);
 }
 
 // A widened value is held to its low bits.
 static bool value_differs(Run *source, Datum from, Run *target, Datum to) {
-  if (from.type.kind != to.type.kind || from.type.lanes != to.type.lanes || ((from.taint | to.taint) & TAINT_GUESS)) return false;
+  if (from.type.kind != to.type.kind || from.type.lanes != to.type.lanes || ((from.taint | to.taint) & TAINT_GUESS))
+    return false;
   for (unsigned i = 0; i < type_cells(from.type); i++) {
     Lane a = datum_lane(source, from, i), b = datum_lane(target, to, i);
-    if (!a.poison && (b.poison || ((a.bits ^ b.bits) & bits_mask(MIN(from.type.bits, to.type.bits))))) return true;
+    if (!a.poison && (b.poison || ((a.bits ^ b.bits) & bits_mask(MIN(from.type.bits, to.type.bits)))))
+      return true;
   }
   return false;
 }
@@ -129,8 +149,11 @@ static uint32_t pairing_name(const Run *run, Value v) {
   const Function *f = run->f;
   const Node *node = ir_node(f, v);
   char first = *ir_text(f, node->spelling.name);
-  if (!node->spelling.name || node->name_is_hint) return UINT32_MAX - v;
-  return first >= '0' && first <= '9' && !run->world->same_ids ? 0 : node->spelling.name; // another program renumbers values
+  if (!node->spelling.name || node->name_is_hint)
+    return UINT32_MAX - v;
+  return first >= '0' && first <= '9' && !run->world->same_ids
+             ? 0
+             : node->spelling.name; // another program renumbers values
 }
 
 static void describe_step(Buffer *out, Run *run, TraceStep step) {
@@ -146,25 +169,31 @@ static void describe_first_difference(Counterexample *c, Run *source, Run *targe
   for (uint32_t i = 0; i < source->trace.count; i++) {
     uint32_t name = pairing_name(source, source->trace.items[i].instruction), nth = map_get(&counts, name) + 1;
     map_put(&counts, name, nth);
-    if (name) map_put(&steps, key_pair(name, nth), i + 1);
+    if (name)
+      map_put(&steps, key_pair(name, nth), i + 1);
   }
   map_clear(&counts);
   TraceStep first_poison = {0};
   for (uint32_t i = 0; i < target->trace.count && !out.count; i++) {
     TraceStep step = target->trace.items[i];
-    uint32_t name = pairing_name(target, step.instruction), nth = map_get(&counts, name) + 1, partner = map_get(&steps, key_pair(name, nth));
+    uint32_t name = pairing_name(target, step.instruction), nth = map_get(&counts, name) + 1,
+             partner = map_get(&steps, key_pair(name, nth));
     map_put(&counts, name, nth);
-    if (!partner && !first_poison.instruction && datum_lane(target, step.result, 0).poison) first_poison = step;
-    if (!partner || !value_differs(source, source->trace.items[partner - 1].result, target, step.result)) continue;
+    if (!partner && !first_poison.instruction && datum_lane(target, step.result, 0).poison)
+      first_poison = step;
+    if (!partner || !value_differs(source, source->trace.items[partner - 1].result, target, step.result))
+      continue;
     c->culprit = step.instruction;
     describe_step(&out, target, step);
     buffer_add(&out, ", but in the source ");
     describe_step(&out, source, source->trace.items[partner - 1]);
   }
-  if (!out.count && first_poison.instruction && (reason == REASON_POISON || reason == REASON_UB)) describe_step(&out, target, first_poison);
+  if (!out.count && first_poison.instruction && (reason == REASON_POISON || reason == REASON_UB))
+    describe_step(&out, target, first_poison);
   map_free(&counts);
   map_free(&steps);
-  if (out.count) c->first_difference = buffer_release(&out);
+  if (out.count)
+    c->first_difference = buffer_release(&out);
 }
 
 Counterexample *replay_describe(Replay *replay) {

@@ -30,7 +30,8 @@ Difference runs_compare(Run *source, Run *target);
 // Runs both sides. Returns whether they differ beyond doubt, whatever the source chooses.
 bool replay_differs(Replay *replay);
 bool replay_search(Replay *replay, const World *world, unsigned tries);
-// Invents inputs, steering towards those on which the source is defined, until `found`, which must run the source, says so.
+// Invents inputs, steering towards those on which the source is defined, until `found`, which must run the source, says
+// so.
 bool replay_walk(Replay *replay, const World *world, unsigned tries, bool (*found)(Replay *, uint64_t seed));
 // For a model in which the solver has already excluded every choice of the source.
 bool replay_confirm(Replay *replay);

@@ -51,7 +51,7 @@ typedef struct {
   uint64_t base, size;
   uint64_t lowest, highest; // that the run needed to be inside
   uint32_t object, origins; // how many arguments, loads and names yielded a pointer to it
-  uint32_t direct_needs; // other than through a pointer that was made from an integer
+  uint32_t direct_needs;    // other than through a pointer that was made from an integer
   bool needed, read, written, captured, ended;
 } ObjectUse;
 
@@ -68,7 +68,7 @@ typedef struct {
   const Function *f;
   Side side;
   uint64_t steps_left;
-  Random choices;   // with state 0, the choices are the bits of `script` in turn, and then zeroes
+  Random choices; // with state 0, the choices are the bits of `script` in turn, and then zeroes
   uint32_t script, chosen_bits;
   const Bits *favourites; // values worth choosing
   uint32_t favourite_count;
@@ -77,9 +77,9 @@ typedef struct {
   Value at;            // the instruction at which it ended
   const char *problem; // what was undefined or unsupported
   Datum result;
-  unsigned taint;     // of what decided its path, or could have made it undefined
-  const char *guess;  // the first thing that it did which is not modelled
-  bool bad_layout;    // the scenario's objects overlap, or break their declarations
+  unsigned taint;    // of what decided its path, or could have made it undefined
+  const char *guess; // the first thing that it did which is not modelled
+  bool bad_layout;   // the scenario's objects overlap, or break their declarations
 
   VEC(Lane) lanes;
   VEC(Datum) values, operands; // by value; of recipes and events
@@ -97,7 +97,9 @@ typedef struct {
 void run_function(Run *run, Scenario *scenario, Side side, uint64_t steps);
 void run_free(Run *run);
 
-static inline Lane datum_lane(const Run *run, Datum datum, unsigned cell) { return run->lanes.items[datum.first + cell]; }
+static inline Lane datum_lane(const Run *run, Datum datum, unsigned cell) {
+  return run->lanes.items[datum.first + cell];
+}
 void print_datum(Buffer *out, Run *run, Datum datum);
 void print_object(Buffer *out, const Run *run, uint32_t object);
 
@@ -130,4 +132,4 @@ Datum run_load(Run *run, Lane pointer, Type type);
 void run_store(Run *run, Lane pointer, Datum value);
 void run_tag_access(Run *run, Value access, Lane pointer, uint64_t size);
 bool run_memory_intrinsic(Run *run, Value call, const Datum *operands); // whether it is one
-const char *run_doubtful_promise(Run *run); // one that the finished run may have broken
+const char *run_doubtful_promise(Run *run);                             // one that the finished run may have broken

@@ -32,28 +32,37 @@ void scenario_free(Scenario *s) {
   map_free(&s->index);
 }
 
-Question scenario_question(const Scenario *s, QuestionKind kind, uint32_t index, unsigned bits, Bits a, Bits b, Bits c) {
+Question scenario_question(const Scenario *s, QuestionKind kind, uint32_t index, unsigned bits, Bits a, Bits b,
+                           Bits c) {
   const uint8_t pointer = (uint8_t)s->world->pointer_bits;
   Question q = {.arguments = {a, b, c}, .kind = kind, .index = index, .bits = 1};
   switch (kind) {
-  case ASK_ARGUMENT_BITS: case ASK_RESULT_BITS: q.bits = bits; break;
+  case ASK_ARGUMENT_BITS:
+  case ASK_RESULT_BITS: q.bits = bits; break;
   case ASK_ARGUMENT_OBJECT: q.bits = OBJECT_BITS - 1; break;
   case ASK_OBJECT_BASE: q.bits = pointer; break;
   case ASK_OBJECT_SIZE: q.bits = pointer - 1U; break;
   case ASK_BYTE_BITS: q.bits = 8; break;
-  case ASK_BYTE_OBJECT: case ASK_RESULT_OBJECT: case ASK_OWNER: q.bits = OBJECT_BITS; break;
+  case ASK_BYTE_OBJECT:
+  case ASK_RESULT_OBJECT:
+  case ASK_OWNER: q.bits = OBJECT_BITS; break;
   default: break;
   }
   _Static_assert(EPOCH_BITS == OBJECT_BITS, "the first argument is either");
-  if (kind >= ASK_OBJECT_BASE) q.argument_bits[0] = kind == ASK_OWNER ? pointer : (uint8_t)OBJECT_BITS;
-  if (kind >= ASK_OBJECT_FREED && kind <= ASK_BYTE_WRITTEN) q.argument_bits[1] = OBJECT_BITS;
-  if (kind >= ASK_BYTE_BITS && kind <= ASK_BYTE_WRITTEN) q.argument_bits[2] = pointer;
+  if (kind >= ASK_OBJECT_BASE)
+    q.argument_bits[0] = kind == ASK_OWNER ? pointer : (uint8_t)OBJECT_BITS;
+  if (kind >= ASK_OBJECT_FREED && kind <= ASK_BYTE_WRITTEN)
+    q.argument_bits[1] = OBJECT_BITS;
+  if (kind >= ASK_BYTE_BITS && kind <= ASK_BYTE_WRITTEN)
+    q.argument_bits[2] = pointer;
   return q;
 }
 
 static uint64_t find_key(const Scenario *s, const Question *question) {
   uint64_t key = hash_bytes(question, sizeof *question);
-  for (uint32_t found; (found = map_get(&s->index, key)) && memcmp(&s->answers.items[found - 1].question, question, sizeof *question) != 0;) key++;
+  for (uint32_t found; (found = map_get(&s->index, key)) &&
+                       memcmp(&s->answers.items[found - 1].question, question, sizeof *question) != 0;)
+    key++;
   return key;
 }
 
@@ -72,14 +81,17 @@ void scenario_set(Scenario *s, Question question, Bits value) {
 }
 
 // Objects are spread evenly over the address space.
-static unsigned slot_bits(const Scenario *s) { return s->world->pointer_bits - (s->world->pointer_bits > 32 ? 16 : s->world->pointer_bits > 16 ? 7 : 5); }
+static unsigned slot_bits(const Scenario *s) {
+  return s->world->pointer_bits - (s->world->pointer_bits > 32 ? 16 : s->world->pointer_bits > 16 ? 7 : 5);
+}
 
 static Bits plainest_answer(Scenario *s, const Question *question) {
   uint32_t object = (uint32_t)question->arguments[0];
   switch (question->kind) {
   case ASK_OBJECT_BASE: return object < OBJECT_FIRST_GLOBAL ? 0 : (Bits)++s->placed_objects << slot_bits(s);
   case ASK_OBJECT_SIZE:
-    if (world_global(s->world, object)) return world_global(s->world, object)->size;
+    if (world_global(s->world, object))
+      return world_global(s->world, object)->size;
     return world_local(s->world, object) ? world_local(s->world, object)->size : 0;
   case ASK_BYTE_OBJECT: return OBJECT_INTEGER;
   default: return 0;
@@ -97,8 +109,11 @@ static Bits invented_answer(Scenario *s, const Question *question) {
 
 Bits scenario_answer(Scenario *s, const Question *question) {
   const Answer *known = scenario_find(s, question);
-  if (known) return known->value;
-  Bits value = s->oracle.answer ? s->oracle.answer(s->oracle.state, question) : s->invents ? invented_answer(s, question) : plainest_answer(s, question);
+  if (known)
+    return known->value;
+  Bits value = s->oracle.answer ? s->oracle.answer(s->oracle.state, question)
+               : s->invents     ? invented_answer(s, question)
+                                : plainest_answer(s, question);
   scenario_set(s, *question, value);
   return value & bits_mask(question->bits);
 }
@@ -109,7 +124,8 @@ Bits scenario_ask(Scenario *s, QuestionKind kind, Bits a, Bits b, Bits c) {
 }
 
 uint32_t scenario_new_object(Scenario *s, uint64_t size) {
-  uint32_t object = MIN(OBJECT_FIRST_GLOBAL + s->world->globals.count + s->made_objects++, OBJECT_FIRST_LOCAL - 1);
+  uint32_t object = MIN(OBJECT_FIRST_GLOBAL + s->world->globals.count + s->made_objects, OBJECT_FIRST_LOCAL - 1);
+  s->made_objects++;
   scenario_set(s, scenario_question(s, ASK_OBJECT_SIZE, 0, 0, object, 0, 0), size);
   return object;
 }
@@ -122,12 +138,16 @@ typedef struct {
 
 static Invention invent_pointer(Scenario *s) {
   Random *random = &s->random;
-  if (random_percent(random, s->small_percent > 50 ? 0 : 4)) return (Invention){0};
+  if (random_percent(random, s->small_percent > 50 ? 0 : 4))
+    return (Invention){0};
   uint32_t known = s->world->globals.count + s->made_objects;
   bool aliases = known && random_percent(random, s->small_percent > 50 ? 3 : 25);
-  uint32_t object = aliases ? OBJECT_FIRST_GLOBAL + random_below(random, known) : scenario_new_object(s, (uint64_t)1 << (slot_bits(s) - 1));
+  uint32_t object = aliases ? OBJECT_FIRST_GLOBAL + random_below(random, known)
+                            : scenario_new_object(s, (uint64_t)1 << (slot_bits(s) - 1));
   Bits middle = scenario_ask(s, ASK_OBJECT_SIZE, object, 0, 0) / 32 * 16;
-  return (Invention){scenario_ask(s, ASK_OBJECT_BASE, object, 0, 0) + middle + (aliases ? 4 * random_below(random, 3) : 0), object, false};
+  return (Invention){scenario_ask(s, ASK_OBJECT_BASE, object, 0, 0) + middle +
+                         (aliases ? 4 * random_below(random, 3) : 0),
+                     object, false};
 }
 
 static Invention invent(Scenario *s, Type type, unsigned bits) {
@@ -140,35 +160,47 @@ static Invention invent(Scenario *s, Type type, unsigned bits) {
   }
   s->inventions++;
   Invention made = {.object = OBJECT_INTEGER};
-  if (type.kind == TYPE_PTR) made = invent_pointer(s);
-  else if (bits > 1 && random_percent(random, s->small_percent)) made.bits = (Bits)random_below(random, 9) - (random_percent(random, 25) ? 5 : 0);
-  else made.bits = bits == 1 ? random_below(random, 2) : random_boundary_bits(random, bits);
+  if (type.kind == TYPE_PTR)
+    made = invent_pointer(s);
+  else if (bits > 1 && random_percent(random, s->small_percent))
+    made.bits = (Bits)random_below(random, 9) - (random_percent(random, 25) ? 5 : 0);
+  else
+    made.bits = bits == 1 ? random_below(random, 2) : random_boundary_bits(random, bits);
   made.poison = random_percent(random, s->poison_percent);
   return made;
 }
 
-void scenario_offer_cell(Scenario *s, QuestionKind bits_kind, uint32_t index, uint32_t epoch, Type type, unsigned cell) {
-  if (!s->invents) return;
+void scenario_offer_cell(Scenario *s, QuestionKind bits_kind, uint32_t index, uint32_t epoch, Type type,
+                         unsigned cell) {
+  if (!s->invents)
+    return;
   Question question = scenario_question(s, bits_kind, index, type_cell_bits(type, cell), epoch, 0, 0);
-  if (scenario_find(s, &question)) return;
+  if (scenario_find(s, &question))
+    return;
   Invention made = invent(s, type, question.bits);
   scenario_set(s, question, made.bits);
   scenario_set(s, scenario_question(s, bits_kind + 1, index, 0, epoch, 0, 0), made.poison);
-  if (type.kind == TYPE_PTR) scenario_set(s, scenario_question(s, bits_kind + 2, index, 0, epoch, 0, 0), made.object);
+  if (type.kind == TYPE_PTR)
+    scenario_set(s, scenario_question(s, bits_kind + 2, index, 0, epoch, 0, 0), made.object);
 }
 
 void scenario_offer_memory(Scenario *s, uint32_t object, uint64_t address, Type type) {
   unsigned size = (type.bits + 7U) / 8;
   for (unsigned lane = 0; s->invents && lane < type_lanes(type); lane++, address += size) {
     Question first = scenario_question(s, ASK_BYTE_BITS, 0, 0, 0, object, address);
-    if (scenario_find(s, &first)) continue;
+    if (scenario_find(s, &first))
+      continue;
     Invention made = invent(s, type, type.bits);
     for (unsigned i = 0; i < size; i++) {
-      Question byte = scenario_question(s, ASK_BYTE_BITS, 0, 0, 0, object, address + (s->world->big_endian ? size - 1 - i : i));
-      if (scenario_find(s, &byte)) continue;
+      Question byte =
+          scenario_question(s, ASK_BYTE_BITS, 0, 0, 0, object, address + (s->world->big_endian ? size - 1 - i : i));
+      if (scenario_find(s, &byte))
+        continue;
       scenario_set(s, byte, made.bits >> 8 * i);
-      if (made.poison) scenario_set(s, scenario_question(s, ASK_BYTE_POISON, 0, 0, 0, object, byte.arguments[2]), 1);
-      if (type.kind == TYPE_PTR && made.object) scenario_set(s, scenario_question(s, ASK_BYTE_OBJECT, 0, 0, 0, object, byte.arguments[2]), made.object);
+      if (made.poison)
+        scenario_set(s, scenario_question(s, ASK_BYTE_POISON, 0, 0, 0, object, byte.arguments[2]), 1);
+      if (type.kind == TYPE_PTR && made.object)
+        scenario_set(s, scenario_question(s, ASK_BYTE_OBJECT, 0, 0, 0, object, byte.arguments[2]), made.object);
     }
   }
 }

@@ -25,11 +25,12 @@ typedef struct {
 
 void scenario_begin(Scenario *s, const World *world, Oracle oracle); // keeps its storage
 void scenario_invent(Scenario *s, const World *world, uint64_t seed);
-void scenario_close(Scenario *s); // no more oracle, no more invention
+void scenario_close(Scenario *s);                                            // no more oracle, no more invention
 void scenario_assign(Scenario *s, const Scenario *from, const World *world); // the same answers, closed
 void scenario_free(Scenario *s);
 
-// `a`, `b` and `c` are the arguments that the kind takes; `bits` matters only for ASK_ARGUMENT_BITS and ASK_RESULT_BITS.
+// `a`, `b` and `c` are the arguments that the kind takes; `bits` matters only for ASK_ARGUMENT_BITS and
+// ASK_RESULT_BITS.
 Question scenario_question(const Scenario *s, QuestionKind kind, uint32_t index, unsigned bits, Bits a, Bits b, Bits c);
 Bits scenario_answer(Scenario *s, const Question *question);
 Answer *scenario_find(const Scenario *s, const Question *question);

@@ -25,7 +25,8 @@ static bool excludes_every_choice(Replay *replay) {
   Run *source = &replay->runs[SOURCE];
   uint32_t bits = source->chosen_bits;
   bool excluded = bits <= MAX_ENUMERATED_BITS;
-  if (!excluded) return false;
+  if (!excluded)
+    return false;
   for (source->script = 1; excluded && source->script >> bits == 0; source->script++) {
     excluded = run_source(replay, 0) && run_target(replay) && source->chosen_bits <= MAX_ENUMERATED_BITS;
     bits = MAX(bits, source->chosen_bits);
@@ -39,14 +40,17 @@ static bool excludes_every_choice(Replay *replay) {
 
 bool replay_differs(Replay *replay) {
   replay->difference = (Difference){0};
-  return run_source(replay, 0) && run_target(replay) && (!replay->difference.by_choice || excludes_every_choice(replay));
+  return run_source(replay, 0) && run_target(replay) &&
+         (!replay->difference.by_choice || excludes_every_choice(replay));
 }
 
 // Shrinks each of the caller's objects to what the source needs of it, so that any further step leaves it.
 static void tighten_objects(Replay *replay, bool splits) {
   Scenario *s = &replay->scenario;
   VEC_EACH (use, &replay->runs[SOURCE].objects) {
-    if (!use->needed || use->object < OBJECT_FIRST_GLOBAL || use->object >= OBJECT_FIRST_LOCAL || world_global(s->world, use->object)) continue;
+    if (!use->needed || use->object < OBJECT_FIRST_GLOBAL || use->object >= OBJECT_FIRST_LOCAL ||
+        world_global(s->world, use->object))
+      continue;
     // What is reached only by its address need not be the object of any pointer.
     uint32_t object = splits && !use->direct_needs ? scenario_new_object(s, 0) : use->object;
     scenario_set(s, scenario_question(s, ASK_OBJECT_SIZE, 0, 0, use->object, 0, 0), 0);
@@ -57,9 +61,12 @@ static void tighten_objects(Replay *replay, bool splits) {
 
 static bool try_scenario(Replay *replay, uint64_t seed) {
   replay->target_seed = seed + 1;
-  if (!run_source(replay, 0) || (replay->runs[SOURCE].taint & TAINT_GUESS)) return false;
-  if (seed % 4 != 3) tighten_objects(replay, seed % 4 == 2);
-  if (!run_target(replay)) return false;
+  if (!run_source(replay, 0) || (replay->runs[SOURCE].taint & TAINT_GUESS))
+    return false;
+  if (seed % 4 != 3)
+    tighten_objects(replay, seed % 4 == 2);
+  if (!run_target(replay))
+    return false;
   bool differs = replay_differs(replay);
   replay->needs_solver |= replay->difference.by_choice;
   return differs;
@@ -68,7 +75,8 @@ static bool try_scenario(Replay *replay, uint64_t seed) {
 // How much of the source ran to some purpose.
 static uint32_t source_merit(const Run *run) {
   uint32_t merit = run->end == RUN_RETURNED || run->end == RUN_STOPPED ? 8 : 0;
-  VEC_EACH (step, &run->trace) merit += !datum_lane(run, step->result, 0).poison;
+  VEC_EACH (step, &run->trace)
+    merit += !datum_lane(run, step->result, 0).poison;
   return run->end == RUN_UNFINISHED ? 0 : MIN(merit, 8 + run->f->nodes.count);
 }
 
@@ -82,16 +90,21 @@ bool replay_walk(Replay *replay, const World *world, unsigned tries, bool (*foun
   replay->favourites.count = 0;
   for (uint64_t seed = 0; seed < tries; seed++) {
     bool restarts = seed % RESTART_TRIES == INDEPENDENT_TRIES;
-    for (unsigned i = 0; i < GENES; i++) genes[i] = restarts ? 4 * random_next(&random) : kept[i];
-    for (unsigned changes = 1 + random_percent(&random, 30); changes--;) genes[random_below(&random, used)] = random_next(&random);
+    for (unsigned i = 0; i < GENES; i++)
+      genes[i] = restarts ? 4 * random_next(&random) : kept[i];
+    for (unsigned changes = 1 + random_percent(&random, 30); changes--;)
+      genes[random_below(&random, used)] = random_next(&random);
     scenario_invent(&replay->scenario, world, seed);
     replay->scenario.genes = seed < INDEPENDENT_TRIES ? NULL : genes;
     replay->scenario.gene_count = GENES;
     bool is_found = found(replay, seed);
     replay->scenario.genes = NULL;
-    if (is_found) return true;
+    if (is_found)
+      return true;
     uint32_t merit = source_merit(&replay->runs[SOURCE]);
-    if (seed < INDEPENDENT_TRIES || (!restarts && merit < kept_merit && !random_percent(&random, 60 / (kept_merit - merit + 1)))) continue;
+    if (seed < INDEPENDENT_TRIES ||
+        (!restarts && merit < kept_merit && !random_percent(&random, 60 / (kept_merit - merit + 1))))
+      continue;
     memcpy(kept, genes, sizeof kept);
     kept_merit = merit;
     used = MAX(1, MIN(replay->scenario.inventions, GENES));
@@ -109,17 +122,24 @@ bool replay_confirm(Replay *replay) {
   uint64_t shown = 0;
   Difference doubted = {0};
   for (replay->target_seed = 1; replay->target_seed <= TARGET_DRAWS; replay->target_seed++) {
-    if (replay_differs(replay)) return true;
-    if (replay->difference.doubt) doubted = replay->difference;
-    if (!replay->difference.reason || replay->difference.doubt) continue;
+    if (replay_differs(replay))
+      return true;
+    if (replay->difference.doubt)
+      doubted = replay->difference;
+    if (!replay->difference.reason || replay->difference.doubt)
+      continue;
     shown = replay->target_seed;
     unsigned draw = 1;
-    while (draw <= SOURCE_DRAWS && run_source(replay, draw) && run_target(replay)) draw++;
-    if (draw > SOURCE_DRAWS) break;
+    while (draw <= SOURCE_DRAWS && run_source(replay, draw) && run_target(replay))
+      draw++;
+    if (draw > SOURCE_DRAWS)
+      break;
   }
   replay->target_seed = shown;
-  if (shown) replay_differs(replay);
-  else replay->difference = doubted;
+  if (shown)
+    replay_differs(replay);
+  else
+    replay->difference = doubted;
   return shown != 0;
 }
 
@@ -127,49 +147,59 @@ static bool try_answer(Replay *replay, uint32_t index, Bits value, Reason reason
   Scenario *s = &replay->scenario;
   Bits old = s->answers.items[index].value;
   s->answers.items[index].value = value & bits_mask(s->answers.items[index].question.bits);
-  if (replay_differs(replay) && replay->difference.reason == reason) return true;
+  if (replay_differs(replay) && replay->difference.reason == reason)
+    return true;
   s->answers.items[index].value = old;
   return false;
 }
 
-static Bits magnitude(Bits value, unsigned bits) { return bits_negative(value, bits) ? (-value & bits_mask(bits)) : value; }
+static Bits magnitude(Bits value, unsigned bits) {
+  return bits_negative(value, bits) ? (-value & bits_mask(bits)) : value;
+}
 
 static void simplify_number(Replay *replay, uint32_t index, Reason reason) {
   unsigned bits = replay->scenario.answers.items[index].question.bits;
   Bits value = replay->scenario.answers.items[index].value;
   const Bits simple[] = {0, 1, bits_mask(bits), 2, bits_mask(bits) - 1, 3, 4};
   for (size_t i = 0; i < COUNT_OF(simple); i++)
-    if (value == simple[i] || try_answer(replay, index, simple[i], reason)) return;
+    if (value == simple[i] || try_answer(replay, index, simple[i], reason))
+      return;
   for (unsigned power = 3; power < bits && (Bits)1 << power <= magnitude(value, bits); power++) {
     const Bits round[] = {((Bits)1 << power) - 1, (Bits)1 << power, -((Bits)1 << power)};
     for (size_t i = 0; i < COUNT_OF(round); i++)
-      if (try_answer(replay, index, round[i], reason)) return;
+      if (try_answer(replay, index, round[i], reason))
+        return;
   }
 }
 
 // Moves the edge of an object to just beyond what the two runs touch.
 static void simplify_bounds(Replay *replay, uint32_t object, Reason reason) {
   Scenario *s = &replay->scenario;
-  if (world_global(s->world, object) || !replay_differs(replay)) return;
+  if (world_global(s->world, object) || !replay_differs(replay))
+    return;
   ObjectUse source = *run_object(&replay->runs[SOURCE], object), target = *run_object(&replay->runs[TARGET], object);
   uint64_t lowest = MIN(source.lowest, target.lowest), highest = MAX(source.highest, target.highest);
   VEC_EACH (argument, &replay->runs[SOURCE].f->arguments) {
     Datum given = replay->runs[SOURCE].values.items[*argument];
     Lane lane = datum_lane(&replay->runs[SOURCE], given, 0);
-    if (given.type.kind != TYPE_PTR || lane.object != object || lane.bits - source.base > source.size) continue;
+    if (given.type.kind != TYPE_PTR || lane.object != object || lane.bits - source.base > source.size)
+      continue;
     lowest = MIN(lowest, (uint64_t)lane.bits);
     highest = MAX(highest, (uint64_t)lane.bits);
   }
-  Question base = scenario_question(s, ASK_OBJECT_BASE, 0, 0, object, 0, 0), size = scenario_question(s, ASK_OBJECT_SIZE, 0, 0, object, 0, 0);
+  Question base = scenario_question(s, ASK_OBJECT_BASE, 0, 0, object, 0, 0),
+           size = scenario_question(s, ASK_OBJECT_SIZE, 0, 0, object, 0, 0);
   scenario_set(s, base, lowest);
   scenario_set(s, size, highest - lowest);
-  if (lowest <= highest && replay_differs(replay) && replay->difference.reason == reason) return;
+  if (lowest <= highest && replay_differs(replay) && replay->difference.reason == reason)
+    return;
   scenario_set(s, base, source.base);
   scenario_set(s, size, source.size);
 }
 
 static bool holds_address(const Scenario *s, Question bits) {
-  Question object = scenario_question(s, bits.kind + 2, bits.index, 0, bits.arguments[0], bits.arguments[1], bits.arguments[2]);
+  Question object =
+      scenario_question(s, bits.kind + 2, bits.index, 0, bits.arguments[0], bits.arguments[1], bits.arguments[2]);
   const Answer *answer = scenario_find(s, &object);
   return answer && (answer->value >= OBJECT_FIRST_GLOBAL || bits.kind != ASK_BYTE_BITS);
 }
@@ -177,25 +207,33 @@ static bool holds_address(const Scenario *s, Question bits) {
 static void simplify_answer(Replay *replay, uint32_t index, unsigned round, Reason reason) {
   Answer answer = replay->scenario.answers.items[index];
   switch (answer.question.kind) {
-  case ASK_ARGUMENT_BITS: case ASK_BYTE_BITS: case ASK_RESULT_BITS:
-    if (round && !holds_address(&replay->scenario, answer.question)) simplify_number(replay, index, reason);
+  case ASK_ARGUMENT_BITS:
+  case ASK_BYTE_BITS:
+  case ASK_RESULT_BITS:
+    if (round && !holds_address(&replay->scenario, answer.question))
+      simplify_number(replay, index, reason);
     break;
   case ASK_BYTE_OBJECT:
-    if (!round && answer.value != OBJECT_INTEGER) try_answer(replay, index, OBJECT_INTEGER, reason);
+    if (!round && answer.value != OBJECT_INTEGER)
+      try_answer(replay, index, OBJECT_INTEGER, reason);
     break;
   case ASK_OBJECT_BASE:
-    if (round && answer.question.arguments[0] < OBJECT_FIRST_LOCAL) simplify_bounds(replay, (uint32_t)answer.question.arguments[0], reason);
+    if (round && answer.question.arguments[0] < OBJECT_FIRST_LOCAL)
+      simplify_bounds(replay, (uint32_t)answer.question.arguments[0], reason);
     break;
   default:
-    if (answer.question.bits == 1 && answer.value) try_answer(replay, index, 0, reason);
+    if (answer.question.bits == 1 && answer.value)
+      try_answer(replay, index, 0, reason);
   }
 }
 
 void replay_simplify(Replay *replay) {
   Reason reason = replay->difference.reason;
-  if (replay->difference.by_choice) return; // only the solver could tell whether a simpler input still fails
+  if (replay->difference.by_choice)
+    return; // only the solver could tell whether a simpler input still fails
   for (unsigned round = 0; round < 3; round++)
-    for (uint32_t i = 0; i < MIN(replay->scenario.answers.count, MAX_SIMPLIFIED_ANSWERS); i++) simplify_answer(replay, i, round, reason);
+    for (uint32_t i = 0; i < MIN(replay->scenario.answers.count, MAX_SIMPLIFIED_ANSWERS); i++)
+      simplify_answer(replay, i, round, reason);
   REQUIRE(replay_differs(replay));
 }
 

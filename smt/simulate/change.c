@@ -8,21 +8,27 @@ static const Function *after_of(const Change *change) { return change->world->fu
 
 bool change_touches(const World *world, Value v) {
   const Function *before = world->functions[SOURCE], *after = world->functions[TARGET];
-  if (!ir_is_placed(before, v) || !ir_is_placed(after, v)) return ir_is_placed(before, v) != ir_is_placed(after, v);
-  if (!operation_equal(ir_operation(before, v), ir_operation(after, v)) || ir_operand_count(before, v) != ir_operand_count(after, v)) return true;
+  if (!ir_is_placed(before, v) || !ir_is_placed(after, v))
+    return ir_is_placed(before, v) != ir_is_placed(after, v);
+  if (!operation_equal(ir_operation(before, v), ir_operation(after, v)) ||
+      ir_operand_count(before, v) != ir_operand_count(after, v))
+    return true;
   for (uint32_t i = 0; i < ir_operand_count(after, v); i++) {
     const Use *old = ir_use(before, ir_slot(before, v, i)), *now = ir_use(after, ir_slot(after, v, i));
-    if (old->value != now->value || old->attributes != now->attributes) return true;
+    if (old->value != now->value || old->attributes != now->attributes)
+      return true;
   }
   return false;
 }
 
 static void suspect(Change *change, Value v) {
-  if (ir_is_placed(after_of(change), v) && map_add(&change->queued, v)) vec_push(&change->suspects, v);
+  if (ir_is_placed(after_of(change), v) && map_add(&change->queued, v))
+    vec_push(&change->suspects, v);
 }
 
 static void suspect_users(Change *change, Value v) {
-  IR_EACH_USE (use, after_of(change), v) suspect(change, ir_user(after_of(change), use));
+  IR_EACH_USE (use, after_of(change), v)
+    suspect(change, ir_user(after_of(change), use));
 }
 
 static bool is_free(const Function *f, Value v) { return ir_is_pure(f, v) || ir_op(f, v) == OP_ANYEXT; }
@@ -30,10 +36,14 @@ static bool is_free(const Function *f, Value v) { return ir_is_pure(f, v) || ir_
 // Only what is pure may appear or move, and only what has no effect may go. A phi or a choice stays in its block.
 static bool keeps_skeleton(const Change *change, Value v, bool was_unlinked) {
   const Function *before = before_of(change), *after = after_of(change);
-  if (!ir_is_placed(after, v)) return !ir_is_placed(before, v) || ir_is_removable(before, v);
-  if (!ir_is_placed(before, v)) return is_free(after, v) || ir_op(after, v) == OP_PHI;
-  if (ir_is_pure(before, v) && ir_is_pure(after, v)) return true;
-  return !was_unlinked && ir_block(before, v) == ir_block(after, v) && (is_free(before, v) ? is_free(after, v) : ir_op(before, v) == ir_op(after, v));
+  if (!ir_is_placed(after, v))
+    return !ir_is_placed(before, v) || ir_is_removable(before, v);
+  if (!ir_is_placed(before, v))
+    return is_free(after, v) || ir_op(after, v) == OP_PHI;
+  if (ir_is_pure(before, v) && ir_is_pure(after, v))
+    return true;
+  return !was_unlinked && ir_block(before, v) == ir_block(after, v) &&
+         (is_free(before, v) ? is_free(after, v) : ir_op(before, v) == ir_op(after, v));
 }
 
 static bool collect_suspects(Change *change) {
@@ -44,14 +54,21 @@ static bool collect_suspects(Change *change) {
   VEC_EACH (write, &after->journal.nodes) {
     Value v = write->id;
     bool was_fixed = v < before->nodes.count && (ir_node(before, v)->state == NODE_FIXED || ir_is_constant(before, v));
-    if (was_fixed ? !operation_equal(ir_operation(before, v), ir_operation(after, v)) : !keeps_skeleton(change, v, write->old.state != NODE_PLACED)) return false;
-    if (change_touches(change->world, v)) suspect(change, v);
+    if (was_fixed ? !operation_equal(ir_operation(before, v), ir_operation(after, v))
+                  : !keeps_skeleton(change, v, write->old.state != NODE_PLACED))
+      return false;
+    if (change_touches(change->world, v))
+      suspect(change, v);
   }
   VEC_EACH (write, &after->journal.uses) {
     Value user = ir_user(after, write->id);
-    if (user < before->nodes.count && ir_is_constant(before, user) && ir_use(after, write->id)->value != ir_use(before, write->id)->value) return false;
-    if (!change_touches(change->world, user)) continue;
-    if (!keeps_skeleton(change, user, false)) return false;
+    if (user < before->nodes.count && ir_is_constant(before, user) &&
+        ir_use(after, write->id)->value != ir_use(before, write->id)->value)
+      return false;
+    if (!change_touches(change->world, user))
+      continue;
+    if (!keeps_skeleton(change, user, false))
+      return false;
     suspect(change, user);
   }
   return true;
@@ -61,18 +78,26 @@ typedef enum { OF_VALUES, OF_RESULT, OF_SAFETY } Subject;
 
 // Widens the window until the goal is proved or there is nothing more to see.
 static bool prove(Change *change, Subject subject, GoalKind kind, Value old, Value now, Effort effort) {
-  static const struct { unsigned depth; bool through_phis; } windows[] = {{3, false}, {8, false}, {8, true}, {40, true}};
+  static const struct {
+    unsigned depth;
+    bool through_phis;
+  } windows[] = {{3, false}, {8, false}, {8, true}, {40, true}};
   for (unsigned solves = 0; solves < 1U + (effort != EFFORT_REWRITE); solves++) {
     uint32_t seen = UINT32_MAX;
     for (size_t i = 0; i < COUNT_OF(windows); i++) {
       change_choose_expanded(change, (Value[]){old, now}, 2, windows[i].depth, windows[i].through_phis);
-      if (change->expanded.count == seen) continue;
+      if (change->expanded.count == seen)
+        continue;
       seen = change->expanded.count;
       refiner_reset(change->refiner, change->world);
       Role role = subject == OF_SAFETY ? ROLE_SAFE : ROLE_VALUE;
-      Expr source = subject == OF_VALUES ? change_value(change, SOURCE, old) : change_operation(change, SOURCE, old, role);
-      Expr target = subject == OF_VALUES ? change_value(change, TARGET, now) : change_operation(change, TARGET, now, role);
-      if (source && target && refiner_prove(change->refiner, (Goal){kind, source, target, NULL, 0}, solves ? effort : EFFORT_REWRITE)) return true;
+      Expr source =
+          subject == OF_VALUES ? change_value(change, SOURCE, old) : change_operation(change, SOURCE, old, role);
+      Expr target =
+          subject == OF_VALUES ? change_value(change, TARGET, now) : change_operation(change, TARGET, now, role);
+      if (source && target &&
+          refiner_prove(change->refiner, (Goal){kind, source, target, NULL, 0}, solves ? effort : EFFORT_REWRITE))
+        return true;
     }
   }
   return false;
@@ -92,46 +117,61 @@ static bool operands_refine(Change *change, Value v) {
   const Function *before = before_of(change), *after = after_of(change);
   for (uint32_t i = 0; i < ir_operand_count(after, v); i++) {
     const Use old = *ir_use(before, ir_slot(before, v, i)), now = *ir_use(after, ir_slot(after, v, i));
-    if (old.attributes != now.attributes) return false;
-    if (old.value == now.value && change_is_stable(change, now.value)) continue;
+    if (old.attributes != now.attributes)
+      return false;
+    if (old.value == now.value && change_is_stable(change, now.value))
+      continue;
     bool is_address = ir_slot(after, v, i) == ir_address_slot(after, v);
-    if (ir_op(after, now.value) == OP_BLOCK || !prove(change, OF_VALUES, is_address ? GOAL_ADDRESS : GOAL_REFINES, old.value, now.value, change->effort)) return false;
+    if (ir_op(after, now.value) == OP_BLOCK ||
+        !prove(change, OF_VALUES, is_address ? GOAL_ADDRESS : GOAL_REFINES, old.value, now.value, change->effort))
+      return false;
   }
   return true;
 }
 
 static void destabilize(Change *change, Value v) {
-  if (!map_add(&change->unstable, v)) return;
+  if (!map_add(&change->unstable, v))
+    return;
   change->unsettled = true;
   suspect_users(change, v);
 }
 
 static bool examine(Change *change, Value v) {
   const Function *before = before_of(change), *after = after_of(change);
-  if (!ir_is_placed(before, v)) return true; // its users have changed
-  if (!type_equal(ir_type(before, v), ir_type(after, v))) suspect_users(change, v);
+  if (!ir_is_placed(before, v))
+    return true; // its users have changed
+  if (!type_equal(ir_type(before, v), ir_type(after, v)))
+    suspect_users(change, v);
   if (opcode_is_division(ir_op(after, v))) {
-    if (!prove(change, OF_SAFETY, GOAL_IMPLIES, v, v, change->effort)) return false;
+    if (!prove(change, OF_SAFETY, GOAL_IMPLIES, v, v, change->effort))
+      return false;
   } else if (!is_free(after, v)) {
-    if (!same_effect(change, v) || !operands_refine(change, v)) return false;
-    if (ir_operation(before, v)->variant != ir_operation(after, v)->variant) destabilize(change, v);
+    if (!same_effect(change, v) || !operands_refine(change, v))
+      return false;
+    if (ir_operation(before, v)->variant != ir_operation(after, v)->variant)
+      destabilize(change, v);
     return true;
   }
   // A value that does not refine may still be put right by its users, as a mask does for a shift.
-  if (change_is_stable(change, v) && ir_use_count(after, v) && !prove(change, OF_RESULT, GOAL_REFINES, v, v, MIN(change->effort, EFFORT_BRIEF))) destabilize(change, v);
+  if (change_is_stable(change, v) && ir_use_count(after, v) &&
+      !prove(change, OF_RESULT, GOAL_REFINES, v, v, MIN(change->effort, EFFORT_BRIEF)))
+    destabilize(change, v);
   return true;
 }
 
 bool change_prove(Change *change, Effort effort) {
-  if (!collect_suspects(change)) return false;
+  if (!collect_suspects(change))
+    return false;
   change->effort = effort;
   uint32_t limit = MIN_SUSPECTS + MAX_SUSPECTS_PER_WRITE * change->suspects.count;
   // A proof may have leaned on a value that later turned out to be unstable, so the last round must find none.
   for (uint32_t examined = 0; examined < limit;) {
     change->unsettled = false;
     for (uint32_t i = 0; i < change->suspects.count; i++, examined++)
-      if (examined >= limit || !examine(change, change->suspects.items[i])) return false;
-    if (!change->unsettled) return true;
+      if (examined >= limit || !examine(change, change->suspects.items[i]))
+        return false;
+    if (!change->unsettled)
+      return true;
   }
   return false;
 }

@@ -16,7 +16,10 @@ typedef struct {
   Map queued;
   Map unstable; // values that exist on both sides but do not refine
   Map expanded, built;
-  VEC(struct Frame { uint32_t parent; Value block; }) frames;
+  VEC(struct Frame {
+    uint32_t parent;
+    Value block;
+  }) frames;
   uint32_t steps;
   bool unsettled;
 } Change;

@@ -12,11 +12,16 @@ static uint64_t built_key(KeyKind kind, uint32_t frame, Value v) { return key_pa
 
 bool change_is_stable(const Change *change, Value v) {
   const Function *before = side_function(change, SOURCE), *after = side_function(change, TARGET);
-  if (v < after->nodes.count && !ir_is_placed(after, v) && ir_node(after, v)->state != NODE_ERASED && ir_node(after, v)->state < NODE_DETACHED) return true;
-  return ir_is_placed(before, v) && ir_is_placed(after, v) && type_equal(ir_type(before, v), ir_type(after, v)) && !map_get(&change->unstable, v);
+  if (v < after->nodes.count && !ir_is_placed(after, v) && ir_node(after, v)->state != NODE_ERASED &&
+      ir_node(after, v)->state < NODE_DETACHED)
+    return true;
+  return ir_is_placed(before, v) && ir_is_placed(after, v) && type_equal(ir_type(before, v), ir_type(after, v)) &&
+         !map_get(&change->unstable, v);
 }
 
-static bool is_computed(const Function *f, Value v) { return ir_is_pure(f, v) || opcode_is_division(ir_op(f, v)) || ir_op(f, v) == OP_ANYEXT; }
+static bool is_computed(const Function *f, Value v) {
+  return ir_is_pure(f, v) || opcode_is_division(ir_op(f, v)) || ir_op(f, v) == OP_ANYEXT;
+}
 
 void change_choose_expanded(Change *change, const Value *roots, uint32_t count, unsigned depth, bool through_phis) {
   IdList pending = {0}; // pairs of a value and the depth that is left
@@ -32,10 +37,13 @@ void change_choose_expanded(Change *change, const Value *roots, uint32_t count, 
     Value v = pending.items[at];
     uint32_t left = pending.items[at + 1];
     bool is_stable = change_is_stable(change, v);
-    if (is_stable && (!left || change->expanded.count > MAX_EXPANDED)) continue;
+    if (is_stable && (!left || change->expanded.count > MAX_EXPANDED))
+      continue;
     for (Side side = SOURCE; side <= TARGET; side++) {
       const Function *f = side_function(change, side);
-      if (!ir_is_placed(f, v) || !(is_computed(f, v) || (ir_op(f, v) == OP_PHI && (through_phis || !is_stable))) || !map_add(&change->expanded, key_pair(side, v))) continue;
+      if (!ir_is_placed(f, v) || !(is_computed(f, v) || (ir_op(f, v) == OP_PHI && (through_phis || !is_stable))) ||
+          !map_add(&change->expanded, key_pair(side, v)))
+        continue;
       for (uint32_t i = 0; i < ir_operand_count(f, v); i++) {
         vec_push(&pending, ir_operand(f, v, i));
         vec_push(&pending, left - is_stable);
@@ -47,23 +55,32 @@ void change_choose_expanded(Change *change, const Value *roots, uint32_t count, 
 
 static uint32_t own_frame(const Change *change, const Function *f, uint32_t frame, Value v) {
   Value block = ir_block(f, v);
-  while (frame && (!block || (block != change->frames.items[frame].block && cfg_block_dominates(change->cfg, block, change->frames.items[frame].block)))) frame = change->frames.items[frame].parent;
+  while (frame && (!block || (block != change->frames.items[frame].block &&
+                              cfg_block_dominates(change->cfg, block, change->frames.items[frame].block))))
+    frame = change->frames.items[frame].parent;
   return frame;
 }
 
-static Expr shared(Change *change, KeyKind kind, uint32_t frame, Value v, Type type, bool may_be_undef, Text attributes) {
+static Expr shared(Change *change, KeyKind kind, uint32_t frame, Value v, Type type, bool may_be_undef,
+                   Text attributes) {
   Exprs *x = &change->refiner->exprs;
   Expr e = map_get(&change->built, built_key(kind, frame, v));
-  if (!e) map_put(&change->built, built_key(kind, frame, v), e = kind == KEY_CHOICE ? expr_choice(x, type) : expr_leaf(x, type, may_be_undef, attributes));
+  if (!e)
+    map_put(&change->built, built_key(kind, frame, v),
+            e = kind == KEY_CHOICE ? expr_choice(x, type) : expr_leaf(x, type, may_be_undef, attributes));
   return e;
 }
 
-static bool extends_arbitrarily(const Function *f, Value v) { return ir_is_placed(f, v) && (ir_op(f, v) == OP_ANYEXT || (ir_op(f, v) == OP_LOAD && ir_operation(f, v)->variant == OP_ANYEXT)); }
+static bool extends_arbitrarily(const Function *f, Value v) {
+  return ir_is_placed(f, v) &&
+         (ir_op(f, v) == OP_ANYEXT || (ir_op(f, v) == OP_LOAD && ir_operation(f, v)->variant == OP_ANYEXT));
+}
 
 // The source chooses what the target does; or zeroes, where the target no longer chooses.
 static Expr high_bits(Change *change, uint32_t frame, Value v, Type type) {
   const Function *after = side_function(change, TARGET);
-  if (!extends_arbitrarily(after, v) || !type_equal(ir_type(after, v), type)) return type.lanes ? 0 : expr_int(&change->refiner->exprs, type, 0);
+  if (!extends_arbitrarily(after, v) || !type_equal(ir_type(after, v), type))
+    return type.lanes ? 0 : expr_int(&change->refiner->exprs, type, 0);
   return shared(change, KEY_CHOICE, frame, v, type, false, 0);
 }
 
@@ -78,20 +95,23 @@ static Expr build_operation(Change *change, Side side, uint32_t frame, Value v, 
   for (uint32_t i = 0; i < count && complete; i++) {
     operands[i] = build(change, side, frame, ir_operand(f, v, i));
     complete = operands[i] != 0;
-    if (complete) operands[i] = expr_restrict(x, operands[i], ir_use(f, ir_slot(f, v, i))->attributes, true);
+    if (complete)
+      operands[i] = expr_restrict(x, operands[i], ir_use(f, ir_slot(f, v, i))->attributes, true);
   }
   if (ir_op(f, v) == OP_ANYEXT) {
     operands[count] = high_bits(change, frame, v, ir_type(f, v));
     complete &= operands[count++] != 0;
   }
   Expr e = complete ? expr_make(x, role, expr_operation(f, v), operands, count) : 0;
-  if (operands != few) free(operands);
+  if (operands != few)
+    free(operands);
   return e && role == ROLE_VALUE ? expr_restrict(x, e, ir_operation(f, v)->attributes, false) : e;
 }
 
 static bool is_within(const Change *change, uint32_t frame, Value block) {
   unsigned depth = 0;
-  for (; frame && change->frames.items[frame].block != block; frame = change->frames.items[frame].parent) depth++;
+  for (; frame && change->frames.items[frame].block != block; frame = change->frames.items[frame].parent)
+    depth++;
   return frame || depth >= MAX_FRAME_DEPTH;
 }
 
@@ -108,11 +128,15 @@ static Expr build_phi(Change *change, Side side, uint32_t frame, Value phi) {
   }
   Expr edge = shared(change, KEY_CHOICE, frame, block, type_int(32), false, 0), result = 0;
   VEC_EACH (from, &cfg_block(change->cfg, block)->predecessors) {
-    if (!cfg_reachable(change->cfg, *from)) continue;
+    if (!cfg_reachable(change->cfg, *from))
+      continue;
     Expr incoming = build(change, side, earlier, ir_phi_incoming(f, phi, *from));
-    if (!incoming) return 0;
+    if (!incoming)
+      return 0;
     Expr taken = expr_compare(x, CMP_EQ, edge, expr_int(x, type_int(32), ir_index(f, *from)));
-    result = result ? expr_make(x, ROLE_VALUE, operation(OP_SELECT, ir_type(f, phi)), (Expr[]){taken, incoming, result}, 3) : incoming;
+    result = result
+                 ? expr_make(x, ROLE_VALUE, operation(OP_SELECT, ir_type(f, phi)), (Expr[]){taken, incoming, result}, 3)
+                 : incoming;
   }
   return result ? expr_restrict(x, result, ir_operation(f, phi)->attributes, true) : 0;
 }
@@ -121,21 +145,28 @@ static Expr build_load(Change *change, Side side, uint32_t frame, Value v) {
   const Operation *is = ir_operation(side_function(change, side), v);
   Exprs *x = &change->refiner->exprs;
   Expr loaded = shared(change, KEY_LEAF, frame, v, load_memory_type(is), change->world->leaks_undef, is->attributes);
-  if (is->variant != OP_ANYEXT) return is->variant ? expr_cast(x, is->variant, loaded, is->type) : loaded;
-  return expr_make(x, ROLE_VALUE, operation(OP_ANYEXT, is->type), (Expr[]){loaded, high_bits(change, frame, v, is->type)}, 2);
+  if (is->variant != OP_ANYEXT)
+    return is->variant ? expr_cast(x, is->variant, loaded, is->type) : loaded;
+  return expr_make(x, ROLE_VALUE, operation(OP_ANYEXT, is->type),
+                   (Expr[]){loaded, high_bits(change, frame, v, is->type)}, 2);
 }
 
 static Expr build_anew(Change *change, Side side, uint32_t frame, Value v) {
   const Function *f = side_function(change, side), *before = side_function(change, SOURCE);
   Opcode op = ir_op(f, v);
-  if (op == OP_LOAD) return build_load(change, side, frame, v);
+  if (op == OP_LOAD)
+    return build_load(change, side, frame, v);
   if (map_get(&change->expanded, key_pair(side, v))) {
-    if (op != OP_PHI) return build_operation(change, side, frame, v, ROLE_VALUE);
-    if (!is_within(change, frame, ir_block(f, v))) return build_phi(change, side, frame, v);
+    if (op != OP_PHI)
+      return build_operation(change, side, frame, v, ROLE_VALUE);
+    if (!is_within(change, frame, ir_block(f, v)))
+      return build_phi(change, side, frame, v);
   }
   if (change_is_stable(change, v)) {
     Opcode old = ir_op(before, v);
-    return shared(change, KEY_LEAF, frame, v, ir_type(f, v), change->world->has_undef && old != OP_ARGUMENT && old != OP_FREEZE && old != OP_ALLOCA, ir_operation(before, v)->attributes);
+    return shared(change, KEY_LEAF, frame, v, ir_type(f, v),
+                  change->world->has_undef && old != OP_ARGUMENT && old != OP_FREEZE && old != OP_ALLOCA,
+                  ir_operation(before, v)->attributes);
   }
   // Nothing is known of it on the other side.
   return expr_leaf(&change->refiner->exprs, ir_type(f, v), change->world->has_undef, 0);
@@ -143,14 +174,19 @@ static Expr build_anew(Change *change, Side side, uint32_t frame, Value v) {
 
 static Expr build(Change *change, Side side, uint32_t frame, Value v) {
   const Function *f = side_function(change, side);
-  if (ir_is_constant(f, v)) return expr_constant(&change->refiner->exprs, f, v);
+  if (ir_is_constant(f, v))
+    return expr_constant(&change->refiner->exprs, f, v);
   frame = own_frame(change, f, frame, v);
   Expr e = map_get(&change->built, built_key((KeyKind)side, frame, v));
-  if (e || ++change->steps > MAX_STEPS) return e;
+  if (e || ++change->steps > MAX_STEPS)
+    return e;
   e = build_anew(change, side, frame, v);
-  if (e) map_put(&change->built, built_key((KeyKind)side, frame, v), e);
+  if (e)
+    map_put(&change->built, built_key((KeyKind)side, frame, v), e);
   return e;
 }
 
 Expr change_value(Change *change, Side side, Value v) { return build(change, side, 0, v); }
-Expr change_operation(Change *change, Side side, Value v, Role role) { return build_operation(change, side, 0, v, role); }
+Expr change_operation(Change *change, Side side, Value v, Role role) {
+  return build_operation(change, side, 0, v, role);
+}

@@ -6,9 +6,12 @@ enum { MAX_CARRIED_FACTS = 8, MAX_PARTNERS = 12, MAX_GENERALIZED_DEPTH = 2000, M
 
 static bool same_shape(const Exprs *x, Expr a, Expr b) {
   const ExprNode *left = expr_node(x, a), *right = expr_node(x, b);
-  if (left->role == ROLE_LEAF || left->role != right->role || left->count != right->count || !operation_equal(&left->is, &right->is)) return false;
+  if (left->role == ROLE_LEAF || left->role != right->role || left->count != right->count ||
+      !operation_equal(&left->is, &right->is))
+    return false;
   for (uint32_t i = 0; i < left->count; i++)
-    if (!type_equal(expr_type(x, expr_operand(x, a, i)), expr_type(x, expr_operand(x, b, i)))) return false;
+    if (!type_equal(expr_type(x, expr_operand(x, a, i)), expr_type(x, expr_operand(x, b, i))))
+      return false;
   return true;
 }
 
@@ -19,30 +22,37 @@ static bool leaf_admits(const ExprNode *leaf, const ExprNode *value) {
 
 static bool is_instance(Simulation *s, Map *bound, Expr pattern, Expr e, unsigned depth) {
   const Exprs *x = s->exprs;
-  if (pattern <= s->last_argument) return pattern == e;
+  if (pattern <= s->last_argument)
+    return pattern == e;
   Expr earlier = map_get(bound, pattern);
-  if (earlier) return earlier == e;
+  if (earlier)
+    return earlier == e;
   map_put(bound, pattern, e);
-  if (expr_node(x, pattern)->role == ROLE_LEAF) return leaf_admits(expr_node(x, pattern), expr_node(x, e));
+  if (expr_node(x, pattern)->role == ROLE_LEAF)
+    return leaf_admits(expr_node(x, pattern), expr_node(x, e));
   bool matches = depth < MAX_MATCHED_DEPTH && same_shape(x, pattern, e);
-  for (uint32_t i = 0; matches && i < expr_node(x, pattern)->count; i++) matches = is_instance(s, bound, expr_operand(x, pattern, i), expr_operand(x, e, i), depth + 1);
+  for (uint32_t i = 0; matches && i < expr_node(x, pattern)->count; i++)
+    matches = is_instance(s, bound, expr_operand(x, pattern, i), expr_operand(x, e, i), depth + 1);
   return matches;
 }
 
 // The most specific pattern of which both are instances. Equal pairs of differing parts get the same unknown.
 static Expr generalize(Exprs *x, Map *merged, Expr a, Expr b, unsigned depth) {
   Expr result = a == b ? a : map_get(merged, key_pair(a, b));
-  if (result) return result;
+  if (result)
+    return result;
   const ExprNode left = *expr_node(x, a), right = *expr_node(x, b);
   if (depth < MAX_GENERALIZED_DEPTH && same_shape(x, a, b)) {
     Expr *operands = NEW(Expr, left.count);
-    for (uint32_t i = 0; i < left.count; i++) operands[i] = generalize(x, merged, expr_operand(x, a, i), expr_operand(x, b, i), depth + 1);
+    for (uint32_t i = 0; i < left.count; i++)
+      operands[i] = generalize(x, merged, expr_operand(x, a, i), expr_operand(x, b, i), depth + 1);
     result = expr_make(x, left.role, left.is, operands, left.count);
     free(operands);
   } else {
     result = expr_leaf(x, expr_type(x, a), left.may_be_undef || right.may_be_undef, 0);
     x->nodes.items[result].never_poison = left.never_poison && right.never_poison;
-    if (left.role == ROLE_LEAF && right.role == ROLE_LEAF && left.is.attributes == right.is.attributes) x->nodes.items[result].is.attributes = left.is.attributes;
+    if (left.role == ROLE_LEAF && right.role == ROLE_LEAF && left.is.attributes == right.is.attributes)
+      x->nodes.items[result].is.attributes = left.is.attributes;
   }
   map_put(merged, key_pair(a, b), result);
   return result;
@@ -62,15 +72,19 @@ static bool is_phi_here(const Simulation *s, const Path *path, Side side, Value 
 static Expr try_partner(Simulation *s, const Path *path, Expr source, Value v, Effort effort) {
   Expr target = path_value(s, path, TARGET, v);
   Type from = expr_type(s->exprs, source), to = expr_type(s->exprs, target);
-  if (type_equal(from, to)) return path_proves(s, path, GOAL_REFINES, source, target, effort) ? source : 0;
-  if (!type_is_scalar_int(from) || !type_is_scalar_int(to)) return 0;
+  if (type_equal(from, to))
+    return path_proves(s, path, GOAL_REFINES, source, target, effort) ? source : 0;
+  if (!type_is_scalar_int(from) || !type_is_scalar_int(to))
+    return 0;
   Opcode used = (Opcode)map_get(&s->relations, v);
-  for (unsigned i = 0; i < (from.bits > to.bits || used == OP_ZEXT ? 1U : 2U); i++) {
-    Opcode relation = from.bits > to.bits ? OP_TRUNC : i || used == OP_ZEXT ? OP_ZEXT : OP_SEXT;
+  Opcode preferred = s->prefers_zext ? OP_ZEXT : OP_SEXT, other = s->prefers_zext ? OP_SEXT : OP_ZEXT;
+  for (unsigned i = 0; i < (from.bits > to.bits || used == other ? 1U : 2U); i++) {
+    Opcode relation = from.bits > to.bits ? OP_TRUNC : i || used == other ? other : preferred;
     Expr resized = expr_cast(s->exprs, relation, source, to);
-    if (!path_proves(s, path, GOAL_REFINES, resized, target, effort)) continue;
+    if (!path_proves(s, path, GOAL_REFINES, resized, target, effort))
+      continue;
     // Both extensions often fit the first value of a loop. If the wrong one was taken, everything since is too weak.
-    s->restart |= used == OP_SEXT && relation == OP_ZEXT;
+    s->restart |= used == preferred && relation == other;
     map_put(&s->relations, v, relation);
     return resized;
   }
@@ -86,10 +100,12 @@ static void list_partners(Simulation *s, const Path *path, Value v, uint32_t nth
   VEC_EACH (candidate, live_at(s, path, SOURCE)) {
     Expr e = path_value(s, path, SOURCE, *candidate);
     bool is_phi = is_phi_here(s, path, SOURCE, *candidate);
-    if (!is_phi && !(path->target_forked && e >= path->first_new)) continue;
+    if (!is_phi && !(path->target_forked && e >= path->first_new))
+      continue;
     vec_push(partners, e);
     nth += is_phi;
-    if (is_named ? ir_node(source, *candidate)->spelling.name != name : !is_phi || nth != nth_phi) continue;
+    if (is_named ? ir_node(source, *candidate)->spelling.name != name : !is_phi || nth != nth_phi)
+      continue;
     vec_last(partners) = partners->items[0];
     partners->items[0] = e;
   }
@@ -97,21 +113,28 @@ static void list_partners(Simulation *s, const Path *path, Value v, uint32_t nth
 
 static Expr find_partner(Simulation *s, const Path *path, Value v, const IdList *partners) {
   Expr own = path_value(s, path, TARGET, v), found = 0;
-  if (partners->count) found = try_partner(s, path, partners->items[0], v, EFFORT_REWRITE);
-  if (!found && id_list_contains(partners, own)) return own;
-  for (uint32_t i = 1; !found && i < MIN(partners->count, MAX_PARTNERS); i++) found = try_partner(s, path, partners->items[i], v, EFFORT_REWRITE);
-  for (uint32_t i = 0; !found && s->effort != EFFORT_REWRITE && i < MIN(partners->count, MAX_PARTNERS); i++) found = try_partner(s, path, partners->items[i], v, i ? EFFORT_BRIEF : s->effort);
+  if (partners->count)
+    found = try_partner(s, path, partners->items[0], v, EFFORT_REWRITE);
+  if (!found && id_list_contains(partners, own))
+    return own;
+  for (uint32_t i = 1; !found && i < MIN(partners->count, MAX_PARTNERS); i++)
+    found = try_partner(s, path, partners->items[i], v, EFFORT_REWRITE);
+  for (uint32_t i = 0; !found && s->effort != EFFORT_REWRITE && i < MIN(partners->count, MAX_PARTNERS); i++)
+    found = try_partner(s, path, partners->items[i], v, i ? EFFORT_BRIEF : s->effort);
   return found ? found : own;
 }
 
-// Where a phi of the target refines one of the source, it is given the source's expression, so that the two stay related.
+// Where a phi of the target refines one of the source, it is given the source's expression, so that the two stay
+// related.
 static void align_phis(Simulation *s, Path *path) {
   IdList partners = {0};
   uint32_t nth_phi = 0;
   VEC_EACH (v, live_at(s, path, TARGET)) {
     bool is_phi = is_phi_here(s, path, TARGET, *v);
     nth_phi += is_phi;
-    if (!is_phi && !(path->target_forked && (path_value(s, path, TARGET, *v) >= path->first_new || ir_op(s->world->functions[TARGET], *v) == OP_PHI))) continue;
+    if (!is_phi && !(path->target_forked && (path_value(s, path, TARGET, *v) >= path->first_new ||
+                                             ir_op(s->world->functions[TARGET], *v) == OP_PHI)))
+      continue;
     list_partners(s, path, *v, is_phi ? nth_phi : 0, &partners);
     path_define(path, TARGET, *v, find_partner(s, path, *v, &partners));
   }
@@ -120,18 +143,22 @@ static void align_phis(Simulation *s, Path *path) {
 
 static Expr fact_with_key(const Path *path, uint64_t key) {
   for (uint32_t i = path->facts.count; i--;)
-    if (path->fact_keys.items[i] == key) return path->facts.items[i];
+    if (path->fact_keys.items[i] == key)
+      return path->facts.items[i];
   return 0;
 }
 
 static Cut first_arrival(Simulation *s, const Path *path) {
   Cut cut = {.at = {path->at[SOURCE], path->at[TARGET]}, .pending = true};
   for (Side side = SOURCE; side <= TARGET; side++)
-    VEC_EACH (v, live_at(s, path, side)) vec_push(&cut.values, (Binding){key_pair(side, *v), path_value(s, path, side, *v)});
+    VEC_EACH (v, live_at(s, path, side))
+      vec_push(&cut.values, (Binding){key_pair(side, *v), path_value(s, path, side, *v)});
   for (uint32_t i = 0; i < path->facts.count; i++) {
-    if (!path->fact_keys.items[i] || fact_with_key(path, path->fact_keys.items[i]) != path->facts.items[i]) continue;
+    if (!path->fact_keys.items[i] || fact_with_key(path, path->fact_keys.items[i]) != path->facts.items[i])
+      continue;
     vec_push(&cut.facts, (Binding){path->fact_keys.items[i], path->facts.items[i]});
-    if (cut.facts.count > MAX_CARRIED_FACTS) vec_remove(&cut.facts, 0);
+    if (cut.facts.count > MAX_CARRIED_FACTS)
+      vec_remove(&cut.facts, 0);
   }
   return cut;
 }
@@ -140,8 +167,11 @@ static bool covers(Simulation *s, const Cut *cut, const Path *path) {
   Map *bound = &s->scratch;
   bool covered = true;
   map_clear(bound);
-  VEC_EACH (value, &cut->values) covered = covered && is_instance(s, bound, value->expr, map_get(&path->values, value->key), 0);
-  VEC_EACH (fact, &cut->facts) covered = covered && fact_with_key(path, fact->key) && is_instance(s, bound, fact->expr, fact_with_key(path, fact->key), 0);
+  VEC_EACH (value, &cut->values)
+    covered = covered && is_instance(s, bound, value->expr, map_get(&path->values, value->key), 0);
+  VEC_EACH (fact, &cut->facts)
+    covered = covered && fact_with_key(path, fact->key) &&
+              is_instance(s, bound, fact->expr, fact_with_key(path, fact->key), 0);
   s->steps_left -= bound->count / 8;
   return covered;
 }
@@ -149,12 +179,15 @@ static bool covers(Simulation *s, const Cut *cut, const Path *path) {
 static void widen_cut(Simulation *s, Cut *cut, const Path *path) {
   Map *merged = &s->scratch;
   map_clear(merged);
-  VEC_EACH (value, &cut->values) value->expr = generalize(s->exprs, merged, value->expr, map_get(&path->values, value->key), 0);
+  VEC_EACH (value, &cut->values)
+    value->expr = generalize(s->exprs, merged, value->expr, map_get(&path->values, value->key), 0);
   for (uint32_t i = cut->facts.count; i--;) {
     Binding *fact = &cut->facts.items[i];
     Expr arriving = fact_with_key(path, fact->key);
-    if (arriving) fact->expr = generalize(s->exprs, merged, fact->expr, arriving, 0);
-    else vec_remove(&cut->facts, i);
+    if (arriving)
+      fact->expr = generalize(s->exprs, merged, fact->expr, arriving, 0);
+    else
+      vec_remove(&cut->facts, i);
   }
   cut->pending = true;
 }

@@ -32,9 +32,15 @@ void exprs_reset(Exprs *x, const World *world); // also before the first use
 void exprs_free(Exprs *x);
 
 static inline const ExprNode *expr_node(const Exprs *x, Expr e) { return &x->nodes.items[e]; }
-static inline Expr expr_operand(const Exprs *x, Expr e, uint32_t index) { return x->operands.items[expr_node(x, e)->first + index]; }
-static inline Type expr_type(const Exprs *x, Expr e) { return expr_node(x, e)->role >= ROLE_SAFE ? type_int(1) : expr_node(x, e)->is.type; }
-static inline bool expr_is_defined(const Exprs *x, Expr e) { return expr_node(x, e)->never_poison && !expr_node(x, e)->may_be_undef; }
+static inline Expr expr_operand(const Exprs *x, Expr e, uint32_t index) {
+  return x->operands.items[expr_node(x, e)->first + index];
+}
+static inline Type expr_type(const Exprs *x, Expr e) {
+  return expr_node(x, e)->role >= ROLE_SAFE ? type_int(1) : expr_node(x, e)->is.type;
+}
+static inline bool expr_is_defined(const Exprs *x, Expr e) {
+  return expr_node(x, e)->never_poison && !expr_node(x, e)->may_be_undef;
+}
 bool expr_is_opaque(const Exprs *x, Expr e); // only known to be some function of its operands
 
 Expr expr_make(Exprs *x, Role role, Operation is, const Expr *operands, uint32_t count);

@@ -4,7 +4,8 @@
 Expr path_value(Simulation *s, const Path *path, Side side, Value v) {
   const Function *f = s->world->functions[side];
   Expr e = map_get(ir_is_placed(f, v) ? &path->values : &s->fixed, key_pair(side, v));
-  if (e) return e;
+  if (e)
+    return e;
   REQUIRE(ir_is_constant(f, v));
   e = expr_constant(s->exprs, f, v);
   map_put(&s->fixed, key_pair(side, v), e);
@@ -28,23 +29,33 @@ static bool follows_from_like_fact(Simulation *s, const Path *path, Expr truth, 
   const ExprNode wanted = *expr_node(s->exprs, truth);
   for (uint32_t i = path->facts.count, tried = 0; i-- && tried < MAX_TRIED;) {
     const ExprNode *fact = expr_node(s->exprs, path->facts.items[i]);
-    if (fact->role != wanted.role || fact->is.op != wanted.is.op) continue;
+    if (fact->role != wanted.role || fact->is.op != wanted.is.op)
+      continue;
     tried++;
-    if (refiner_prove(s->refiner, (Goal){GOAL_IMPLIES, path->facts.items[i], truth, NULL, 0}, effort)) return true;
+    if (refiner_prove(s->refiner, (Goal){GOAL_IMPLIES, path->facts.items[i], truth, NULL, 0}, effort))
+      return true;
   }
   return false;
 }
 
 bool path_shows(Simulation *s, const Path *path, Expr truth, Effort effort) {
-  if (id_list_contains(&path->facts, truth) || follows_from_like_fact(s, path, truth, EFFORT_REWRITE)) return true;
+  if (id_list_contains(&path->facts, truth) || follows_from_like_fact(s, path, truth, EFFORT_REWRITE))
+    return true;
   Expr always = expr_int(s->exprs, type_int(1), 1);
-  if (path_proves(s, path, GOAL_IMPLIES, always, truth, EFFORT_REWRITE)) return true;
-  return effort != EFFORT_REWRITE && (follows_from_like_fact(s, path, truth, EFFORT_BRIEF) || path_proves(s, path, GOAL_IMPLIES, always, truth, effort));
+  if (path_proves(s, path, GOAL_IMPLIES, always, truth, EFFORT_REWRITE))
+    return true;
+  return effort != EFFORT_REWRITE && (follows_from_like_fact(s, path, truth, EFFORT_BRIEF) ||
+                                      path_proves(s, path, GOAL_IMPLIES, always, truth, effort));
 }
 
 Path path_copy(const Path *path) {
-  Path copy = {.at = {path->at[0], path->at[1]}, .at_join = {path->at_join[0], path->at_join[1]}, .must_progress = {path->must_progress[0], path->must_progress[1]},
-               .lone_rounds = path->lone_rounds, .target_forked = path->target_forked, .first_new = path->first_new, .next_offer = path->next_offer};
+  Path copy = {.at = {path->at[0], path->at[1]},
+               .at_join = {path->at_join[0], path->at_join[1]},
+               .must_progress = {path->must_progress[0], path->must_progress[1]},
+               .lone_rounds = path->lone_rounds,
+               .target_forked = path->target_forked,
+               .first_new = path->first_new,
+               .next_offer = path->next_offer};
   map_assign(&copy.values, &path->values);
   vec_assign(&copy.facts, &path->facts);
   vec_assign(&copy.fact_keys, &path->fact_keys);

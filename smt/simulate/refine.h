@@ -20,7 +20,10 @@ typedef struct {
 
 // A goal cut loose from what its two sides share, and encoded.
 typedef struct {
-  VEC(struct Reached { Expr expr; uint8_t sides, slack; }) frontier;
+  VEC(struct Reached {
+    Expr expr;
+    uint8_t sides, slack;
+  }) frontier;
   Map expanded, encoded, occurrences;
   VEC(Symbolic) symbolics;
   Term known; // of the unknowns

@@ -18,38 +18,49 @@ static void take_edge(Simulation *s, Path *path, Side side, Value to) {
   const Function *f = side_function(s, side);
   const BlockInfo *info = cfg_block(&s->cfgs[side], to);
   Value from = ir_block(f, path->at[side]), v = ir_next(f, to);
-  path->must_progress[side] |= (ir_flags(f, path->at[side]) & FLAG_MUST_PROGRESS) && cfg_retreats(&s->cfgs[side], from, to);
+  path->must_progress[side] |=
+      (ir_flags(f, path->at[side]) & FLAG_MUST_PROGRESS) && cfg_retreats(&s->cfgs[side], from, to);
   IdList arriving = {0};
   for (; ir_op(f, v) == OP_PHI; v = ir_next(f, v))
-    vec_push(&arriving, expr_restrict(s->exprs, path_value(s, path, side, ir_phi_incoming(f, v, from)), ir_operation(f, v)->attributes, true));
+    vec_push(&arriving, expr_restrict(s->exprs, path_value(s, path, side, ir_phi_incoming(f, v, from)),
+                                      ir_operation(f, v)->attributes, true));
   Value phi = to;
-  VEC_EACH (e, &arriving) path_define(path, side, phi = ir_next(f, phi), *e);
+  VEC_EACH (e, &arriving)
+    path_define(path, side, phi = ir_next(f, phi), *e);
   vec_free(&arriving);
   path->at[side] = v;
   // Empty blocks come and go, so they make poor cuts.
-  path->at_join[side] = info->heads_cycle || (s->cuts_everywhere && info->predecessors.count > 1 && ir_op(f, v) != OP_JUMP);
+  path->at_join[side] =
+      info->heads_cycle || (s->cuts_everywhere && info->predecessors.count > 1 && ir_op(f, v) != OP_JUMP);
 }
 
 static Stop advance(Simulation *s, Path *path, Side side) {
   const Function *f = side_function(s, side);
   while (!path->at_join[side]) {
     Value v = path->at[side];
-    if (--s->steps_left < 0) return STOP_STUCK;
-    if (is_event(f, v)) return STOP_EVENT;
+    if (--s->steps_left < 0)
+      return STOP_STUCK;
+    if (is_event(f, v))
+      return STOP_EVENT;
     switch (ir_op(f, v)) {
     case OP_JUMP: take_edge(s, path, side, ir_operand(f, v, 0)); break;
-    case OP_BRANCH: case OP_SWITCH: case OP_INDIRECTBR: return STOP_FORK;
+    case OP_BRANCH:
+    case OP_SWITCH:
+    case OP_INDIRECTBR: return STOP_FORK;
     case OP_RET: return STOP_RETURN;
     case OP_UNREACHABLE: return STOP_UNREACHABLE;
     default:
-      if (!step_instruction(s, path, side, v)) return STOP_STUCK;
+      if (!step_instruction(s, path, side, v))
+        return STOP_STUCK;
       path->at[side] = ir_next(f, v);
     }
   }
   return STOP_JOIN;
 }
 
-static Expr fork_key(Simulation *s, const Path *path, Side side) { return path_value(s, path, side, ir_operand(side_function(s, side), path->at[side], 0)); }
+static Expr fork_key(Simulation *s, const Path *path, Side side) {
+  return path_value(s, path, side, ir_operand(side_function(s, side), path->at[side], 0));
+}
 
 static Exits list_exits(Simulation *s, const Path *path, Side side) {
   const Function *f = side_function(s, side);
@@ -71,7 +82,9 @@ static Exits list_exits(Simulation *s, const Path *path, Side side) {
   return exits;
 }
 
-static bool is_infeasible(Simulation *s, const Path *path, Effort effort) { return path->facts.count && path_shows(s, path, expr_int(s->exprs, type_int(1), 0), effort); }
+static bool is_infeasible(Simulation *s, const Path *path, Effort effort) {
+  return path->facts.count && path_shows(s, path, expr_int(s->exprs, type_int(1), 0), effort);
+}
 
 // Takes the exit that the target must take, given that the source has just taken its `nth` under `condition` (or 0).
 static bool decide_target(Simulation *s, Path *path, Expr condition, uint32_t nth) {
@@ -82,13 +95,17 @@ static bool decide_target(Simulation *s, Path *path, Expr condition, uint32_t nt
     Effort effort = attempt < 2 ? EFFORT_REWRITE : s->effort;
     for (uint32_t i = 0; i < exits.count && !taken && s->steps_left > 0; i++) {
       Exit exit = exits.items[(nth + i) % exits.count];
-      bool follows = attempt % 2 == FROM_FACTS ? path_shows(s, path, exit.condition, MIN(effort, EFFORT_BRIEF))
-                                               : condition && refiner_prove(s->refiner, (Goal){GOAL_IMPLIES, condition, exit.condition, NULL, 0}, effort);
-      if (follows) taken = exit.block;
+      bool follows = attempt % 2 == FROM_FACTS
+                         ? path_shows(s, path, exit.condition, MIN(effort, EFFORT_BRIEF))
+                         : condition && refiner_prove(s->refiner,
+                                                      (Goal){GOAL_IMPLIES, condition, exit.condition, NULL, 0}, effort);
+      if (follows)
+        taken = exit.block;
     }
   }
   vec_free(&exits);
-  if (taken) take_edge(s, path, TARGET, taken);
+  if (taken)
+    take_edge(s, path, TARGET, taken);
   return taken != 0;
 }
 
@@ -97,7 +114,8 @@ static bool fork_side(Simulation *s, const Path *path, Side side, bool target_wa
   bool defined = true;
   for (uint32_t i = exits.count; i-- && defined;) {
     Exit exit = exits.items[i];
-    if (!exit.block && side == SOURCE) continue;
+    if (!exit.block && side == SOURCE)
+      continue;
     Path next = path_copy(path);
     path_assume(&next, exit.condition, key_pair(path->at[side], 2 * i + side + 1));
     next.target_forked |= side == TARGET;
@@ -107,7 +125,8 @@ static bool fork_side(Simulation *s, const Path *path, Side side, bool target_wa
       continue;
     }
     defined = exit.block != 0;
-    if (defined) take_edge(s, &next, side, exit.block);
+    if (defined)
+      take_edge(s, &next, side, exit.block);
     vec_push(&s->paths, next);
   }
   vec_free(&exits);
@@ -118,7 +137,8 @@ static bool fork_side(Simulation *s, const Path *path, Side side, bool target_wa
 static bool fork_after_event(Simulation *s, const Path *path) {
   const Function *source = side_function(s, SOURCE), *target = side_function(s, TARGET);
   for (uint32_t i = 0; i < ir_operand_count(source, path->at[SOURCE]); i++) {
-    if (ir_op(source, ir_operand(source, path->at[SOURCE], i)) != OP_BLOCK) continue;
+    if (ir_op(source, ir_operand(source, path->at[SOURCE], i)) != OP_BLOCK)
+      continue;
     Path next = path_copy(path);
     take_edge(s, &next, SOURCE, ir_operand(source, path->at[SOURCE], i));
     take_edge(s, &next, TARGET, ir_operand(target, path->at[TARGET], i));
@@ -135,14 +155,19 @@ static bool target_forks_safely(Simulation *s, const Path *path) {
 // A branch on a frozen condition usually stands for a select, and is over before the source's next branch.
 static bool target_forks_first(Simulation *s, const Path *path, Stop source) {
   Expr key = fork_key(s, path, TARGET);
-  if (source != STOP_JOIN && source != STOP_FORK) return true;
-  return ir_op(side_function(s, TARGET), ir_operand(side_function(s, TARGET), path->at[TARGET], 0)) == OP_FREEZE && expr_is_defined(s->exprs, key) &&
-         (source == STOP_JOIN || ir_op(side_function(s, SOURCE), ir_operand(side_function(s, SOURCE), path->at[SOURCE], 0)) != OP_FREEZE);
+  if (source != STOP_JOIN && source != STOP_FORK)
+    return true;
+  return ir_op(side_function(s, TARGET), ir_operand(side_function(s, TARGET), path->at[TARGET], 0)) == OP_FREEZE &&
+         expr_is_defined(s->exprs, key) &&
+         (source == STOP_JOIN ||
+          ir_op(side_function(s, SOURCE), ir_operand(side_function(s, SOURCE), path->at[SOURCE], 0)) != OP_FREEZE);
 }
 
 static bool end_at_cut(Simulation *s, Path *path) {
-  bool may_spin = !path->must_progress[SOURCE] && !words_include(pool_get(s->world->pool, side_function(s, SOURCE)->promises), "mustprogress");
-  if (path->must_progress[TARGET] && may_spin) return false;
+  bool may_spin = !path->must_progress[SOURCE] &&
+                  !words_include(pool_get(s->world->pool, side_function(s, SOURCE)->promises), "mustprogress");
+  if (path->must_progress[TARGET] && may_spin)
+    return false;
   arrive_at_cut(s, path);
   return true;
 }
@@ -156,15 +181,19 @@ static void pass_join(Simulation *s, Path *path, Side side) {
 static bool follow(Simulation *s, Path *path) {
   while (s->steps_left > 0 && path->lone_rounds <= MAX_LONE_ROUNDS) {
     Stop source = advance(s, path, SOURCE);
-    if (source == STOP_UNREACHABLE) return true;
+    if (source == STOP_UNREACHABLE)
+      return true;
     Stop target = advance(s, path, TARGET);
-    if (source == STOP_JOIN && target == STOP_JOIN) return end_at_cut(s, path);
+    if (source == STOP_JOIN && target == STOP_JOIN)
+      return end_at_cut(s, path);
     if (target == STOP_JOIN) {
       pass_join(s, path, TARGET);
     } else if (target == STOP_FORK && target_forks_first(s, path, source)) {
-      if (!decide_target(s, path, 0, 0)) return target_forks_safely(s, path) && fork_side(s, path, TARGET, false);
+      if (!decide_target(s, path, 0, 0))
+        return target_forks_safely(s, path) && fork_side(s, path, TARGET, false);
     } else if (source == STOP_JOIN) {
-      if (target != STOP_FORK || !decide_target(s, path, 0, 0)) pass_join(s, path, SOURCE);
+      if (target != STOP_FORK || !decide_target(s, path, 0, 0))
+        pass_join(s, path, SOURCE);
     } else if (source == STOP_FORK) {
       return fork_side(s, path, SOURCE, target == STOP_FORK);
     } else if (source != target || source != STOP_EVENT) {
@@ -174,7 +203,8 @@ static bool follow(Simulation *s, Path *path) {
     } else if (operation_is_terminator(ir_operation(side_function(s, SOURCE), path->at[SOURCE]))) {
       return fork_after_event(s, path);
     } else {
-      for (Side side = SOURCE; side <= TARGET; side++) path->at[side] = ir_next(side_function(s, side), path->at[side]);
+      for (Side side = SOURCE; side <= TARGET; side++)
+        path->at[side] = ir_next(side_function(s, side), path->at[side]);
     }
   }
   return false;
@@ -185,16 +215,22 @@ static bool resume_cut(Simulation *s) {
   Cut *first = NULL;
   uint32_t first_rank = UINT32_MAX;
   VEC_EACH (cut, &s->cuts) {
-    uint32_t rank = cut->pending ? cfg_block(&s->cfgs[SOURCE], ir_block(side_function(s, SOURCE), cut->at[SOURCE]))->rank : UINT32_MAX;
-    if (rank >= first_rank) continue;
+    uint32_t rank = cut->pending
+                        ? cfg_block(&s->cfgs[SOURCE], ir_block(side_function(s, SOURCE), cut->at[SOURCE]))->rank
+                        : UINT32_MAX;
+    if (rank >= first_rank)
+      continue;
     first = cut;
     first_rank = rank;
   }
-  if (!first) return false;
+  if (!first)
+    return false;
   first->pending = false;
   Path path = {.at = {first->at[SOURCE], first->at[TARGET]}, .first_new = s->exprs->nodes.count};
-  VEC_EACH (value, &first->values) map_put(&path.values, value->key, value->expr);
-  VEC_EACH (fact, &first->facts) path_assume(&path, fact->expr, fact->key);
+  VEC_EACH (value, &first->values)
+    map_put(&path.values, value->key, value->expr);
+  VEC_EACH (fact, &first->facts)
+    path_assume(&path, fact->expr, fact->key);
   vec_push(&s->paths, path);
   return true;
 }
@@ -205,16 +241,19 @@ static bool explore(Simulation *s, Value *stuck) {
   map_clear(&s->cut_at);
   s->restart = false;
   Path entry = {0};
-  for (Side side = SOURCE; side <= TARGET; side++) entry.at[side] = ir_next(side_function(s, side), side_function(s, side)->blocks.items[0]);
+  for (Side side = SOURCE; side <= TARGET; side++)
+    entry.at[side] = ir_next(side_function(s, side), side_function(s, side)->blocks.items[0]);
   bool proved = step_arguments(s, &entry);
   vec_push(&s->paths, entry);
   while (proved && !s->restart && (s->paths.count || resume_cut(s))) {
     Path path = vec_pop(&s->paths);
     proved = follow(s, &path) || (s->steps_left > 0 && is_infeasible(s, &path, MIN(s->effort, EFFORT_BRIEF)));
-    if (!proved) *stuck = s->steps_left > 0 ? path.at[TARGET] : 0;
+    if (!proved)
+      *stuck = s->steps_left > 0 ? path.at[TARGET] : 0;
     path_free(&path);
   }
-  VEC_EACH (path, &s->paths) path_free(path);
+  VEC_EACH (path, &s->paths)
+    path_free(path);
   VEC_EACH (cut, &s->cuts) {
     vec_free(&cut->values);
     vec_free(&cut->facts);
@@ -223,18 +262,36 @@ static bool explore(Simulation *s, Value *stuck) {
   return proved && !s->restart;
 }
 
+static bool explore_until_settled(Simulation *s, Value *stuck) {
+  bool proved = explore(s, stuck);
+  for (unsigned restarts = 0; s->restart && restarts < MAX_RESTARTS; restarts++)
+    proved = explore(s, stuck);
+  return proved;
+}
+
 bool simulate(Refiner *r, const World *world, bool cuts_everywhere, Effort effort, Value *stuck) {
-  Simulation s = {.refiner = r, .exprs = &r->exprs, .world = world, .effort = effort, .cuts_everywhere = cuts_everywhere, .steps_left = BASE_STEPS};
+  Simulation s = {.refiner = r,
+                  .exprs = &r->exprs,
+                  .world = world,
+                  .effort = effort,
+                  .cuts_everywhere = cuts_everywhere,
+                  .steps_left = BASE_STEPS};
   *stuck = 0;
   for (Side side = SOURCE; side <= TARGET; side++) {
     cfg_build(&s.cfgs[side], world->functions[side]);
     s.live[side] = live_values(&s.cfgs[side]);
-    s.steps_left += (int64_t)world->functions[side]->nodes.count * (cuts_everywhere ? STEPS_PER_NODE : STEPS_PER_NODE / 10);
+    s.steps_left +=
+        (int64_t)world->functions[side]->nodes.count * (cuts_everywhere ? STEPS_PER_NODE : STEPS_PER_NODE / 10);
   }
-  bool proved = explore(&s, stuck);
-  for (unsigned restarts = 0; s.restart && restarts < MAX_RESTARTS; restarts++) proved = explore(&s, stuck);
+  bool proved = explore_until_settled(&s, stuck);
+  if (!proved && s.relations.count) {
+    s.prefers_zext = true;
+    map_clear(&s.relations);
+    proved = explore_until_settled(&s, stuck);
+  }
   for (Side side = SOURCE; side <= TARGET; side++) {
-    for (uint32_t i = 0; i < world->functions[side]->blocks.count; i++) vec_free(&s.live[side][i]);
+    for (uint32_t i = 0; i < world->functions[side]->blocks.count; i++)
+      vec_free(&s.live[side][i]);
     free(s.live[side]);
     cfg_free(&s.cfgs[side]);
   }

@@ -24,9 +24,9 @@ typedef struct {
   bool at_join[2]; // it has just entered one
   bool must_progress[2];
   unsigned lone_rounds; // how often one side has gone round a cycle without the other
-  bool target_forked; // on its own
-  Expr first_new;     // expressions from here on were made on this path
-  Map values;         // by side and value
+  bool target_forked;   // on its own
+  Expr first_new;       // expressions from here on were made on this path
+  Map values;           // by side and value
   IdList facts;
   VEC(uint64_t) fact_keys; // where each came from, if it is worth carrying past a cut; otherwise 0
   VEC(Offer) offers;
@@ -51,7 +51,7 @@ typedef struct {
   Exprs *exprs;
   const World *world;
   Effort effort;
-  bool cuts_everywhere, restart;
+  bool cuts_everywhere, restart, prefers_zext;
   int64_t steps_left;
   Cfg cfgs[2];
   IdList *live[2]; // by block index: the instructions that are live after its phis

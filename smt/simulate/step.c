@@ -4,44 +4,58 @@
 
 #include "smt/promises.h"
 
-bool is_event(const Function *f, Value v) { return ir_op(f, v) == OP_STORE || (ir_flags(f, v) & FLAGS_ACCESS) || (ir_operation(f, v)->effects & EFFECT_ORDERED); }
+bool is_event(const Function *f, Value v) {
+  return ir_op(f, v) == OP_STORE || (ir_flags(f, v) & FLAGS_ACCESS) || (ir_operation(f, v)->effects & EFFECT_ORDERED);
+}
 
 static bool require(Simulation *s, Path *path, Side side, Expr truth, uint64_t key) {
-  if (side == TARGET) return path_shows(s, path, truth, s->effort);
+  if (side == TARGET)
+    return path_shows(s, path, truth, s->effort);
   path_assume(path, truth, key);
   return true;
 }
 
-static bool require_defined(Simulation *s, Path *path, Side side, Expr e) { return expr_is_defined(s->exprs, e) || require(s, path, side, expr_defined(s->exprs, e), 0); }
+static bool require_defined(Simulation *s, Path *path, Side side, Expr e) {
+  return expr_is_defined(s->exprs, e) || require(s, path, side, expr_defined(s->exprs, e), 0);
+}
 
 // `granted` are the attributes that the source has in the same place. Returns 0 if the target may be undefined.
-static Expr with_attributes(Simulation *s, Path *path, Side side, Expr e, Text attributes, Text granted, bool with_promises) {
-  if (!attributes) return e;
+static Expr with_attributes(Simulation *s, Path *path, Side side, Expr e, Text attributes, Text granted,
+                            bool with_promises) {
+  if (!attributes)
+    return e;
   const Attributes *own = attributes_get(s->world->pool, attributes);
   e = expr_restrict(s->exprs, e, attributes, with_promises);
-  if (side == TARGET && own->dereferenceable > attributes_get(s->world->pool, granted)->dereferenceable) return 0;
+  if (side == TARGET && own->dereferenceable > attributes_get(s->world->pool, granted)->dereferenceable)
+    return 0;
   return !attributes_demand_defined(own) || require_defined(s, path, side, e) ? e : 0;
 }
 
 bool step_arguments(Simulation *s, Path *path) {
   const Function *source = s->world->functions[SOURCE];
   Expr *leaves = NEW(Expr, source->arguments.count);
-  for (uint32_t i = 0; i < source->arguments.count; i++) leaves[i] = expr_leaf(s->exprs, ir_type(source, source->arguments.items[i]), false, ir_operation(source, source->arguments.items[i])->attributes);
+  for (uint32_t i = 0; i < source->arguments.count; i++)
+    leaves[i] = expr_leaf(s->exprs, ir_type(source, source->arguments.items[i]), false,
+                          ir_operation(source, source->arguments.items[i])->attributes);
   s->last_argument = s->exprs->nodes.count - 1;
   bool defined = true;
   for (Side side = SOURCE; side <= TARGET; side++) {
     const Function *f = s->world->functions[side];
     for (uint32_t i = 0; defined && i < f->arguments.count; i++) {
-      Expr e = with_attributes(s, path, side, leaves[i], ir_operation(f, f->arguments.items[i])->attributes, ir_operation(source, source->arguments.items[i])->attributes, false);
+      Expr e = with_attributes(s, path, side, leaves[i], ir_operation(f, f->arguments.items[i])->attributes,
+                               ir_operation(source, source->arguments.items[i])->attributes, false);
       defined = e != 0;
-      if (e) map_put(&s->fixed, key_pair(side, f->arguments.items[i]), e);
+      if (e)
+        map_put(&s->fixed, key_pair(side, f->arguments.items[i]), e);
     }
   }
   free(leaves);
   return defined;
 }
 
-static Expr operand(Simulation *s, const Path *path, Side side, Value v, uint32_t index) { return path_value(s, path, side, ir_operand(s->world->functions[side], v, index)); }
+static Expr operand(Simulation *s, const Path *path, Side side, Value v, uint32_t index) {
+  return path_value(s, path, side, ir_operand(s->world->functions[side], v, index));
+}
 
 // The source takes the target's choice, so each is shared by at most one pair.
 static Expr choose(Simulation *s, Path *path, Side side, Value v, Opcode op, Expr e) {
@@ -53,25 +67,32 @@ static Expr choose(Simulation *s, Path *path, Side side, Value v, Opcode op, Exp
   for (uint32_t i = 0; side == TARGET && i < path->offers.count; i++) {
     Offer offer = path->offers.items[i];
     const Operation *theirs = ir_operation(source, offer.instruction);
-    if (!offer.is_choice || (theirs->op == OP_FREEZE) != (op == OP_FREEZE) || !type_equal(theirs->type, is.type)) continue;
+    if (!offer.is_choice || (theirs->op == OP_FREEZE) != (op == OP_FREEZE) || !type_equal(theirs->type, is.type))
+      continue;
     if (path_proves(s, path, GOAL_REFINES, offer.operand, e, MIN(s->effort, EFFORT_BRIEF))) {
       vec_remove(&path->offers, i);
       return offer.result;
     }
-    if (!similar && is_function && expr_node(x, offer.result)->count) similar = i + 1;
+    if (!similar && is_function && expr_node(x, offer.result)->count)
+      similar = i + 1;
   }
   Expr choice = similar ? expr_operand(x, path->offers.items[similar - 1].result, 1) : expr_choice(x, is.type);
-  if (similar) vec_remove(&path->offers, similar - 1);
+  if (similar)
+    vec_remove(&path->offers, similar - 1);
   Expr result = is_function ? expr_make(x, ROLE_VALUE, is, (Expr[]){e, choice}, 2) : choice;
-  if (side == SOURCE) vec_push(&path->offers, (Offer){v, e, result, true});
+  if (side == SOURCE)
+    vec_push(&path->offers, (Offer){v, e, result, true});
   return result;
 }
 
 static Expr finish_load(Simulation *s, Path *path, Side side, Value v, Expr loaded, Value partner) {
   const Operation *is = ir_operation(s->world->functions[side], v);
-  loaded = with_attributes(s, path, side, loaded, is->attributes, ir_operation(s->world->functions[SOURCE], partner)->attributes, false);
-  if (!loaded || !is->variant) return loaded;
-  return is->variant == OP_ANYEXT ? choose(s, path, side, v, OP_ANYEXT, loaded) : expr_cast(s->exprs, is->variant, loaded, is->type);
+  loaded = with_attributes(s, path, side, loaded, is->attributes,
+                           ir_operation(s->world->functions[SOURCE], partner)->attributes, false);
+  if (!loaded || !is->variant)
+    return loaded;
+  return is->variant == OP_ANYEXT ? choose(s, path, side, v, OP_ANYEXT, loaded)
+                                  : expr_cast(s->exprs, is->variant, loaded, is->type);
 }
 
 static Expr source_load(Simulation *s, Path *path, Value v) {
@@ -79,8 +100,11 @@ static Expr source_load(Simulation *s, Path *path, Value v) {
   Offer made = {v, operand(s, path, SOURCE, v, 0), 0, false};
   Type type = load_memory_type(ir_operation(f, v));
   VEC_EACH (offer, &path->offers)
-    if (offer->operand == made.operand && !offer->is_choice && ir_op(f, offer->instruction) == OP_LOAD && type_equal(expr_type(s->exprs, offer->result), type)) made.result = offer->result;
-  if (!made.result) made.result = expr_leaf(s->exprs, type, s->world->leaks_undef, ir_operation(f, v)->attributes);
+    if (offer->operand == made.operand && !offer->is_choice && ir_op(f, offer->instruction) == OP_LOAD &&
+        type_equal(expr_type(s->exprs, offer->result), type))
+      made.result = offer->result;
+  if (!made.result)
+    made.result = expr_leaf(s->exprs, type, s->world->leaks_undef, ir_operation(f, v)->attributes);
   vec_push(&path->offers, made);
   require_defined(s, path, SOURCE, made.operand);
   return finish_load(s, path, SOURCE, v, made.result, v);
@@ -95,12 +119,17 @@ static uint32_t find_load(Simulation *s, Path *path, Value v) {
     for (uint32_t tried = 0; tried < path->offers.count && s->steps_left > 0; tried++) {
       uint32_t at = (path->next_offer + tried) % path->offers.count;
       Offer offer = path->offers.items[at];
-      if (offer.is_choice || (attempt == SAME && offer.operand != address) || !same_event(s->world, offer.instruction, v) ||
+      if (offer.is_choice || (attempt == SAME && offer.operand != address) ||
+          !same_event(s->world, offer.instruction, v) ||
           ir_operation(source, offer.instruction)->align_log2 < ir_operation(target, v)->align_log2)
         continue;
-      bool matches = attempt <= REWRITTEN ? refiner_prove(s->refiner, (Goal){GOAL_ADDRESS, offer.operand, address, NULL, 0}, EFFORT_REWRITE)
-                                          : path_proves(s, path, GOAL_ADDRESS, offer.operand, address, attempt == SOLVED ? s->effort : EFFORT_REWRITE);
-      if (matches) return path->next_offer = at + 1;
+      bool matches =
+          attempt <= REWRITTEN
+              ? refiner_prove(s->refiner, (Goal){GOAL_ADDRESS, offer.operand, address, NULL, 0}, EFFORT_REWRITE)
+              : path_proves(s, path, GOAL_ADDRESS, offer.operand, address,
+                            attempt == SOLVED ? s->effort : EFFORT_REWRITE);
+      if (matches)
+        return path->next_offer = at + 1;
     }
   }
   return 0;
@@ -108,28 +137,35 @@ static uint32_t find_load(Simulation *s, Path *path, Value v) {
 
 static Expr target_load(Simulation *s, Path *path, Value v) {
   uint32_t found = find_load(s, path, v);
-  return found ? finish_load(s, path, TARGET, v, path->offers.items[found - 1].result, path->offers.items[found - 1].instruction) : 0;
+  return found ? finish_load(s, path, TARGET, v, path->offers.items[found - 1].result,
+                             path->offers.items[found - 1].instruction)
+               : 0;
 }
 
 static Expr step_alloca(Simulation *s, Path *path, Side side, Value v) {
   const Operation *is = ir_operation(s->world->functions[side], v);
   Expr count = operand(s, path, side, v, 0);
-  if (!require_defined(s, path, side, count)) return 0;
+  if (!require_defined(s, path, side, count))
+    return 0;
   // Partners are looked for by name first, since equal sizes are common.
   for (unsigned by_name = 2; side == TARGET && by_name--;) {
     for (uint32_t i = 0; i < path->offers.count; i++) {
       Offer offer = path->offers.items[i];
       const Node *theirs = ir_node(s->world->functions[SOURCE], offer.instruction);
       Text name = ir_node(s->world->functions[TARGET], v)->spelling.name;
-      if (by_name && (theirs->spelling.name != name || strchr("0123456789", *pool_get(s->world->pool, name)))) continue;
-      if (theirs->is.op != OP_ALLOCA || theirs->is.size != is->size || theirs->is.align_log2 > is->align_log2 || !path_proves(s, path, GOAL_REFINES, offer.operand, count, s->effort)) continue;
+      if (by_name && (theirs->spelling.name != name || strchr("0123456789", *pool_get(s->world->pool, name))))
+        continue;
+      if (theirs->is.op != OP_ALLOCA || theirs->is.size != is->size || theirs->is.align_log2 > is->align_log2 ||
+          !path_proves(s, path, GOAL_REFINES, offer.operand, count, s->effort))
+        continue;
       vec_remove(&path->offers, i);
       return offer.result;
     }
   }
   Attributes known = {.noundef = true, .nonnull = !s->world->null_is_valid, .align_log2 = is->align_log2};
   Expr result = expr_leaf(s->exprs, is->type, false, attributes_intern(s->world->pool, &known));
-  if (side == SOURCE) vec_push(&path->offers, (Offer){v, count, result, false});
+  if (side == SOURCE)
+    vec_push(&path->offers, (Offer){v, count, result, false});
   return result;
 }
 
@@ -140,13 +176,19 @@ static Expr step_operation(Simulation *s, Path *path, Side side, Value v) {
   Expr few[4] = {0}, *operands = count <= COUNT_OF(few) ? few : NEW(Expr, count), result = 0;
   bool defined = true;
   for (uint32_t i = 0; i < count && defined; i++) {
-    operands[i] = with_attributes(s, path, side, operand(s, path, side, v, i), ir_use(f, ir_slot(f, v, i))->attributes, 0, true);
+    operands[i] =
+        with_attributes(s, path, side, operand(s, path, side, v, i), ir_use(f, ir_slot(f, v, i))->attributes, 0, true);
     defined = operands[i] != 0;
   }
-  if (defined && (opcode_is_division(is.op) || (is.effects & EFFECT_TRAPS))) defined = require(s, path, side, expr_make(s->exprs, ROLE_SAFE, is, operands, count), 0);
-  if (defined && is.op == OP_ASSUME) result = require(s, path, side, operands[0], key_pair(v, 0)) ? operands[0] : 0;
-  else if (defined) result = with_attributes(s, path, side, expr_make(s->exprs, ROLE_VALUE, is, operands, count), ir_operation(f, v)->attributes, 0, false);
-  if (operands != few) free(operands);
+  if (defined && (opcode_is_division(is.op) || (is.effects & EFFECT_TRAPS)))
+    defined = require(s, path, side, expr_make(s->exprs, ROLE_SAFE, is, operands, count), 0);
+  if (defined && is.op == OP_ASSUME)
+    result = require(s, path, side, operands[0], key_pair(v, 0)) ? operands[0] : 0;
+  else if (defined)
+    result = with_attributes(s, path, side, expr_make(s->exprs, ROLE_VALUE, is, operands, count),
+                             ir_operation(f, v)->attributes, 0, false);
+  if (operands != few)
+    free(operands);
   return result;
 }
 
@@ -156,15 +198,19 @@ bool step_instruction(Simulation *s, Path *path, Side side, Value v) {
   switch (op) {
   case OP_LOAD: result = side == SOURCE ? source_load(s, path, v) : target_load(s, path, v); break;
   case OP_ALLOCA: result = step_alloca(s, path, side, v); break;
-  case OP_FREEZE: case OP_ANYEXT: result = choose(s, path, side, v, op, operand(s, path, side, v, 0)); break;
+  case OP_FREEZE:
+  case OP_ANYEXT: result = choose(s, path, side, v, op, operand(s, path, side, v, 0)); break;
   default: result = step_operation(s, path, side, v);
   }
-  if (result) path_define(path, side, v, result);
+  if (result)
+    path_define(path, side, v, result);
   return result != 0;
 }
 
-static bool passes_refinement(Simulation *s, Path *path, GoalKind kind, const Expr values[2], const Text attributes[2]) {
-  const Attributes *granted = attributes_get(s->world->pool, attributes[SOURCE]), *own = attributes_get(s->world->pool, attributes[TARGET]);
+static bool passes_refinement(Simulation *s, Path *path, GoalKind kind, const Expr values[2],
+                              const Text attributes[2]) {
+  const Attributes *granted = attributes_get(s->world->pool, attributes[SOURCE]),
+                   *own = attributes_get(s->world->pool, attributes[TARGET]);
   Expr source = with_attributes(s, path, SOURCE, values[SOURCE], attributes[SOURCE], 0, false);
   // What refines a defined value is defined.
   Expr target = attributes_demand_defined(granted) && own->dereferenceable <= granted->dereferenceable
@@ -177,34 +223,51 @@ static bool event_operands_refine(Simulation *s, Path *path) {
   const Function *source = s->world->functions[SOURCE], *target = s->world->functions[TARGET];
   Value from = path->at[SOURCE], to = path->at[TARGET];
   for (uint32_t i = 0; i < ir_operand_count(source, from); i++) {
-    if (ir_op(source, ir_operand(source, from, i)) == OP_BLOCK) continue;
+    if (ir_op(source, ir_operand(source, from, i)) == OP_BLOCK)
+      continue;
     Expr values[2] = {operand(s, path, SOURCE, from, i), operand(s, path, TARGET, to, i)};
-    Text attributes[2] = {ir_use(source, ir_slot(source, from, i))->attributes, ir_use(target, ir_slot(target, to, i))->attributes};
+    Text attributes[2] = {ir_use(source, ir_slot(source, from, i))->attributes,
+                          ir_use(target, ir_slot(target, to, i))->attributes};
     // A volatile access need not be inside an object.
-    bool is_address = ir_slot(source, from, i) == ir_address_slot(source, from), is_device = (ir_flags(source, from) & FLAG_VOLATILE) || strstr(ir_text(source, ir_operation(source, from)->detail), "volatile");
-    if (is_address) require_defined(s, path, SOURCE, values[SOURCE]);
-    if (!passes_refinement(s, path, is_address && !is_device ? GOAL_ADDRESS : GOAL_REFINES, values, attributes)) return false;
+    bool is_address = ir_slot(source, from, i) == ir_address_slot(source, from),
+         is_device = (ir_flags(source, from) & FLAG_VOLATILE) ||
+                     strstr(ir_text(source, ir_operation(source, from)->detail), "volatile");
+    if (is_address)
+      require_defined(s, path, SOURCE, values[SOURCE]);
+    if (!passes_refinement(s, path, is_address && !is_device ? GOAL_ADDRESS : GOAL_REFINES, values, attributes))
+      return false;
   }
   return true;
 }
 
 static void withdraw_offers(Path *path) {
   uint32_t kept = 0;
-  VEC_EACH (offer, &path->offers) if (offer->is_choice) path->offers.items[kept++] = *offer;
+  VEC_EACH (offer, &path->offers)
+    if (offer->is_choice)
+      path->offers.items[kept++] = *offer;
   path->offers.count = kept;
   path->next_offer = 0;
 }
 
 bool step_event(Simulation *s, Path *path) {
-  const Operation *from = ir_operation(s->world->functions[SOURCE], path->at[SOURCE]), *to = ir_operation(s->world->functions[TARGET], path->at[TARGET]);
-  if (!same_event(s->world, path->at[SOURCE], path->at[TARGET]) || from->align_log2 < to->align_log2 || !event_operands_refine(s, path)) return false;
-  if (from->op != OP_OPAQUE || (from->effects & (EFFECT_WRITES | EFFECT_FREES))) withdraw_offers(path);
-  if (!type_cells(from->type)) return true;
-  Expr returned = expr_leaf(s->exprs, from->op == OP_LOAD ? load_memory_type(from) : from->type, s->world->leaks_undef, from->attributes);
+  const Operation *from = ir_operation(s->world->functions[SOURCE], path->at[SOURCE]),
+                  *to = ir_operation(s->world->functions[TARGET], path->at[TARGET]);
+  if (!same_event(s->world, path->at[SOURCE], path->at[TARGET]) || from->align_log2 < to->align_log2 ||
+      !event_operands_refine(s, path))
+    return false;
+  if (from->op != OP_OPAQUE || (from->effects & (EFFECT_WRITES | EFFECT_FREES)))
+    withdraw_offers(path);
+  if (!type_cells(from->type))
+    return true;
+  Expr returned = expr_leaf(s->exprs, from->op == OP_LOAD ? load_memory_type(from) : from->type, s->world->leaks_undef,
+                            from->attributes);
   for (Side side = SOURCE; side <= TARGET; side++) {
-    Expr result = from->op == OP_LOAD ? finish_load(s, path, side, path->at[side], returned, path->at[SOURCE])
-                                      : with_attributes(s, path, side, returned, (side == SOURCE ? from : to)->attributes, from->attributes, false);
-    if (!result) return false;
+    Expr result = from->op == OP_LOAD
+                      ? finish_load(s, path, side, path->at[side], returned, path->at[SOURCE])
+                      : with_attributes(s, path, side, returned, (side == SOURCE ? from : to)->attributes,
+                                        from->attributes, false);
+    if (!result)
+      return false;
     path_define(path, side, path->at[side], result);
   }
   return true;
@@ -212,8 +275,11 @@ bool step_event(Simulation *s, Path *path) {
 
 bool step_return(Simulation *s, Path *path) {
   const Function *source = s->world->functions[SOURCE], *target = s->world->functions[TARGET];
-  if (!promises_imply(s->world->pool, ir_attributes(source, path->at[SOURCE]), ir_attributes(target, path->at[TARGET]))) return false;
-  if (!ir_operand_count(source, path->at[SOURCE])) return true;
+  if (!promises_imply(s->world->pool, ir_attributes(source, path->at[SOURCE]), ir_attributes(target, path->at[TARGET])))
+    return false;
+  if (!ir_operand_count(source, path->at[SOURCE]))
+    return true;
   Expr values[2] = {operand(s, path, SOURCE, path->at[SOURCE], 0), operand(s, path, TARGET, path->at[TARGET], 0)};
-  return passes_refinement(s, path, GOAL_REFINES, values, (Text[]){source->return_attributes, target->return_attributes});
+  return passes_refinement(s, path, GOAL_REFINES, values,
+                           (Text[]){source->return_attributes, target->return_attributes});
 }

@@ -5,7 +5,8 @@ enum { MAX_EXPANDED = 400, MAX_STEPS = 4000, FROM_FACT = 4, FROM_BOTH = 1 << SOU
 
 static void reach(Window *w, Expr e, unsigned sides, unsigned slack) {
   uint32_t at = w->frontier.count;
-  while (at && w->frontier.items[at - 1].expr > e) at--;
+  while (at && w->frontier.items[at - 1].expr > e)
+    at--;
   if (at && w->frontier.items[at - 1].expr == e) {
     struct Reached *known = &w->frontier.items[at - 1];
     *known = (struct Reached){e, (uint8_t)(known->sides | sides), (uint8_t)MAX(known->slack, slack)};
@@ -24,18 +25,21 @@ static void choose_expanded(Refiner *r, const Goal *goal, unsigned slack) {
   w->can_grow = false;
   reach(w, goal->source, 1 << SOURCE, slack);
   reach(w, goal->target, 1 << TARGET, slack);
-  for (uint32_t i = 0; i < goal->fact_count; i++) reach(w, goal->facts[i], FROM_FACT, 0);
+  for (uint32_t i = 0; i < goal->fact_count; i++)
+    reach(w, goal->facts[i], FROM_FACT, 0);
   while (w->frontier.count) {
     struct Reached next = vec_pop(&w->frontier);
     const ExprNode *node = expr_node(x, next.expr);
-    if (node->role == ROLE_LEAF || node->is.op == OP_UNDEF || expr_is_opaque(x, next.expr)) continue;
+    if (node->role == ROLE_LEAF || node->is.op == OP_UNDEF || expr_is_opaque(x, next.expr))
+      continue;
     bool is_shared = (next.sides & FROM_BOTH) == FROM_BOTH, is_literal = !node->count || node->is.op == OP_VECTOR;
     if (!is_literal && (w->expanded.count >= MAX_EXPANDED || (is_shared && !next.slack))) {
       w->can_grow |= w->expanded.count < MAX_EXPANDED;
       continue;
     }
     map_add(&w->expanded, next.expr);
-    for (uint32_t i = 0; i < node->count; i++) reach(w, expr_operand(x, next.expr, i), next.sides, next.slack - (is_shared && next.slack));
+    for (uint32_t i = 0; i < node->count; i++)
+      reach(w, expr_operand(x, next.expr, i), next.sides, next.slack - (is_shared && next.slack));
   }
 }
 
@@ -52,7 +56,8 @@ static Symbolic unknown(Refiner *r, Expr e) {
   }
   Symbolic value = symbolic_new(encoder, type, cells);
   if (node->role == ROLE_LEAF && node->is.attributes) {
-    Term breaks = symbolic_poison(encoder, encode_restriction(encoder, value, attributes_get(encoder->world->pool, node->is.attributes)));
+    Term breaks = symbolic_poison(
+        encoder, encode_restriction(encoder, value, attributes_get(encoder->world->pool, node->is.attributes)));
     w->known = term_and(encoder->terms, w->known, term_not(encoder->terms, breaks));
   }
   return value;
@@ -67,7 +72,8 @@ static Symbolic remembered(Window *w, uint64_t key, Symbolic value) {
 static Symbolic zeroes(Encoder *encoder, Type type) {
   Cell cells[MAX_CELLS];
   for (unsigned i = 0; i < type_cells(type); i++)
-    cells[i] = (Cell){term_constant(encoder->terms, type_cell_bits(type, i), 0), TERM_FALSE, type.kind == TYPE_PTR ? object_constant(encoder, OBJECT_NONE) : 0};
+    cells[i] = (Cell){term_constant(encoder->terms, type_cell_bits(type, i), 0), TERM_FALSE,
+                      type.kind == TYPE_PTR ? object_constant(encoder, OBJECT_NONE) : 0};
   return symbolic_new(encoder, type, cells);
 }
 
@@ -75,25 +81,36 @@ static Symbolic zeroes(Encoder *encoder, Type type) {
 // own. The source may choose, and takes the target's in turn. A fact holds of all, so of the first.
 static Symbolic occurrence(Refiner *r, Expr e, unsigned side) {
   Window *w = &r->window;
-  uint32_t nth = map_get(&w->occurrences, key_pair(side, e)), theirs = map_get(&w->occurrences, key_pair(1 << TARGET, e));
+  uint32_t nth = map_get(&w->occurrences, key_pair(side, e)),
+           theirs = map_get(&w->occurrences, key_pair(1 << TARGET, e));
   map_put(&w->occurrences, key_pair(side, e), nth + 1);
-  if (side == 1 << SOURCE && !theirs && expr_node(&r->exprs, e)->is.op == OP_UNDEF) return zeroes(&r->encoder, expr_type(&r->exprs, e));
+  if (side == 1 << SOURCE && !theirs && expr_node(&r->exprs, e)->is.op == OP_UNDEF)
+    return zeroes(&r->encoder, expr_type(&r->exprs, e));
   w->has_repeats |= theirs > 1;
-  if (side != 1 << TARGET) nth = !theirs || side == FROM_FACT ? 0 : w->mirrored ? theirs - 1 - nth % theirs : nth % theirs;
+  if (side != 1 << TARGET)
+    nth = !theirs || side == FROM_FACT ? 0 : w->mirrored ? theirs - 1 - nth % theirs : nth % theirs;
   uint32_t known = map_get(&w->encoded, key_pair(nth, e));
   return known ? w->symbolics.items[known - 1] : remembered(w, key_pair(nth, e), unknown(r, e));
 }
 
-static Symbolic truth(Encoder *encoder, Term holds) { return symbolic_new(encoder, type_int(1), &(Cell){holds, TERM_FALSE, 0}); }
+static Symbolic truth(Encoder *encoder, Term holds) {
+  return symbolic_new(encoder, type_int(1), &(Cell){holds, TERM_FALSE, 0});
+}
 
 static Symbolic encode_node(Refiner *r, Expr e, const Symbolic *operands, unsigned side) {
   Encoder *encoder = &r->encoder;
   const ExprNode *node = expr_node(&r->exprs, e);
   Term ub = TERM_FALSE;
   switch (node->role) {
-  case ROLE_RESTRICTION: return encode_restriction(encoder, operands[0], attributes_get(encoder->world->pool, node->is.attributes));
-  case ROLE_DEFINED: return truth(encoder, side == 1 << TARGET && node->may_be_undef ? TERM_FALSE : term_not(encoder->terms, symbolic_poison(encoder, operands[0])));
-  case ROLE_SAFE: encode_operation(encoder, &node->is, operands, node->count, &ub); return truth(encoder, term_not(encoder->terms, ub));
+  case ROLE_RESTRICTION:
+    return encode_restriction(encoder, operands[0], attributes_get(encoder->world->pool, node->is.attributes));
+  case ROLE_DEFINED:
+    return truth(encoder, side == 1 << TARGET && node->may_be_undef
+                              ? TERM_FALSE
+                              : term_not(encoder->terms, symbolic_poison(encoder, operands[0])));
+  case ROLE_SAFE:
+    encode_operation(encoder, &node->is, operands, node->count, &ub);
+    return truth(encoder, term_not(encoder->terms, ub));
   default: return encode_operation(encoder, &node->is, operands, node->count, &ub);
   }
 }
@@ -103,18 +120,25 @@ static Symbolic encode(Refiner *r, Expr e, unsigned side) {
   const ExprNode *node = expr_node(&r->exprs, e);
   // Past the limit the goal is given up, so it does not matter what stands in.
   bool is_cut = ++w->steps > MAX_STEPS || !map_get(&w->expanded, e);
-  if (node->may_be_undef && is_cut) return occurrence(r, e, side);
+  if (node->may_be_undef && is_cut)
+    return occurrence(r, e, side);
   uint32_t known = node->may_be_undef ? 0 : map_get(&w->encoded, e);
-  if (known) return w->symbolics.items[known - 1];
-  if (is_cut) return remembered(w, e, unknown(r, e));
+  if (known)
+    return w->symbolics.items[known - 1];
+  if (is_cut)
+    return remembered(w, e, unknown(r, e));
   Symbolic few[4], *operands = node->count <= COUNT_OF(few) ? few : NEW(Symbolic, node->count);
-  for (uint32_t i = 0; i < node->count; i++) operands[i] = encode(r, expr_operand(&r->exprs, e, i), side);
+  for (uint32_t i = 0; i < node->count; i++)
+    operands[i] = encode(r, expr_operand(&r->exprs, e, i), side);
   Symbolic value = encode_node(r, e, operands, side);
-  if (operands != few) free(operands);
+  if (operands != few)
+    free(operands);
   return node->may_be_undef ? value : remembered(w, e, value);
 }
 
-static Term is_true(Encoder *encoder, Cell cell) { return term_and(encoder->terms, term_not(encoder->terms, cell.poison), cell.bits); }
+static Term is_true(Encoder *encoder, Cell cell) {
+  return term_and(encoder->terms, term_not(encoder->terms, cell.poison), cell.bits);
+}
 
 static bool prove_cell(Refiner *r, GoalKind kind, Term given, Cell source, Cell target, Effort effort) {
   Encoder *encoder = &r->encoder;
@@ -124,9 +148,11 @@ static bool prove_cell(Refiner *r, GoalKind kind, Term given, Cell source, Cell 
   if (kind == GOAL_ADDRESS && source.object) {
     given = term_and(terms, given, pointer_in_bounds(encoder, source.object, source.bits));
     // A pointer that is made from the address reaches whatever lives there.
-    if (term_op(terms, target.object) == T_SYMBOL && target.object == object_of_address(encoder, target.bits)) wanted = cell_refines(encoder, source, (Cell){target.bits, target.poison, source.object});
+    if (term_op(terms, target.object) == T_SYMBOL && target.object == object_of_address(encoder, target.bits))
+      wanted = cell_refines(encoder, source, (Cell){target.bits, target.poison, source.object});
   }
-  if (effort != EFFORT_REWRITE) given = term_and(terms, given, encode_layout(encoder));
+  if (effort != EFFORT_REWRITE)
+    given = term_and(terms, given, encode_layout(encoder));
   return ladder_prove(r->ladder, given, wanted, effort);
 }
 
@@ -139,15 +165,20 @@ static bool encode_and_prove(Refiner *r, const Goal *goal, Effort effort) {
   w->symbolics.count = w->unknowns = w->steps = 0;
   w->known = TERM_TRUE;
   // Narrow terms are numbered first where that is possible, since facts are learned in the order of their terms.
-  Symbolic source = expr_node(&r->exprs, goal->source)->may_be_undef ? (Symbolic){0} : encode(r, goal->source, 1 << SOURCE);
+  Symbolic source =
+      expr_node(&r->exprs, goal->source)->may_be_undef ? (Symbolic){0} : encode(r, goal->source, 1 << SOURCE);
   Symbolic target = encode(r, goal->target, 1 << TARGET);
-  if (!source.type.kind) source = encode(r, goal->source, 1 << SOURCE);
+  if (!source.type.kind)
+    source = encode(r, goal->source, 1 << SOURCE);
   Term given = TERM_TRUE;
-  for (uint32_t i = 0; i < goal->fact_count; i++) given = term_and(encoder->terms, given, is_true(encoder, symbolic_cell(encoder, encode(r, goal->facts[i], FROM_FACT), 0)));
+  for (uint32_t i = 0; i < goal->fact_count; i++)
+    given = term_and(encoder->terms, given,
+                     is_true(encoder, symbolic_cell(encoder, encode(r, goal->facts[i], FROM_FACT), 0)));
   given = term_and(encoder->terms, given, w->known);
   bool proved = w->steps <= MAX_STEPS;
   for (unsigned i = 0; proved && i < type_cells(source.type); i++)
-    proved = prove_cell(r, goal->kind, given, symbolic_cell(encoder, source, i), symbolic_cell(encoder, target, i), effort);
+    proved =
+        prove_cell(r, goal->kind, given, symbolic_cell(encoder, source, i), symbolic_cell(encoder, target, i), effort);
   return proved;
 }
 
@@ -155,7 +186,8 @@ bool window_prove(Refiner *r, const Goal *goal, unsigned slack, Effort effort) {
   Window *w = &r->window;
   choose_expanded(r, goal, slack);
   w->mirrored = w->has_repeats = false;
-  if (encode_and_prove(r, goal, effort)) return true;
+  if (encode_and_prove(r, goal, effort))
+    return true;
   w->mirrored = true;
   return w->has_repeats && encode_and_prove(r, goal, effort);
 }

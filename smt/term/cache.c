@@ -7,7 +7,8 @@ enum { MAX_CACHE_BYTES = 32 << 20 }; // keeps a long campaign's memory flat
 static const char header[] = "widen proof " CACHE_VERSION "\n";
 
 static void add_number(Buffer *key, Bits value) {
-  for (; value >= 0x80; value >>= 7) buffer_add_char(key, (char)(value | 0x80));
+  for (; value >= 0x80; value >>= 7)
+    buffer_add_char(key, (char)(value | 0x80));
   buffer_add_char(key, (char)value);
 }
 
@@ -24,7 +25,8 @@ static void write_key(Buffer *key, const Terms *terms, Term formula) {
     add_number(key, node->op);
     add_number(key, node->bits);
     add_number(key, node->value);
-    for (unsigned i = 0; i < 3; i++) add_number(key, place[node->operands[i]]);
+    for (unsigned i = 0; i < 3; i++)
+      add_number(key, place[node->operands[i]]);
   }
   free(place);
   vec_free(&order);
@@ -40,7 +42,8 @@ static bool is_on_disk(const Cache *cache) {
   char *path = entry_path(cache);
   Buffer stored = {0};
   Error ignored;
-  bool found = file_read(path, &stored, &ignored) && stored.count == cache->key.count && memcmp(stored.items, cache->key.items, stored.count) == 0;
+  bool found = file_read(path, &stored, &ignored) && stored.count == cache->key.count &&
+               memcmp(stored.items, cache->key.items, stored.count) == 0;
   vec_free(&stored);
   free(path);
   return found;
@@ -58,15 +61,18 @@ static void remember(Cache *cache, CacheAnswer answer) {
 
 CacheAnswer cache_lookup(Cache *cache, const Terms *terms, Term formula) {
   write_key(&cache->key, terms, formula);
-  CacheAnswer answer = (CacheAnswer)map_get(&cache->answers, pool_find(&cache->keys, cache->key.items, cache->key.count));
-  if (answer != CACHE_MISS || !cache->folder || !is_on_disk(cache)) return answer;
+  CacheAnswer answer =
+      (CacheAnswer)map_get(&cache->answers, pool_find(&cache->keys, cache->key.items, cache->key.count));
+  if (answer != CACHE_MISS || !cache->folder || !is_on_disk(cache))
+    return answer;
   remember(cache, CACHE_VALID);
   return CACHE_VALID;
 }
 
 void cache_store(Cache *cache, CacheAnswer answer) {
   remember(cache, answer);
-  if (answer != CACHE_VALID || !cache->folder) return;
+  if (answer != CACHE_VALID || !cache->folder)
+    return;
   char *path = entry_path(cache), *slash = strrchr(path, '/');
   Error ignored; // a proof that cannot be kept is only proved again
   *slash = 0;

@@ -1,9 +1,13 @@
 // The value of a term.
 #include "smt/term/term.h"
 
-static Bits shift_left(Bits a, Bits amount, unsigned width) { return amount >= width ? 0 : a << (unsigned)amount & bits_mask(width); }
+static Bits shift_left(Bits a, Bits amount, unsigned width) {
+  return amount >= width ? 0 : a << (unsigned)amount & bits_mask(width);
+}
 static Bits shift_right(Bits a, Bits amount, unsigned width) { return amount >= width ? 0 : a >> (unsigned)amount; }
-static Bits shift_right_signed(Bits a, Bits amount, unsigned width) { return (Bits)(bits_signed(a, width) >> (unsigned)MIN(amount, width - 1)) & bits_mask(width); }
+static Bits shift_right_signed(Bits a, Bits amount, unsigned width) {
+  return (Bits)(bits_signed(a, width) >> (unsigned)MIN(amount, width - 1)) & bits_mask(width);
+}
 static Bits magnitude(Bits a, unsigned width) { return (bits_negative(a, width) ? -a : a) & bits_mask(width); }
 
 static bool product_exceeds(Bits a, Bits b, Bits limit) { return a && b > limit / a; }
@@ -17,7 +21,9 @@ static Bits compute_predicate(TermOp op, Bits a, Bits b, unsigned width) {
   case T_SADD_WRAPS: return bits_negative(~(a ^ b) & (a ^ (a + b)), width);
   case T_SSUB_WRAPS: return bits_negative((a ^ b) & (a ^ (a - b)), width);
   case T_UMUL_WRAPS: return product_exceeds(a, b, bits_mask(width));
-  case T_SMUL_WRAPS: return product_exceeds(magnitude(a, width), magnitude(b, width), bits_signed_max(width) + bits_negative(a ^ b, width));
+  case T_SMUL_WRAPS:
+    return product_exceeds(magnitude(a, width), magnitude(b, width),
+                           bits_signed_max(width) + bits_negative(a ^ b, width));
   case T_USHL_WRAPS: return shift_right(shift_left(a, b, width), b, width) != a;
   case T_SSHL_WRAPS: return shift_right_signed(shift_left(a, b, width), b, width) != a;
   case T_SDIV_WRAPS: return a == bits_sign(width) && b == bits_mask(width);
@@ -27,7 +33,8 @@ static Bits compute_predicate(TermOp op, Bits a, Bits b, unsigned width) {
 }
 
 static Bits compute_signed_division(TermOp op, Bits a, Bits b, unsigned width) {
-  if (!b) return op == T_SDIV ? 0 : a;
+  if (!b)
+    return op == T_SDIV ? 0 : a;
   Bits result = op == T_SDIV ? magnitude(a, width) / magnitude(b, width) : magnitude(a, width) % magnitude(b, width);
   return bits_negative(op == T_SDIV ? a ^ b : a, width) ? -result : result;
 }
@@ -36,18 +43,21 @@ static Bits compute(TermOp op, const Bits operands[3], unsigned width) {
   Bits a = operands[0], b = operands[1];
   switch (op) {
   case T_NOT: return ~a;
-  case T_ZEXT: case T_TRUNC: return a;
+  case T_ZEXT:
+  case T_TRUNC: return a;
   case T_SEXT: return (Bits)bits_signed(a, width);
   case T_ITE: return a ? b : operands[2];
   case T_AND: return a & b;
   case T_OR: return a | b;
   case T_XOR: return a ^ b;
   case T_ADD: return a + b;
-  case T_SUB: case T_DISTANCE: return a - b;
+  case T_SUB:
+  case T_DISTANCE: return a - b;
   case T_MUL: return a * b;
   case T_UDIV: return b ? a / b : 0;
   case T_UREM: return b ? a % b : a;
-  case T_SDIV: case T_SREM: return compute_signed_division(op, a, b, width);
+  case T_SDIV:
+  case T_SREM: return compute_signed_division(op, a, b, width);
   case T_SHL: return shift_left(a, b, width);
   case T_LSHR: return shift_right(a, b, width);
   case T_ASHR: return shift_right_signed(a, b, width);
@@ -56,7 +66,9 @@ static Bits compute(TermOp op, const Bits operands[3], unsigned width) {
 }
 
 Bits term_compute(const Terms *terms, const TermNode *node, const Bits operands[3]) {
-  return node->op == T_CONSTANT ? node->value : compute(node->op, operands, term_bits(terms, node->operands[0])) & bits_mask(node->bits);
+  return node->op == T_CONSTANT
+             ? node->value
+             : compute(node->op, operands, term_bits(terms, node->operands[0])) & bits_mask(node->bits);
 }
 
 void terms_evaluate(const Terms *terms, const IdList *order, Oracle oracle, TermValues *values) {
@@ -68,6 +80,7 @@ void terms_evaluate(const Terms *terms, const IdList *order, Oracle oracle, Term
       question.arguments[i] = values->items[node->operands[i]];
       question.argument_bits[i] = (uint8_t)term_bits(terms, node->operands[i]);
     }
-    values->items[*t] = node->op == T_SYMBOL ? oracle.answer(oracle.state, &question) & bits_mask(node->bits) : term_compute(terms, node, question.arguments);
+    values->items[*t] = node->op == T_SYMBOL ? oracle.answer(oracle.state, &question) & bits_mask(node->bits)
+                                             : term_compute(terms, node, question.arguments);
   }
 }

@@ -4,34 +4,46 @@
 enum { MAX_CASE_DEPTH = 5 };
 
 static void record(Normalizer *n, Term t, Term equal) {
-  if (t != equal && !term_is_constant(n->terms, t)) map_put(&n->known, t, equal);
+  if (t != equal && !term_is_constant(n->terms, t))
+    map_put(&n->known, t, equal);
 }
 
 static void learn_bound(Normalizer *n, Term t, Bits maximum) {
-  if (maximum >= value_maximum(n, t)) return;
+  if (maximum >= value_maximum(n, t))
+    return;
   Terms *terms = n->terms;
-  if (term_op(terms, t) == T_ZEXT) t = term_operand(terms, t, 0);
+  if (term_op(terms, t) == T_ZEXT)
+    t = term_operand(terms, t, 0);
   Term low = maximum ? normal_resize(n, t, bits_length(maximum), false) : TERM_FALSE;
-  if (maximum) map_put(&n->upper, low, term_like(terms, low, maximum));
+  if (maximum)
+    map_put(&n->upper, low, term_like(terms, low, maximum));
   record(n, t, term_resize(terms, low, term_bits(terms, t), false));
 }
 
-static unsigned narrowest(const Normalizer *n, Term t) { return term_is_constant(n->terms, t) ? 0 : MIN(value_width(n, t, false), value_width(n, t, true)); }
+static unsigned narrowest(const Normalizer *n, Term t) {
+  return term_is_constant(n->terms, t) ? 0 : MIN(value_width(n, t, false), value_width(n, t, true));
+}
 
 static void learn_equality(Normalizer *n, Term a, Term b) {
-  if (narrowest(n, a) > narrowest(n, b)) record(n, a, b);
-  else record(n, b, a);
+  if (narrowest(n, a) > narrowest(n, b))
+    record(n, a, b);
+  else
+    record(n, b, a);
 }
 
 static void learn_comparison(Normalizer *n, const TermNode *node, bool holds) {
   const Terms *terms = n->terms;
   Term a = node->operands[0], b = node->operands[1];
   Term constant = holds ? b : a, bounded = holds ? a : b;
-  if (node->op == T_EQ && holds) learn_equality(n, a, b);
-  if (node->op == T_ULT && term_is_constant(terms, constant)) learn_bound(n, bounded, term_value(terms, constant) - holds);
-  if (node->op != T_SLT || !term_is_constant(terms, holds ? a : b)) return;
+  if (node->op == T_EQ && holds)
+    learn_equality(n, a, b);
+  if (node->op == T_ULT && term_is_constant(terms, constant))
+    learn_bound(n, bounded, term_value(terms, constant) - holds);
+  if (node->op != T_SLT || !term_is_constant(terms, holds ? a : b))
+    return;
   unsigned bits = term_bits(terms, a);
-  if (bits_signed(term_value(terms, holds ? a : b), bits) >= (holds ? -1 : 0)) learn_bound(n, holds ? b : a, bits_signed_max(bits));
+  if (bits_signed(term_value(terms, holds ? a : b), bits) >= (holds ? -1 : 0))
+    learn_bound(n, holds ? b : a, bits_signed_max(bits));
 }
 
 static void assume(Normalizer *n, Term t, bool holds, bool thorough);
@@ -47,9 +59,12 @@ static void learn(Normalizer *n, Term t, bool holds, bool thorough) {
   } else {
     record(n, t, term_truth(holds));
     vec_push(&n->learned, holds ? t : term_not(n->terms, t));
-    if (node.op == T_AND || node.op == T_OR || node.op == T_ITE) vec_push(&n->clauses, t);
-    if (node.op >= T_EQ && node.op <= T_SLT) learn_comparison(n, &node, holds);
-    if (thorough) map_clear(&n->normal);
+    if (node.op == T_AND || node.op == T_OR || node.op == T_ITE)
+      vec_push(&n->clauses, t);
+    if (node.op >= T_EQ && node.op <= T_SLT)
+      learn_comparison(n, &node, holds);
+    if (thorough)
+      map_clear(&n->normal);
   }
 }
 
@@ -61,16 +76,19 @@ static void assume(Normalizer *n, Term t, bool holds, bool thorough) {
   }
   if (node.op == (holds ? T_AND : T_OR)) {
     // Assumptions share their parts, so each is visited once in a pass.
-    if (!map_add(&n->visited, key_pair(t, holds))) return;
+    if (!map_add(&n->visited, key_pair(t, holds)))
+      return;
     assume(n, node.operands[0], holds, thorough);
     assume(n, node.operands[1], holds, thorough);
     return;
   }
-  for (unsigned i = 0; i < 3 && node.operands[i]; i++) node.operands[i] = normalize(n, node.operands[i]);
+  for (unsigned i = 0; i < 3 && node.operands[i]; i++)
+    node.operands[i] = normalize(n, node.operands[i]);
   t = term_make(n->terms, node);
   // That an operation does not wrap is looked up by its operands, so it is kept as it stands.
   bool is_wrap = term_op(n->terms, t) >= T_UADD_WRAPS && term_op(n->terms, t) <= T_SDIV_WRAPS && !holds;
-  if (is_wrap) id_list_add_once(&n->widths, term_bits(n->terms, term_operand(n->terms, t, 0)));
+  if (is_wrap)
+    id_list_add_once(&n->widths, term_bits(n->terms, term_operand(n->terms, t, 0)));
   learn(n, is_wrap ? t : normalize(n, t), holds, thorough);
 }
 
@@ -86,8 +104,10 @@ Term normalizer_reduce(Normalizer *n, Term assumption, Term goal) {
     uint32_t learned = n->learned.count;
     map_clear(&n->visited);
     assume(n, assumption, true, pass > 0);
-    if (n->contradiction) return TERM_TRUE;
-    if (pass && learned == n->learned.count) break;
+    if (n->contradiction)
+      return TERM_TRUE;
+    if (pass && learned == n->learned.count)
+      break;
     map_clear(&n->normal);
     rest = normalize(n, goal);
   }
@@ -95,7 +115,9 @@ Term normalizer_reduce(Normalizer *n, Term assumption, Term goal) {
 }
 
 static Term first_atom(const Terms *terms, Term t) {
-  while (term_op(terms, t) == T_NOT || term_op(terms, t) == T_AND || term_op(terms, t) == T_OR || term_op(terms, t) == T_ITE) t = term_operand(terms, t, 0);
+  while (term_op(terms, t) == T_NOT || term_op(terms, t) == T_AND || term_op(terms, t) == T_OR ||
+         term_op(terms, t) == T_ITE)
+    t = term_operand(terms, t, 0);
   return t;
 }
 
@@ -105,26 +127,32 @@ static Term choose_case(Normalizer *n, Term rest) {
   Term chosen = 0;
   terms_under(n->terms, rest, &order);
   VEC_EACH (t, &order)
-    if (!chosen && term_op(n->terms, *t) == T_ITE) chosen = term_operand(n->terms, *t, 0);
+    if (!chosen && term_op(n->terms, *t) == T_ITE)
+      chosen = term_operand(n->terms, *t, 0);
   vec_free(&order);
   for (uint32_t i = 0; !chosen && i < n->clauses.count; i++) {
     TermNode clause = *term_node(n->terms, n->clauses.items[i]);
-    for (unsigned k = 0; k < 3 && clause.operands[k]; k++) clause.operands[k] = normalize(n, clause.operands[k]);
+    for (unsigned k = 0; k < 3 && clause.operands[k]; k++)
+      clause.operands[k] = normalize(n, clause.operands[k]);
     Term open = term_make(n->terms, clause);
-    if (term_op(n->terms, open) == clause.op) chosen = first_atom(n->terms, open);
+    if (term_op(n->terms, open) == clause.op)
+      chosen = first_atom(n->terms, open);
   }
   return chosen;
 }
 
 static bool prove_cases(Normalizer *n, Term assumption, Term goal, unsigned depth) {
   Term rest = normalizer_reduce(n, assumption, goal);
-  if (rest == TERM_TRUE) return true;
+  if (rest == TERM_TRUE)
+    return true;
   Term condition = depth ? choose_case(n, rest) : 0;
   return condition && prove_cases(n, term_and(n->terms, assumption, term_not(n->terms, condition)), goal, depth - 1) &&
          prove_cases(n, term_and(n->terms, assumption, condition), goal, depth - 1);
 }
 
-bool normalizer_prove_by_cases(Normalizer *n, Term assumption, Term goal) { return prove_cases(n, assumption, goal, MAX_CASE_DEPTH); }
+bool normalizer_prove_by_cases(Normalizer *n, Term assumption, Term goal) {
+  return prove_cases(n, assumption, goal, MAX_CASE_DEPTH);
+}
 
 void normalizer_free(Normalizer *n) {
   map_free(&n->normal);

@@ -5,7 +5,15 @@
 #include "smt/term/normalizer.h"
 #include "smt/term/solver.h"
 
-typedef enum { RUNG_SAME_TERMS, RUNG_NORMALIZER, RUNG_CACHE, RUNG_CONCRETE, RUNG_ABSTRACT_Z3, RUNG_EXACT_Z3, RUNG_COUNT } Rung;
+typedef enum {
+  RUNG_SAME_TERMS,
+  RUNG_NORMALIZER,
+  RUNG_CACHE,
+  RUNG_CONCRETE,
+  RUNG_ABSTRACT_Z3,
+  RUNG_EXACT_Z3,
+  RUNG_COUNT
+} Rung;
 
 const char *rung_name(Rung rung);
 
@@ -22,7 +30,8 @@ typedef struct {
   Solver *solver;
   bool paranoid;   // Z3 on the exact formula, and nothing else
   uint64_t budget; // for one query
-  // What one check may still lose on queries that Z3 does not decide. It keeps a hopeless check from going on for hours.
+  // What one check may still lose on queries that Z3 does not decide. It keeps a hopeless check from going on for
+  // hours.
   int64_t patience;
   Rung highest; // that was needed since this was last reset
   uint64_t solver_queries;

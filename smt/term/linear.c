@@ -18,7 +18,8 @@ typedef struct {
 
 static void add_summand(Sum *sum, Term t, Bits factor) {
   unsigned at = 0;
-  while (at < sum->count && sum->summands[at].term < t) at++;
+  while (at < sum->count && sum->summands[at].term < t)
+    at++;
   if (at < sum->count && sum->summands[at].term == t) {
     sum->summands[at].factor += factor;
   } else if (sum->count == MAX_SUMMANDS) {
@@ -34,9 +35,12 @@ static bool is_linear(Sum *sum, const TermNode *node, bool is_signed) {
   Term a = node->operands[0], b = node->operands[1];
   switch (node->op) {
   case T_OR: return term_is(n->terms, normal_binary(n, T_AND, a, b), 0);
-  case T_ADD: case T_SUB: break;
-  case T_MUL: case T_SHL:
-    if (!term_is_constant(n->terms, b) || (node->op == T_SHL && term_value(n->terms, b) >= node->bits)) return false;
+  case T_ADD:
+  case T_SUB: break;
+  case T_MUL:
+  case T_SHL:
+    if (!term_is_constant(n->terms, b) || (node->op == T_SHL && term_value(n->terms, b) >= node->bits))
+      return false;
     break;
   default: return false;
   }
@@ -57,7 +61,8 @@ static void add_multiple(Sum *sum, Term t, bool is_signed, Bits factor) {
   } else if (node.op == T_SHL) {
     add_multiple(sum, a, is_signed, factor << (unsigned)term_value(terms, b));
   } else if (node.op == T_MUL) {
-    add_multiple(sum, a, is_signed, factor * (is_signed ? (Bits)bits_signed(term_value(terms, b), node.bits) : term_value(terms, b)));
+    add_multiple(sum, a, is_signed,
+                 factor * (is_signed ? (Bits)bits_signed(term_value(terms, b), node.bits) : term_value(terms, b)));
   } else {
     add_multiple(sum, a, is_signed, factor);
     add_multiple(sum, b, is_signed, node.op == T_SUB ? -factor : factor);
@@ -69,8 +74,10 @@ Term linear_difference(Normalizer *n, Term a, Term b) {
   Sum sum = {.normalizer = n, .bits = term_bits(terms, a)};
   add_multiple(&sum, a, false, 1);
   add_multiple(&sum, b, false, ~(Bits)0);
-  if (sum.overfull) return term_binary(terms, T_SUB, a, b);
+  if (sum.overfull)
+    return term_binary(terms, T_SUB, a, b);
   Term total = term_like(terms, a, 0);
-  for (unsigned i = 0; i < sum.count; i++) total = term_binary(terms, T_ADD, total, term_with(terms, T_MUL, sum.summands[i].term, sum.summands[i].factor));
+  for (unsigned i = 0; i < sum.count; i++)
+    total = term_binary(terms, T_ADD, total, term_with(terms, T_MUL, sum.summands[i].term, sum.summands[i].factor));
   return term_with(terms, T_ADD, total, sum.constant);
 }

@@ -31,5 +31,6 @@ unsigned value_width(const Normalizer *n, Term t, bool is_signed); // the fewest
 Bits value_maximum(const Normalizer *n, Term t);
 // The fewest bits that are known to hold the result over the integers, or NO_WIDTH.
 unsigned result_width(Normalizer *n, TermOp op, bool is_signed, Term a, Term b);
-bool known_not_to_wrap(Normalizer *n, TermOp predicate, unsigned bits, bool is_signed, Term a, Term b); // with both resized
+bool known_not_to_wrap(Normalizer *n, TermOp predicate, unsigned bits, bool is_signed, Term a,
+                       Term b);                        // with both resized
 Term linear_difference(Normalizer *n, Term a, Term b); // a - b as a canonical sum

@@ -8,7 +8,16 @@ typedef struct {
 
 static bool commutes(TermOp op) {
   switch (op) {
-  case T_AND: case T_OR: case T_XOR: case T_ADD: case T_MUL: case T_EQ: case T_UADD_WRAPS: case T_SADD_WRAPS: case T_UMUL_WRAPS: case T_SMUL_WRAPS: return true;
+  case T_AND:
+  case T_OR:
+  case T_XOR:
+  case T_ADD:
+  case T_MUL:
+  case T_EQ:
+  case T_UADD_WRAPS:
+  case T_SADD_WRAPS:
+  case T_UMUL_WRAPS:
+  case T_SMUL_WRAPS: return true;
   default: return false;
   }
 }
@@ -16,7 +25,8 @@ static bool commutes(TermOp op) {
 static Rewrite fold(Terms *terms, const TermNode *node) {
   Bits values[3] = {0};
   for (unsigned i = 0; i < 3 && node->operands[i]; i++) {
-    if (!term_is_constant(terms, node->operands[i])) return (Rewrite){0};
+    if (!term_is_constant(terms, node->operands[i]))
+      return (Rewrite){0};
     values[i] = term_value(terms, node->operands[i]);
   }
   return (Rewrite){LAW_FOLD, term_constant(terms, node->bits, term_compute(terms, node, values))};
@@ -25,84 +35,122 @@ static Rewrite fold(Terms *terms, const TermNode *node) {
 static Rewrite simplify_cast(Terms *terms, const TermNode *node) {
   TermOp inner = term_op(terms, node->operands[0]);
   bool merges = inner == node->op || inner == T_ZEXT || (inner == T_SEXT && node->op == T_TRUNC);
-  if (!merges) return (Rewrite){0};
-  return (Rewrite){LAW_CAST_OF_CAST, term_resize(terms, term_operand(terms, node->operands[0], 0), node->bits, inner == T_SEXT)};
+  if (!merges)
+    return (Rewrite){0};
+  return (Rewrite){LAW_CAST_OF_CAST,
+                   term_resize(terms, term_operand(terms, node->operands[0], 0), node->bits, inner == T_SEXT)};
 }
 
 static Term simplify_choice(Terms *terms, Term condition, Term a, Term b) {
-  if (condition == TERM_TRUE || a == b) return a;
-  if (condition == TERM_FALSE) return b;
-  if (term_op(terms, condition) == T_NOT) return term_ite(terms, term_operand(terms, condition, 0), b, a);
-  if (a == TERM_TRUE) return term_or(terms, condition, b);
-  if (a == TERM_FALSE) return term_and(terms, term_not(terms, condition), b);
-  if (b == TERM_TRUE) return term_implies(terms, condition, a);
+  if (condition == TERM_TRUE || a == b)
+    return a;
+  if (condition == TERM_FALSE)
+    return b;
+  if (term_op(terms, condition) == T_NOT)
+    return term_ite(terms, term_operand(terms, condition, 0), b, a);
+  if (a == TERM_TRUE)
+    return term_or(terms, condition, b);
+  if (a == TERM_FALSE)
+    return term_and(terms, term_not(terms, condition), b);
+  if (b == TERM_TRUE)
+    return term_implies(terms, condition, a);
   return b == TERM_FALSE ? term_and(terms, condition, a) : 0;
 }
 
 static Rewrite simplify_with_zero(TermOp op, Term a, Term zero) {
   switch (op) {
-  case T_AND: case T_MUL: case T_UDIV: case T_SDIV: return (Rewrite){LAW_ABSORB, zero};
-  case T_EQ: case T_SLT: case T_DISTANCE: return (Rewrite){0};
+  case T_AND:
+  case T_MUL:
+  case T_UDIV:
+  case T_SDIV: return (Rewrite){LAW_ABSORB, zero};
+  case T_EQ:
+  case T_SLT:
+  case T_DISTANCE: return (Rewrite){0};
   default: return op > T_EQ ? (Rewrite){LAW_ABSORB, TERM_FALSE} : (Rewrite){LAW_NEUTRAL, a};
   }
 }
 
 static Rewrite simplify_with_constant(Terms *terms, TermOp op, Term a, Term b) {
   bool is_truth = term_bits(terms, a) == 1;
-  if (op == T_EQ && is_truth) return (Rewrite){LAW_NEUTRAL, b == TERM_TRUE ? a : term_not(terms, a)};
-  if (term_is(terms, b, 0)) return simplify_with_zero(op, a, b);
-  if (term_is(terms, b, 1) && (op == T_MUL || op == T_UDIV)) return (Rewrite){LAW_NEUTRAL, a};
-  if (term_is(terms, b, 1) && (op == T_UMUL_WRAPS || (op == T_SMUL_WRAPS && !is_truth))) return (Rewrite){LAW_ABSORB, TERM_FALSE};
-  if (!term_is(terms, b, ~(Bits)0)) return op == T_SDIV_WRAPS ? (Rewrite){LAW_ABSORB, TERM_FALSE} : (Rewrite){0};
-  if (op == T_XOR) return (Rewrite){LAW_COMPLEMENT, term_not(terms, a)};
+  if (op == T_EQ && is_truth)
+    return (Rewrite){LAW_NEUTRAL, b == TERM_TRUE ? a : term_not(terms, a)};
+  if (term_is(terms, b, 0))
+    return simplify_with_zero(op, a, b);
+  if (term_is(terms, b, 1) && (op == T_MUL || op == T_UDIV))
+    return (Rewrite){LAW_NEUTRAL, a};
+  if (term_is(terms, b, 1) && (op == T_UMUL_WRAPS || (op == T_SMUL_WRAPS && !is_truth)))
+    return (Rewrite){LAW_ABSORB, TERM_FALSE};
+  if (!term_is(terms, b, ~(Bits)0))
+    return op == T_SDIV_WRAPS ? (Rewrite){LAW_ABSORB, TERM_FALSE} : (Rewrite){0};
+  if (op == T_XOR)
+    return (Rewrite){LAW_COMPLEMENT, term_not(terms, a)};
   return op == T_AND ? (Rewrite){LAW_NEUTRAL, a} : (Rewrite){LAW_ABSORB, op == T_OR ? b : 0};
 }
 
 static Term simplify_same_operands(Terms *terms, TermOp op, Term a) {
   switch (op) {
-  case T_AND: case T_OR: return a;
-  case T_XOR: case T_SUB: case T_DISTANCE: return term_like(terms, a, 0);
+  case T_AND:
+  case T_OR: return a;
+  case T_XOR:
+  case T_SUB:
+  case T_DISTANCE: return term_like(terms, a, 0);
   case T_EQ: return TERM_TRUE;
-  case T_ULT: case T_SLT: case T_SSUB_WRAPS: return TERM_FALSE;
+  case T_ULT:
+  case T_SLT:
+  case T_SSUB_WRAPS: return TERM_FALSE;
   default: return 0;
   }
 }
 
 static Term without_offset(const Terms *terms, Term t) {
-  return term_op(terms, t) == T_ADD && term_is_constant(terms, term_operand(terms, t, 1)) ? term_operand(terms, t, 0) : t;
+  return term_op(terms, t) == T_ADD && term_is_constant(terms, term_operand(terms, t, 1)) ? term_operand(terms, t, 0)
+                                                                                          : t;
 }
 
-static bool is_complement(const Terms *terms, Term a, Term b) { return term_op(terms, b) == T_NOT && term_operand(terms, b, 0) == a; }
+static bool is_complement(const Terms *terms, Term a, Term b) {
+  return term_op(terms, b) == T_NOT && term_operand(terms, b, 0) == a;
+}
 
 static Rewrite simplify_binary(Terms *terms, TermOp op, Term a, Term b) {
-  if (term_is_constant(terms, b)) return simplify_with_constant(terms, op, a, b);
-  if (a == b) return (Rewrite){LAW_SAME_OPERANDS, simplify_same_operands(terms, op, a)};
-  if ((op == T_AND || op == T_OR) && is_complement(terms, a, b)) return (Rewrite){LAW_COMPLEMENT, term_like(terms, a, op == T_OR ? ~(Bits)0 : 0)};
-  if (op == T_EQ && without_offset(terms, a) == without_offset(terms, b)) return (Rewrite){LAW_DISTINCT_OFFSETS, TERM_FALSE};
+  if (term_is_constant(terms, b))
+    return simplify_with_constant(terms, op, a, b);
+  if (a == b)
+    return (Rewrite){LAW_SAME_OPERANDS, simplify_same_operands(terms, op, a)};
+  if ((op == T_AND || op == T_OR) && is_complement(terms, a, b))
+    return (Rewrite){LAW_COMPLEMENT, term_like(terms, a, op == T_OR ? ~(Bits)0 : 0)};
+  if (op == T_EQ && without_offset(terms, a) == without_offset(terms, b))
+    return (Rewrite){LAW_DISTINCT_OFFSETS, TERM_FALSE};
   return (Rewrite){0};
 }
 
 static Rewrite simplify(Terms *terms, const TermNode *node) {
   Rewrite folded = fold(terms, node);
-  if (folded.result) return folded;
+  if (folded.result)
+    return folded;
   const Term *operands = node->operands;
   switch (node->op) {
-  case T_NOT: return (Rewrite){LAW_COMPLEMENT, term_op(terms, operands[0]) == T_NOT ? term_operand(terms, operands[0], 0) : 0};
-  case T_ZEXT: case T_SEXT: case T_TRUNC: return simplify_cast(terms, node);
+  case T_NOT:
+    return (Rewrite){LAW_COMPLEMENT, term_op(terms, operands[0]) == T_NOT ? term_operand(terms, operands[0], 0) : 0};
+  case T_ZEXT:
+  case T_SEXT:
+  case T_TRUNC: return simplify_cast(terms, node);
   case T_ITE: return (Rewrite){LAW_CHOICE, simplify_choice(terms, operands[0], operands[1], operands[2])};
   default: return simplify_binary(terms, node->op, operands[0], operands[1]);
   }
 }
 
 Term term_make(Terms *terms, TermNode node) {
-  if (node.op == T_CONSTANT || node.op == T_SYMBOL) return term_intern(terms, node);
+  if (node.op == T_CONSTANT || node.op == T_SYMBOL)
+    return term_intern(terms, node);
   Term a = node.operands[0], b = node.operands[1];
   if (commutes(node.op) && !term_is_constant(terms, b) && (term_is_constant(terms, a) || b < a)) {
     node.operands[0] = b;
     node.operands[1] = a;
   }
   Rewrite rewrite = simplify(terms, &node);
-  if (!rewrite.result) return term_intern(terms, node);
-  if (terms->audit.rewritten) terms->audit.rewritten(terms->audit.state, rewrite.law, term_intern(terms, node), rewrite.result);
+  if (!rewrite.result)
+    return term_intern(terms, node);
+  if (terms->audit.rewritten)
+    terms->audit.rewritten(terms->audit.state, rewrite.law, term_intern(terms, node), rewrite.result);
   return rewrite.result;
 }

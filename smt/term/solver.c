@@ -2,7 +2,13 @@
 #include "smt/term/translate.h"
 
 // A context keeps every expression that was made in it, and costs about as much to make as ten small queries.
-enum { SETUP_WORK = 10000, MAX_CONTEXT_TERMS = 50000, BACKSTOP_UNITS_PER_MILLISECOND = 500, MIN_BACKSTOP_MILLISECONDS = 1000, BACKSTOP_MEGABYTES = 1500 };
+enum {
+  SETUP_WORK = 10000,
+  MAX_CONTEXT_TERMS = 50000,
+  BACKSTOP_UNITS_PER_MILLISECOND = 500,
+  MIN_BACKSTOP_MILLISECONDS = 1000,
+  BACKSTOP_MEGABYTES = 1500
+};
 
 struct Solver {
   Z3_context z3;
@@ -14,24 +20,29 @@ struct Solver {
 Solver *solver_new(void) { return NEW(Solver, 1); }
 
 static void drop_model(Solver *solver) {
-  if (solver->model) Z3_model_dec_ref(solver->z3, solver->model);
+  if (solver->model)
+    Z3_model_dec_ref(solver->z3, solver->model);
   solver->model = NULL;
 }
 
 static void drop_context(Solver *solver) {
   drop_model(solver);
-  if (solver->z3) Z3_del_context(solver->z3);
+  if (solver->z3)
+    Z3_del_context(solver->z3);
   *solver = (Solver){.work = solver->work};
 }
 
 void solver_free(Solver *solver) {
-  if (solver) drop_context(solver);
+  if (solver)
+    drop_context(solver);
   free(solver);
 }
 
 static void open_context(Solver *solver) {
-  if (solver->terms_seen > MAX_CONTEXT_TERMS) drop_context(solver);
-  if (solver->z3) return;
+  if (solver->terms_seen > MAX_CONTEXT_TERMS)
+    drop_context(solver);
+  if (solver->z3)
+    return;
   Z3_config config = Z3_mk_config();
   solver->z3 = Z3_mk_context(config);
   Z3_del_config(config);
@@ -58,10 +69,13 @@ static Z3_tactic chain(Z3_context z3, const char *const *names) {
   return names[1] ? combine(z3, Z3_tactic_and_then, first, chain(z3, names + 1)) : first;
 }
 
-// The SAT solver is several times faster than the SMT core here, but only takes a formula whose functions could be expanded away.
+// The SAT solver is several times faster than the SMT core here, but only takes a formula whose functions could be
+// expanded away.
 static Z3_tactic ground_tactic(Z3_context z3) {
-  Z3_tactic prepare = chain(z3, (const char *[]){"simplify", "propagate-values", "solve-eqs", "simplify", "ackermannize_bv", "simplify", NULL});
-  Z3_tactic blast = chain(z3, (const char *[]){"solve-eqs", "elim-uncnstr", "simplify", "bit-blast", "sat", NULL}), general = chain(z3, (const char *[]){"smt", NULL});
+  Z3_tactic prepare = chain(z3, (const char *[]){"simplify", "propagate-values", "solve-eqs", "simplify",
+                                                 "ackermannize_bv", "simplify", NULL});
+  Z3_tactic blast = chain(z3, (const char *[]){"solve-eqs", "elim-uncnstr", "simplify", "bit-blast", "sat", NULL}),
+            general = chain(z3, (const char *[]){"smt", NULL});
   Z3_probe is_plain = Z3_mk_probe(z3, "is-qfbv");
   Z3_probe_inc_ref(z3, is_plain);
   Z3_tactic finish = held(z3, Z3_tactic_cond(z3, is_plain, blast, general));
@@ -72,7 +86,8 @@ static Z3_tactic ground_tactic(Z3_context z3) {
 }
 
 static Z3_solver new_solver(Z3_context z3, bool quantified) {
-  Z3_tactic tactic = quantified ? chain(z3, (const char *[]){"simplify", "qe-light", "simplify", "smt", NULL}) : ground_tactic(z3);
+  Z3_tactic tactic =
+      quantified ? chain(z3, (const char *[]){"simplify", "qe-light", "simplify", "smt", NULL}) : ground_tactic(z3);
   Z3_solver solver = Z3_mk_solver_from_tactic(z3, tactic);
   Z3_solver_inc_ref(z3, solver);
   Z3_tactic_dec_ref(z3, tactic);
@@ -83,7 +98,8 @@ static void set_limits(Z3_context z3, Z3_solver solver, uint64_t budget) {
   Z3_params params = Z3_mk_params(z3);
   Z3_params_inc_ref(z3, params);
   Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "rlimit"), (unsigned)MIN(MAX(budget, 1), UINT32_MAX));
-  Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "timeout"), (unsigned)MIN(MIN_BACKSTOP_MILLISECONDS + budget / BACKSTOP_UNITS_PER_MILLISECOND, INT32_MAX));
+  Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "timeout"),
+                     (unsigned)MIN(MIN_BACKSTOP_MILLISECONDS + budget / BACKSTOP_UNITS_PER_MILLISECOND, INT32_MAX));
   Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "max_memory"), BACKSTOP_MEGABYTES);
   Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "ctrl_c"), false);
   Z3_solver_set_params(z3, solver, params);
@@ -95,7 +111,8 @@ static void count_work(Solver *solver, Z3_solver z3_solver) {
   Z3_stats statistics = Z3_solver_get_statistics(z3, z3_solver);
   Z3_stats_inc_ref(z3, statistics);
   for (unsigned i = 0; i < Z3_stats_size(z3, statistics); i++) {
-    if (strcmp(Z3_stats_get_key(z3, statistics, i), "rlimit count") != 0 || !Z3_stats_is_uint(z3, statistics, i)) continue;
+    if (strcmp(Z3_stats_get_key(z3, statistics, i), "rlimit count") != 0 || !Z3_stats_is_uint(z3, statistics, i))
+      continue;
     uint32_t total = Z3_stats_get_uint_value(z3, statistics, i);
     solver->work += (uint32_t)(total - solver->context_work);
     solver->context_work = total;
@@ -115,8 +132,10 @@ static SolverAnswer check_once(Solver *solver, const Terms *terms, Term formula,
   set_limits(z3, z3_solver, query.budget);
   Z3_solver_assert(z3, z3_solver, translate_formula(z3, terms, formula, query));
   Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, z3_solver) : Z3_L_UNDEF;
-  if (Z3_get_error_code(z3) != Z3_OK) result = Z3_L_UNDEF;
-  if (result == Z3_L_TRUE && (solver->model = Z3_solver_get_model(z3, z3_solver))) Z3_model_inc_ref(z3, solver->model);
+  if (Z3_get_error_code(z3) != Z3_OK)
+    result = Z3_L_UNDEF;
+  if (result == Z3_L_TRUE && (solver->model = Z3_solver_get_model(z3, z3_solver)))
+    Z3_model_inc_ref(z3, solver->model);
   count_work(solver, z3_solver);
   Z3_solver_dec_ref(z3, z3_solver);
   return result == Z3_L_FALSE ? SOLVER_UNSAT : solver->model ? SOLVER_SAT : SOLVER_UNKNOWN;
@@ -125,12 +144,15 @@ static SolverAnswer check_once(Solver *solver, const Terms *terms, Term formula,
 SolverAnswer solver_check(Solver *solver, const Terms *terms, Term formula, Query query) {
   bool reused = solver->z3 && solver->terms_seen <= MAX_CONTEXT_TERMS;
   SolverAnswer answer = check_once(solver, terms, formula, query);
-  if (answer != SOLVER_UNKNOWN) return answer;
+  if (answer != SOLVER_UNKNOWN)
+    return answer;
   // The work that a query takes depends on what the context has seen, and a verdict should not.
   drop_context(solver);
-  if (!reused || !query.retry_fresh) return answer;
+  if (!reused || !query.retry_fresh)
+    return answer;
   answer = check_once(solver, terms, formula, query);
-  if (answer == SOLVER_UNKNOWN) drop_context(solver);
+  if (answer == SOLVER_UNKNOWN)
+    drop_context(solver);
   return answer;
 }
 
@@ -138,7 +160,8 @@ static Bits answer_from_model(void *state, const Question *question) {
   Solver *solver = state;
   Z3_ast value;
   Bits bits = 0;
-  if (Z3_model_eval(solver->z3, solver->model, translate_question(solver->z3, question), true, &value) && Z3_is_numeral_ast(solver->z3, value))
+  if (Z3_model_eval(solver->z3, solver->model, translate_question(solver->z3, question), true, &value) &&
+      Z3_is_numeral_ast(solver->z3, value))
     parse_bits(Z3_get_numeral_string(solver->z3, value), &bits);
   return bits;
 }
@@ -153,7 +176,9 @@ void solver_print(Solver *solver, Buffer *out, const Terms *terms, Term formula,
   open_context(solver);
   solver->terms_seen += terms->nodes.count;
   Z3_ast translated = translate_formula(solver->z3, terms, formula, query);
-  buffer_add(out, Z3_benchmark_to_smtlib_string(solver->z3, "unsat means that the target refines the source", query.all_source_choices ? "UFBV" : "QF_UFBV", "unknown", "", 0, NULL, translated));
+  buffer_add(out, Z3_benchmark_to_smtlib_string(solver->z3, "unsat means that the target refines the source",
+                                                query.all_source_choices ? "UFBV" : "QF_UFBV", "unknown", "", 0, NULL,
+                                                translated));
 }
 
 const char *solver_version(void) { return Z3_get_full_version(); }

@@ -23,28 +23,35 @@ Term term_intern(Terms *terms, TermNode node) {
   }
   uint64_t key = hash_bytes(&node, sizeof node);
   for (Term found; (found = map_get(&terms->index, key)); key++)
-    if (memcmp(term_node(terms, found), &node, sizeof node) == 0) return found;
+    if (memcmp(term_node(terms, found), &node, sizeof node) == 0)
+      return found;
   vec_push(&terms->nodes, node);
   map_put(&terms->index, key, terms->nodes.count - 1);
   return terms->nodes.count - 1;
 }
 
 Term term_constant(Terms *terms, unsigned bits, Bits value) {
-  if (bits == 1) return term_truth(value & 1);
+  if (bits == 1)
+    return term_truth(value & 1);
   return term_intern(terms, (TermNode){.op = T_CONSTANT, .bits = (uint8_t)bits, .value = value & bits_mask(bits)});
 }
 
 Term term_apply(Terms *terms, QuestionKind kind, uint32_t index, unsigned bits, Term a, Term b, Term c) {
-  return term_intern(terms, (TermNode){.op = T_SYMBOL, .bits = (uint8_t)bits, .value = (Bits)index << 8 | kind, .operands = {a, b, c}});
+  return term_intern(
+      terms,
+      (TermNode){.op = T_SYMBOL, .bits = (uint8_t)bits, .value = (Bits)index << 8 | kind, .operands = {a, b, c}});
 }
 
 Term term_binary(Terms *terms, TermOp op, Term a, Term b) {
   REQUIRE(term_bits(terms, a) == term_bits(terms, b));
-  return term_make(terms, (TermNode){.op = (uint8_t)op, .bits = (uint8_t)(op >= T_EQ ? 1 : term_bits(terms, a)), .operands = {a, b}});
+  return term_make(
+      terms,
+      (TermNode){.op = (uint8_t)op, .bits = (uint8_t)(op >= T_EQ ? 1 : term_bits(terms, a)), .operands = {a, b}});
 }
 
 Term term_not(Terms *terms, Term a) {
-  if (a == TERM_FALSE || a == TERM_TRUE) return term_truth(a == TERM_FALSE);
+  if (a == TERM_FALSE || a == TERM_TRUE)
+    return term_truth(a == TERM_FALSE);
   return term_make(terms, (TermNode){.op = T_NOT, .bits = (uint8_t)term_bits(terms, a), .operands = {a}});
 }
 
@@ -54,15 +61,19 @@ Term term_ite(Terms *terms, Term condition, Term a, Term b) {
 }
 
 Term term_resize(Terms *terms, Term a, unsigned bits, bool is_signed) {
-  if (bits == term_bits(terms, a)) return a;
+  if (bits == term_bits(terms, a))
+    return a;
   TermOp op = bits < term_bits(terms, a) ? T_TRUNC : is_signed ? T_SEXT : T_ZEXT;
   return term_make(terms, (TermNode){.op = (uint8_t)op, .bits = (uint8_t)bits, .operands = {a}});
 }
 
-Term term_slice(Terms *terms, Term a, unsigned low, unsigned bits) { return term_resize(terms, term_with(terms, T_LSHR, a, low), bits, false); }
+Term term_slice(Terms *terms, Term a, unsigned low, unsigned bits) {
+  return term_resize(terms, term_with(terms, T_LSHR, a, low), bits, false);
+}
 
 Term term_add_constant(Terms *terms, Term a, Bits offset) {
-  if (term_op(terms, a) != T_ADD || !term_is_constant(terms, term_operand(terms, a, 1))) return term_with(terms, T_ADD, a, offset);
+  if (term_op(terms, a) != T_ADD || !term_is_constant(terms, term_operand(terms, a, 1)))
+    return term_with(terms, T_ADD, a, offset);
   return term_with(terms, T_ADD, term_operand(terms, a, 0), offset + term_value(terms, term_operand(terms, a, 1)));
 }
 
@@ -70,10 +81,12 @@ void terms_under(const Terms *terms, Term root, IdList *order) {
   bool *needed = NEW(bool, root + 1);
   needed[root] = true;
   for (Term t = root; t; t--)
-    for (unsigned i = 0; needed[t] && i < 3; i++) needed[term_operand(terms, t, i)] = true;
+    for (unsigned i = 0; needed[t] && i < 3; i++)
+      needed[term_operand(terms, t, i)] = true;
   order->count = 0;
   for (Term t = 1; t <= root; t++)
-    if (needed[t]) vec_push(order, t);
+    if (needed[t])
+      vec_push(order, t);
   free(needed);
 }
 
@@ -81,9 +94,11 @@ Term term_substitute(Terms *terms, Term root, Map *replacements) {
   IdList order = {0};
   terms_under(terms, root, &order);
   VEC_EACH (t, &order) {
-    if (map_get(replacements, *t)) continue;
+    if (map_get(replacements, *t))
+      continue;
     TermNode node = *term_node(terms, *t);
-    for (unsigned i = 0; i < 3 && node.operands[i]; i++) node.operands[i] = map_get(replacements, node.operands[i]);
+    for (unsigned i = 0; i < 3 && node.operands[i]; i++)
+      node.operands[i] = map_get(replacements, node.operands[i]);
     map_put(replacements, *t, term_make(terms, node));
   }
   vec_free(&order);
@@ -99,7 +114,8 @@ bool term_has_hard_arithmetic(const Terms *terms, Term formula) {
   IdList order = {0};
   bool found = false;
   terms_under(terms, formula, &order);
-  VEC_EACH (t, &order) found |= term_is_hard(terms, term_node(terms, *t));
+  VEC_EACH (t, &order)
+    found |= term_is_hard(terms, term_node(terms, *t));
   vec_free(&order);
   return found;
 }

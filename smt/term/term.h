@@ -9,12 +9,39 @@ typedef uint32_t Term; // 0 is no term
 
 // Every operation is total: x / 0 is 0, x % 0 is x, and a shift by the width or more shifts every bit out.
 typedef enum {
-  T_CONSTANT, T_SYMBOL, T_NOT, T_ZEXT, T_SEXT, T_TRUNC, T_ITE,
-  T_AND, T_OR, T_XOR, T_ADD, T_SUB, T_MUL, T_UDIV, T_SDIV, T_UREM, T_SREM, T_SHL, T_LSHR, T_ASHR,
+  T_CONSTANT,
+  T_SYMBOL,
+  T_NOT,
+  T_ZEXT,
+  T_SEXT,
+  T_TRUNC,
+  T_ITE,
+  T_AND,
+  T_OR,
+  T_XOR,
+  T_ADD,
+  T_SUB,
+  T_MUL,
+  T_UDIV,
+  T_SDIV,
+  T_UREM,
+  T_SREM,
+  T_SHL,
+  T_LSHR,
+  T_ASHR,
   T_DISTANCE, // a subtraction of addresses, which the normalizer writes as a canonical sum
-  T_EQ, T_ULT, T_SLT,
+  T_EQ,
+  T_ULT,
+  T_SLT,
   // Whether the result over the integers does not fit.
-  T_UADD_WRAPS, T_SADD_WRAPS, T_SSUB_WRAPS, T_UMUL_WRAPS, T_SMUL_WRAPS, T_USHL_WRAPS, T_SSHL_WRAPS, T_SDIV_WRAPS,
+  T_UADD_WRAPS,
+  T_SADD_WRAPS,
+  T_SSUB_WRAPS,
+  T_UMUL_WRAPS,
+  T_SMUL_WRAPS,
+  T_USHL_WRAPS,
+  T_SSHL_WRAPS,
+  T_SDIV_WRAPS,
   T_SHIFTS_OUT, // whether a right shift drops a set bit
   TERM_OP_COUNT
 } TermOp;
@@ -28,16 +55,17 @@ typedef struct {
 } TermNode;
 
 // Every rewrite is made under one of these, and the tests have Z3 prove each.
-#define LAWS(X) \
-  X(FOLD) X(NEUTRAL) X(ABSORB) X(SAME_OPERANDS) X(COMPLEMENT) X(CAST_OF_CAST) X(CHOICE) X(DISTINCT_OFFSETS) \
-  X(KNOWN) X(PUSH_TRUNC) X(NARROW_ARITHMETIC) X(NARROW_BITWISE) X(NARROW_SHIFT) X(NARROW_DIVISION) X(NARROW_COMPARE) \
-  X(NON_NEGATIVE) X(RANGE) X(FITS) X(FITS_SIGN_EXTENDED) X(LINEAR)
+#define LAWS(X)                                                                                                        \
+  X(FOLD)                                                                                                              \
+  X(NEUTRAL) X(ABSORB) X(SAME_OPERANDS) X(COMPLEMENT) X(CAST_OF_CAST) X(CHOICE) X(DISTINCT_OFFSETS) X(KNOWN)           \
+      X(PUSH_TRUNC) X(NARROW_ARITHMETIC) X(NARROW_BITWISE) X(NARROW_SHIFT) X(NARROW_DIVISION) X(NARROW_COMPARE)        \
+          X(NON_NEGATIVE) X(RANGE) X(FITS) X(FITS_SIGN_EXTENDED) X(LINEAR)
 
 typedef enum {
 #define X(name) LAW_##name,
   LAWS(X)
 #undef X
-  LAW_COUNT
+      LAW_COUNT
 } Law;
 
 typedef struct {
@@ -59,10 +87,14 @@ void terms_free(Terms *terms);
 static inline const TermNode *term_node(const Terms *terms, Term t) { return &terms->nodes.items[t]; }
 static inline TermOp term_op(const Terms *terms, Term t) { return (TermOp)term_node(terms, t)->op; }
 static inline unsigned term_bits(const Terms *terms, Term t) { return term_node(terms, t)->bits; }
-static inline Term term_operand(const Terms *terms, Term t, unsigned index) { return term_node(terms, t)->operands[index]; }
+static inline Term term_operand(const Terms *terms, Term t, unsigned index) {
+  return term_node(terms, t)->operands[index];
+}
 static inline Bits term_value(const Terms *terms, Term t) { return term_node(terms, t)->value; }
 static inline bool term_is_constant(const Terms *terms, Term t) { return term_op(terms, t) == T_CONSTANT; }
-static inline bool term_is(const Terms *terms, Term t, Bits value) { return term_is_constant(terms, t) && term_value(terms, t) == (value & bits_mask(term_bits(terms, t))); }
+static inline bool term_is(const Terms *terms, Term t, Bits value) {
+  return term_is_constant(terms, t) && term_value(terms, t) == (value & bits_mask(term_bits(terms, t)));
+}
 static inline QuestionKind symbol_kind(const TermNode *symbol) { return (QuestionKind)(uint8_t)symbol->value; }
 static inline uint32_t symbol_index(const TermNode *symbol) { return (uint32_t)(symbol->value >> 8); }
 
@@ -77,15 +109,27 @@ Term term_resize(Terms *terms, Term a, unsigned bits, bool is_signed);
 Term term_slice(Terms *terms, Term a, unsigned low, unsigned bits);
 Term term_add_constant(Terms *terms, Term a, Bits offset);
 
-static inline Term term_symbol(Terms *terms, QuestionKind kind, uint32_t index, unsigned bits) { return term_apply(terms, kind, index, bits, 0, 0, 0); }
-static inline Term term_like(Terms *terms, Term a, Bits value) { return term_constant(terms, term_bits(terms, a), value); }
-static inline Term term_with(Terms *terms, TermOp op, Term a, Bits value) { return term_binary(terms, op, a, term_like(terms, a, value)); }
-static inline Term term_and(Terms *terms, Term a, Term b) { return a == TERM_TRUE ? b : b == TERM_TRUE ? a : term_binary(terms, T_AND, a, b); }
-static inline Term term_or(Terms *terms, Term a, Term b) { return a == TERM_FALSE ? b : b == TERM_FALSE ? a : term_binary(terms, T_OR, a, b); }
+static inline Term term_symbol(Terms *terms, QuestionKind kind, uint32_t index, unsigned bits) {
+  return term_apply(terms, kind, index, bits, 0, 0, 0);
+}
+static inline Term term_like(Terms *terms, Term a, Bits value) {
+  return term_constant(terms, term_bits(terms, a), value);
+}
+static inline Term term_with(Terms *terms, TermOp op, Term a, Bits value) {
+  return term_binary(terms, op, a, term_like(terms, a, value));
+}
+static inline Term term_and(Terms *terms, Term a, Term b) {
+  return a == TERM_TRUE ? b : b == TERM_TRUE ? a : term_binary(terms, T_AND, a, b);
+}
+static inline Term term_or(Terms *terms, Term a, Term b) {
+  return a == TERM_FALSE ? b : b == TERM_FALSE ? a : term_binary(terms, T_OR, a, b);
+}
 static inline Term term_implies(Terms *terms, Term a, Term b) { return term_or(terms, term_not(terms, a), b); }
 static inline Term term_equal(Terms *terms, Term a, Term b) { return term_binary(terms, T_EQ, a, b); }
 static inline Term term_differs(Terms *terms, Term a, Term b) { return term_not(terms, term_equal(terms, a, b)); }
-static inline Term term_at_most(Terms *terms, Term a, Term b) { return term_not(terms, term_binary(terms, T_ULT, b, a)); }
+static inline Term term_at_most(Terms *terms, Term a, Term b) {
+  return term_not(terms, term_binary(terms, T_ULT, b, a));
+}
 static inline Term term_negative(Terms *terms, Term a) { return term_with(terms, T_SLT, a, 0); }
 static inline Term term_truth(bool value) { return value ? TERM_TRUE : TERM_FALSE; }
 
@@ -97,5 +141,5 @@ void terms_under(const Terms *terms, Term root, IdList *order);
 Term term_substitute(Terms *terms, Term root, Map *replacements);
 
 Bits term_compute(const Terms *terms, const TermNode *node, const Bits operands[3]); // of anything but a symbol
-typedef VEC(Bits) TermValues; // by term
+typedef VEC(Bits) TermValues;                                                        // by term
 void terms_evaluate(const Terms *terms, const IdList *order, Oracle oracle, TermValues *values);

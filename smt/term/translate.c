@@ -11,7 +11,8 @@ typedef struct {
 
 static Z3_ast number(Z3_context z3, unsigned bits, Bits value) {
   value &= bits_mask(bits);
-  if (!(value >> 64)) return Z3_mk_unsigned_int64(z3, (uint64_t)value, Z3_mk_bv_sort(z3, bits));
+  if (!(value >> 64))
+    return Z3_mk_unsigned_int64(z3, (uint64_t)value, Z3_mk_bv_sort(z3, bits));
   Buffer digits = {0};
   buffer_add_unsigned(&digits, value);
   Z3_ast result = Z3_mk_numeral(z3, digits.items, Z3_mk_bv_sort(z3, bits));
@@ -25,28 +26,56 @@ static Z3_ast is_set(Z3_context z3, Z3_ast bit) { return Z3_mk_eq(z3, bit, numbe
 
 static Z3_ast as_vector(const Translation *t, Term term) {
   Z3_ast translated = t->translated[term];
-  return term_bits(t->terms, term) == 1 ? Z3_mk_ite(t->z3, translated, number(t->z3, 1, 1), number(t->z3, 1, 0)) : translated;
+  return term_bits(t->terms, term) == 1 ? Z3_mk_ite(t->z3, translated, number(t->z3, 1, 1), number(t->z3, 1, 0))
+                                        : translated;
 }
 
 static Z3_ast apply(Z3_context z3, const Question *shape, Z3_ast *arguments) {
-  static const char *const names[] = {
-      "argument", "argument_poison", "argument_object", "base", "size", "read_only", "dangling", "freed", "byte", "byte_poison", "byte_object", "byte_written",
-      "result", "result_poison", "result_object", "stops", "owner", "holder", "padding", "misread", "opaque", "x", "probe", "undef", "source_choice", "target_choice"};
+  static const char *const names[] = {"argument",
+                                      "argument_poison",
+                                      "argument_object",
+                                      "base",
+                                      "size",
+                                      "read_only",
+                                      "dangling",
+                                      "freed",
+                                      "byte",
+                                      "byte_poison",
+                                      "byte_object",
+                                      "byte_written",
+                                      "result",
+                                      "result_poison",
+                                      "result_object",
+                                      "stops",
+                                      "owner",
+                                      "holder",
+                                      "padding",
+                                      "misread",
+                                      "opaque",
+                                      "x",
+                                      "probe",
+                                      "undef",
+                                      "source_choice",
+                                      "target_choice"};
   _Static_assert(COUNT_OF(names) == ASK_TARGET_CHOICE + 1, "each kind of question has a name");
   char name[80];
-  int length = snprintf(name, sizeof name, "%s%u_i%u", shape->kind < COUNT_OF(names) ? names[shape->kind] : "arithmetic", shape->index, shape->bits);
+  int length = snprintf(name, sizeof name, "%s%u_i%u",
+                        shape->kind < COUNT_OF(names) ? names[shape->kind] : "arithmetic", shape->index, shape->bits);
   Z3_sort domain[3];
   unsigned count = 0;
   for (; count < 3 && shape->argument_bits[count]; count++) {
     domain[count] = Z3_mk_bv_sort(z3, shape->argument_bits[count]);
     length += snprintf(name + length, sizeof name - (size_t)length, "_%u", shape->argument_bits[count]);
   }
-  return Z3_mk_app(z3, Z3_mk_func_decl(z3, Z3_mk_string_symbol(z3, name), count, domain, Z3_mk_bv_sort(z3, shape->bits)), count, arguments);
+  return Z3_mk_app(z3,
+                   Z3_mk_func_decl(z3, Z3_mk_string_symbol(z3, name), count, domain, Z3_mk_bv_sort(z3, shape->bits)),
+                   count, arguments);
 }
 
 Z3_ast translate_question(Z3_context z3, const Question *question) {
   Z3_ast arguments[3] = {0};
-  for (unsigned i = 0; i < 3 && question->argument_bits[i]; i++) arguments[i] = number(z3, question->argument_bits[i], question->arguments[i]);
+  for (unsigned i = 0; i < 3 && question->argument_bits[i]; i++)
+    arguments[i] = number(z3, question->argument_bits[i], question->arguments[i]);
   return apply(z3, question, arguments);
 }
 
@@ -63,7 +92,8 @@ static Z3_ast translate_application(const Translation *t, const TermNode *node, 
 typedef Z3_ast (*Binary)(Z3_context, Z3_ast, Z3_ast);
 
 // Z3's own overflow predicates differ between releases, so these are spelled out.
-static Z3_ast wraps(Z3_context z3, Binary operation, bool is_signed, unsigned extra, unsigned bits, Z3_ast a, Z3_ast b) {
+static Z3_ast wraps(Z3_context z3, Binary operation, bool is_signed, unsigned extra, unsigned bits, Z3_ast a,
+                    Z3_ast b) {
   Z3_ast (*extend)(Z3_context, unsigned, Z3_ast) = is_signed ? Z3_mk_sign_ext : Z3_mk_zero_ext;
   Z3_ast exact = operation(z3, extend(z3, extra, a), extend(z3, extra, b));
   return differ(z3, exact, extend(z3, extra, Z3_mk_extract(z3, bits - 1, 0, exact)));
@@ -74,24 +104,31 @@ static Z3_ast translate_predicate(Z3_context z3, TermOp op, unsigned bits, Z3_as
   case T_EQ: return Z3_mk_eq(z3, a, b);
   case T_ULT: return Z3_mk_bvult(z3, a, b);
   case T_SLT: return Z3_mk_bvslt(z3, a, b);
-  case T_UADD_WRAPS: case T_SADD_WRAPS: return wraps(z3, Z3_mk_bvadd, op == T_SADD_WRAPS, 1, bits, a, b);
+  case T_UADD_WRAPS:
+  case T_SADD_WRAPS: return wraps(z3, Z3_mk_bvadd, op == T_SADD_WRAPS, 1, bits, a, b);
   case T_SSUB_WRAPS: return wraps(z3, Z3_mk_bvsub, true, 1, bits, a, b);
-  case T_UMUL_WRAPS: case T_SMUL_WRAPS: return wraps(z3, Z3_mk_bvmul, op == T_SMUL_WRAPS, bits, bits, a, b);
+  case T_UMUL_WRAPS:
+  case T_SMUL_WRAPS: return wraps(z3, Z3_mk_bvmul, op == T_SMUL_WRAPS, bits, bits, a, b);
   case T_USHL_WRAPS: return differ(z3, Z3_mk_bvlshr(z3, Z3_mk_bvshl(z3, a, b), b), a);
   case T_SSHL_WRAPS: return differ(z3, Z3_mk_bvashr(z3, Z3_mk_bvshl(z3, a, b), b), a);
-  case T_SDIV_WRAPS: return both(z3, Z3_mk_eq(z3, a, number(z3, bits, bits_sign(bits))), Z3_mk_eq(z3, b, number(z3, bits, ~(Bits)0)));
+  case T_SDIV_WRAPS:
+    return both(z3, Z3_mk_eq(z3, a, number(z3, bits, bits_sign(bits))), Z3_mk_eq(z3, b, number(z3, bits, ~(Bits)0)));
   case T_SHIFTS_OUT: return differ(z3, Z3_mk_bvshl(z3, Z3_mk_bvlshr(z3, a, b), b), a);
   default: UNREACHABLE();
   }
 }
 
 static Z3_ast translate_vector(const Translation *t, const TermNode *node) {
-  static const Binary binary[] = {[T_AND] = Z3_mk_bvand, [T_OR] = Z3_mk_bvor, [T_XOR] = Z3_mk_bvxor, [T_ADD] = Z3_mk_bvadd, [T_SUB] = Z3_mk_bvsub,
-                                  [T_MUL] = Z3_mk_bvmul, [T_UDIV] = Z3_mk_bvudiv, [T_SDIV] = Z3_mk_bvsdiv, [T_UREM] = Z3_mk_bvurem, [T_SREM] = Z3_mk_bvsrem,
-                                  [T_SHL] = Z3_mk_bvshl, [T_LSHR] = Z3_mk_bvlshr, [T_ASHR] = Z3_mk_bvashr, [T_DISTANCE] = Z3_mk_bvsub};
+  static const Binary binary[] = {[T_AND] = Z3_mk_bvand,   [T_OR] = Z3_mk_bvor,       [T_XOR] = Z3_mk_bvxor,
+                                  [T_ADD] = Z3_mk_bvadd,   [T_SUB] = Z3_mk_bvsub,     [T_MUL] = Z3_mk_bvmul,
+                                  [T_UDIV] = Z3_mk_bvudiv, [T_SDIV] = Z3_mk_bvsdiv,   [T_UREM] = Z3_mk_bvurem,
+                                  [T_SREM] = Z3_mk_bvsrem, [T_SHL] = Z3_mk_bvshl,     [T_LSHR] = Z3_mk_bvlshr,
+                                  [T_ASHR] = Z3_mk_bvashr, [T_DISTANCE] = Z3_mk_bvsub};
   Z3_context z3 = t->z3;
-  if (node->op == T_CONSTANT) return number(z3, node->bits, node->value);
-  if (node->op == T_SYMBOL) return translate_application(t, node, symbol_kind(node), symbol_index(node));
+  if (node->op == T_CONSTANT)
+    return number(z3, node->bits, node->value);
+  if (node->op == T_SYMBOL)
+    return translate_application(t, node, symbol_kind(node), symbol_index(node));
   Z3_ast a = as_vector(t, node->operands[0]);
   unsigned from = term_bits(t->terms, node->operands[0]);
   switch (node->op) {
@@ -102,7 +139,8 @@ static Z3_ast translate_vector(const Translation *t, const TermNode *node) {
   default: break;
   }
   Z3_ast b = as_vector(t, node->operands[1]), result = binary[node->op](z3, a, b);
-  if (node->op < T_UDIV || node->op > T_SREM) return result;
+  if (node->op < T_UDIV || node->op > T_SREM)
+    return result;
   Z3_ast zero = number(z3, from, 0);
   return Z3_mk_ite(z3, Z3_mk_eq(z3, b, zero), node->op == T_UDIV || node->op == T_SDIV ? zero : a, result);
 }
@@ -111,12 +149,19 @@ static Z3_ast translate_node(const Translation *t, const TermNode *node) {
   Z3_context z3 = t->z3;
   Z3_ast a = t->translated[node->operands[0]], b = t->translated[node->operands[1]];
   bool is_truth = node->bits == 1, abstract = t->query.abstract_arithmetic && term_is_hard(t->terms, node);
-  if (node->op == T_ITE) return Z3_mk_ite(z3, a, b, t->translated[node->operands[2]]);
-  if (node->op >= T_EQ && !abstract) return translate_predicate(z3, node->op, term_bits(t->terms, node->operands[0]), as_vector(t, node->operands[0]), as_vector(t, node->operands[1]));
-  if (is_truth && node->op == T_CONSTANT) return node->value ? Z3_mk_true(z3) : Z3_mk_false(z3);
-  if (is_truth && node->op == T_NOT) return Z3_mk_not(z3, a);
-  if (is_truth && node->op == T_AND) return both(z3, a, b);
-  if (is_truth && node->op == T_OR) return Z3_mk_or(z3, 2, (Z3_ast[]){a, b});
+  if (node->op == T_ITE)
+    return Z3_mk_ite(z3, a, b, t->translated[node->operands[2]]);
+  if (node->op >= T_EQ && !abstract)
+    return translate_predicate(z3, node->op, term_bits(t->terms, node->operands[0]), as_vector(t, node->operands[0]),
+                               as_vector(t, node->operands[1]));
+  if (is_truth && node->op == T_CONSTANT)
+    return node->value ? Z3_mk_true(z3) : Z3_mk_false(z3);
+  if (is_truth && node->op == T_NOT)
+    return Z3_mk_not(z3, a);
+  if (is_truth && node->op == T_AND)
+    return both(z3, a, b);
+  if (is_truth && node->op == T_OR)
+    return Z3_mk_or(z3, 2, (Z3_ast[]){a, b});
   Z3_ast vector = abstract ? translate_application(t, node, UINT32_MAX, node->op) : translate_vector(t, node);
   return is_truth ? is_set(z3, vector) : vector;
 }
@@ -129,9 +174,11 @@ Z3_ast translate_formula(Z3_context z3, const Terms *terms, Term formula, Query 
   VEC_EACH (term, &order) {
     const TermNode *node = term_node(terms, *term);
     t.translated[*term] = translate_node(&t, node);
-    if (query.all_source_choices && node->op == T_SYMBOL && symbol_kind(node) == ASK_SOURCE_CHOICE) vec_push(&bound, Z3_to_app(z3, translate_vector(&t, node)));
+    if (query.all_source_choices && node->op == T_SYMBOL && symbol_kind(node) == ASK_SOURCE_CHOICE)
+      vec_push(&bound, Z3_to_app(z3, translate_vector(&t, node)));
   }
-  Z3_ast result = bound.count ? Z3_mk_forall_const(z3, 0, bound.count, bound.items, 0, NULL, t.translated[formula]) : t.translated[formula];
+  Z3_ast result = bound.count ? Z3_mk_forall_const(z3, 0, bound.count, bound.items, 0, NULL, t.translated[formula])
+                              : t.translated[formula];
   free((void *)t.translated);
   vec_free(&order);
   vec_free(&bound);

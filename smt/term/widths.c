@@ -4,7 +4,8 @@
 unsigned value_width(const Normalizer *n, Term t, bool is_signed) {
   const TermNode *node = term_node(n->terms, t);
   switch (node->op) {
-  case T_CONSTANT: return is_signed ? bits_signed_length(bits_signed(node->value, node->bits)) : bits_length(node->value);
+  case T_CONSTANT:
+    return is_signed ? bits_signed_length(bits_signed(node->value, node->bits)) : bits_length(node->value);
   case T_ZEXT: return term_bits(n->terms, node->operands[0]) + is_signed;
   case T_SEXT: return is_signed ? term_bits(n->terms, node->operands[0]) : node->bits;
   default: return node->bits;
@@ -12,7 +13,8 @@ unsigned value_width(const Normalizer *n, Term t, bool is_signed) {
 }
 
 Bits value_maximum(const Normalizer *n, Term t) {
-  if (term_op(n->terms, t) == T_ZEXT) t = term_operand(n->terms, t, 0);
+  if (term_op(n->terms, t) == T_ZEXT)
+    t = term_operand(n->terms, t, 0);
   Term bound = term_is_constant(n->terms, t) ? t : map_get(&n->upper, t);
   return bound ? term_value(n->terms, bound) : bits_mask(term_bits(n->terms, t));
 }
@@ -21,7 +23,8 @@ static bool is_shift_predicate(TermOp predicate) { return predicate == T_USHL_WR
 
 bool known_not_to_wrap(Normalizer *n, TermOp predicate, unsigned bits, bool is_signed, Term a, Term b) {
   bool b_is_signed = is_signed && !is_shift_predicate(predicate);
-  if (value_width(n, a, is_signed) > bits || value_width(n, b, b_is_signed) > bits) return false;
+  if (value_width(n, a, is_signed) > bits || value_width(n, b, b_is_signed) > bits)
+    return false;
   a = normal_resize(n, a, bits, is_signed);
   b = normal_resize(n, b, bits, b_is_signed);
   Term wraps = term_binary(n->terms, predicate, a, b);
@@ -40,14 +43,16 @@ static TermOp wrap_predicate(TermOp op, bool is_signed) {
 
 static unsigned product_width(const Normalizer *n, bool is_signed, Term a, Term b) {
   unsigned b_width = value_width(n, b, is_signed);
-  bool scales = term_is_constant(n->terms, b) && bits_power_of_two(term_value(n->terms, b)) && !(is_signed && bits_negative(term_value(n->terms, b), term_bits(n->terms, b)));
+  bool scales = term_is_constant(n->terms, b) && bits_power_of_two(term_value(n->terms, b)) &&
+                !(is_signed && bits_negative(term_value(n->terms, b), term_bits(n->terms, b)));
   return value_width(n, a, is_signed) + (scales ? bits_trailing_zeros(term_value(n->terms, b)) : b_width);
 }
 
 static unsigned width_from_operands(Normalizer *n, TermOp op, bool is_signed, Term a, Term b) {
   unsigned a_width = value_width(n, a, is_signed);
   switch (op) {
-  case T_ADD: case T_SUB: return MAX(a_width, value_width(n, b, is_signed)) + 1;
+  case T_ADD:
+  case T_SUB: return MAX(a_width, value_width(n, b, is_signed)) + 1;
   case T_MUL: return MIN(product_width(n, is_signed, a, b), product_width(n, is_signed, b, a));
   case T_SHL: return value_maximum(n, b) < MAX_BITS ? a_width + (unsigned)value_maximum(n, b) : NO_WIDTH;
   default: return a_width + (term_is_constant(n->terms, b) && !term_is(n->terms, b, ~(Bits)0) ? 0 : 1);
@@ -57,14 +62,17 @@ static unsigned width_from_operands(Normalizer *n, TermOp op, bool is_signed, Te
 static bool non_negative(const Normalizer *n, Term t) { return value_width(n, t, false) < term_bits(n->terms, t); }
 
 unsigned result_width(Normalizer *n, TermOp op, bool is_signed, Term a, Term b) {
-  if (op == T_SUB && !is_signed) return normal_binary(n, T_ULT, a, b) == TERM_FALSE ? value_width(n, a, false) : NO_WIDTH;
+  if (op == T_SUB && !is_signed)
+    return normal_binary(n, T_ULT, a, b) == TERM_FALSE ? value_width(n, a, false) : NO_WIDTH;
   unsigned width = width_from_operands(n, op, is_signed, a, b);
   for (uint32_t i = 0; i < n->widths.count; i++) {
     unsigned bits = n->widths.items[i];
-    if (bits < width && known_not_to_wrap(n, wrap_predicate(op, is_signed), bits, is_signed, a, b)) width = bits;
+    if (bits < width && known_not_to_wrap(n, wrap_predicate(op, is_signed), bits, is_signed, a, b))
+      width = bits;
     // Operands that leave the sign bit free give a result that does so too.
     bool leave_sign = !is_signed && value_width(n, a, false) < bits && (op == T_SHL || value_width(n, b, false) < bits);
-    if (leave_sign && bits <= width && known_not_to_wrap(n, wrap_predicate(op, true), bits, false, a, b)) width = bits - 1;
+    if (leave_sign && bits <= width && known_not_to_wrap(n, wrap_predicate(op, true), bits, false, a, b))
+      width = bits - 1;
   }
   if (is_signed && op != T_SDIV && non_negative(n, a) && (op == T_SHL || non_negative(n, b))) {
     unsigned magnitude = result_width(n, op, false, a, b);

@@ -30,13 +30,19 @@ static int encode(File *file, int format, int channels, const unsigned char *pix
 int main(void) {
   static unsigned char pixels[WIDTH * HEIGHT * MAX_CHANNELS];
   static File file;
-  for (size_t i = 0; i < sizeof pixels; i++) pixels[i] = (unsigned char)(i * i / 97 + i % 13);
+  for (size_t i = 0; i < sizeof pixels; i++)
+    pixels[i] = (unsigned char)(i * i / 97 + i % 13);
   for (int run = 0; run < FORMATS * MAX_CHANNELS; run++) {
     int width, height, channels;
     file.size = 0;
-    unsigned char *decoded = encode(&file, run % FORMATS, run / FORMATS + 1, pixels) ? stbi_load_from_memory(file.bytes, (int)file.size, &width, &height, &channels, MAX_CHANNELS) : NULL;
-    if (!decoded) return 1;
-    printf("%x %llx %llx\n", XXH32(file.bytes, file.size, 0), (unsigned long long)XXH64(decoded, sizeof pixels, 1), (unsigned long long)XXH3_64bits(decoded, sizeof pixels));
+    unsigned char *decoded =
+        encode(&file, run % FORMATS, run / FORMATS + 1, pixels)
+            ? stbi_load_from_memory(file.bytes, (int)file.size, &width, &height, &channels, MAX_CHANNELS)
+            : NULL;
+    if (!decoded)
+      return 1;
+    printf("%x %llx %llx\n", XXH32(file.bytes, file.size, 0), (unsigned long long)XXH64(decoded, sizeof pixels, 1),
+           (unsigned long long)XXH3_64bits(decoded, sizeof pixels));
     stbi_image_free(decoded);
   }
   return 0;

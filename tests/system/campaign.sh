@@ -7,17 +7,17 @@ contents() { find campaign/corpus campaign/findings -type f ! -path '*/.*' | sor
 
 "$widen" "${planted[@]}" -j 2 >/dev/null 2>&1 &
 await has_entries campaign/findings
-exits 2 "$widen" "${planted[@]}" | grep -q 'another campaign is running'
+exits 2 "$widen" "${planted[@]}" | grep -c 'another campaign is running'
 kill -9 $!
 wait $! || true
 contents >before
 
-# No file may grow: the run stops with a message.
-(ulimit -f 0 && exec "$widen" "${planted[@]}" --runs 2000) 2>&1 | cat >full || true
-grep -q 'cannot write' full
+# When writes fail, as on a full disk, the run stops with a message. A long history makes campaign.json too large to save.
+jq '.runs[].history = [range(20000) | [., ., ., .]]' campaign/campaign.json >long.json && mv long.json campaign/campaign.json
+(ulimit -f 100 && exits 2 "$widen" "${planted[@]}" --runs 2000) | grep -c 'cannot write.*campaign.json'
 exits 1 "$widen" "${planted[@]}" --runs 100 --fuzzer builtin --junit junit.xml >/dev/null
 [[ -z $(contents | comm -23 before -) ]]
-xmllint --xpath '//failure' junit.xml | grep -q 'wrong code'
+xmllint --xpath '//failure' junit.xml | grep -c 'wrong code'
 jq -r .id campaign/findings/*/finding.json >known
 "$widen" fuzz --runs 100 --known known --out campaign >/dev/null
 
@@ -26,15 +26,15 @@ jq -r .id campaign/findings/*/finding.json >known
 await jq -e '.runs[].executions > 0' interrupted/campaign.json
 kill -TERM $!
 wait $!
-summary '.executions > 0' <summary.json | grep -qx true
+summary '.executions > 0' <summary.json | grep -cx true
 printf '\4\0\0\0\1\0\0\0SUMMARY: AddressSanitizer: heap-use-after-free in somewhere\n' >interrupted/pending/death.end
-exits 1 "$widen" fuzz --runs 10 --out interrupted | grep -q 'crash, AddressSanitizer: heap-use-after-free'
+exits 1 "$widen" fuzz --runs 10 --out interrupted | grep -c 'crash, AddressSanitizer: heap-use-after-free'
 
 # A folder that the first release wrote still opens, and a newer one is refused.
 cp -r "$root/corpus/formats/campaign-1" old
-exits 1 "$widen" fuzz --runs 10 --json --out old | summary '.findings == 1 and .total_executions > .executions' | grep -qx true
+exits 1 "$widen" fuzz --runs 10 --json --out old | summary '.findings == 1 and .total_executions > .executions' | grep -cx true
 jq '.format = 99' interrupted/campaign.json >newer.json && mv newer.json interrupted/campaign.json
-exits 2 "$widen" report interrupted | grep -q 'newer format'
+exits 2 "$widen" report interrupted | grep -c 'newer format'
 
 # Text from the user stays text.
 finding=$(echo campaign/findings/*/finding.json | cut -d' ' -f1)

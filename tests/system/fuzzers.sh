@@ -8,12 +8,12 @@ counts() { summary '[.executions, .transactions, .changed, .corpus]'; }
 "$build/libexec/widen/widen-fuzz-engine" "$root"/corpus/genomes/* 2>/dev/null
 fuzz first --runs 3000 | counts >first.txt
 fuzz again --runs 3000 | counts | diff first.txt -
-for harness in transaction semantics roundtrip; do fuzz "$harness" --harness "$harness" --runs 500 | summary '.transactions > 100' | grep -qx true; done
+for harness in transaction semantics roundtrip; do fuzz "$harness" --harness "$harness" --runs 500 | summary '.transactions > 100' | grep -cx true; done
 fuzz opinions --harness paranoid --no-sanitizers --no-seeds --runs 100 >/dev/null
-fuzz paranoid --paranoid --no-sanitizers --runs 40 --budget 200000 | summary '.commits > 20' | grep -qx true
-fuzz afl --fuzzer afl --runs 10000 | summary '.transactions > 5000 and .corpus > 100' | grep -qx true
+fuzz paranoid --paranoid --no-sanitizers --runs 40 --budget 200000 | summary '.commits > 20' | grep -cx true
+fuzz afl --fuzzer afl --runs 10000 | summary '.transactions > 5000 and .corpus > 100' | grep -cx true
 fuzz focused --fuzzer builtin --focus E10 --runs 3000 >/dev/null
-exits 1 "$widen" fuzz --focus T1 --target i386 --runs 200 --out unfocused | grep -q 'T1 never committed'
+exits 1 "$widen" fuzz --focus T1 --target i386 --runs 200 --out unfocused | grep -c 'T1 never committed'
 
 for trial in libfuzzer:e5-without-nsw libfuzzer:trunc-wrong-flag libfuzzer:undo-type afl:constant-sext builtin:extload-before-load; do
   exits 1 "$widen" fuzz --seed 1 --fuzzer "${trial%:*}" --plant "${trial#*:}" --max-findings 1 --runs 200000 --out "${trial#*:}" >/dev/null
@@ -27,4 +27,4 @@ exits 1 "$widen" prove e5-without-nsw/findings/*/pair.ll >/dev/null
 
 # On its own a target aborts, and leaves a file that reduce takes.
 WIDEN_PLANT=undo-flags exits 77 "$build/libexec/widen/widen-fuzz-engine" -seed=1 -runs=200000 >/dev/null
-"$widen" reduce --plant undo-flags crash-* -o reduced.ll | grep -q 'does not restore the flags'
+"$widen" reduce --plant undo-flags crash-* -o reduced.ll | grep -c 'does not restore the flags'

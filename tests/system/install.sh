@@ -43,6 +43,6 @@ cmake -S "$root/examples" -B fetched -G Ninja -DWIDEN_GIT="file://$work/reposito
 cmake --build fetched
 check_example fetched/example
 oldest=fetched/_deps/widen-build/widen
-"$oldest" --version | grep -q 'LLVM 19'
+"$oldest" --version | grep -c 'LLVM 19'
 "$oldest" check --quiet "$root/corpus/seeds"
-exits 2 "$oldest" prove "$root/corpus/llvm-bugs/cgp-freeze-samesign/pair.ll" | grep -q 'newer'
+exits 2 "$oldest" prove "$root/corpus/llvm-bugs/cgp-freeze-samesign/pair.ll" | grep -c 'newer'

@@ -4,7 +4,7 @@ source "$(dirname "$0")/common.bash"
 
 compile_real_code
 for name in stb_image stb_image_write xxhash; do
-  "$widen" opt --passes all --json "$name.ll" -o "$name.promoted.ll" | summary '.commits > 100 and .rollbacks > 0' | grep -qx true
+  "$widen" opt --passes all --json "$name.ll" -o "$name.promoted.ll" | summary '.commits > 100 and .rollbacks > 0' | grep -cx true
   for target in i386 aarch64 armv7 riscv64; do "$widen" check --quiet --stress --target "$target" "$name.ll"; done
 done
 clang-22 -O1 -w "$root/tests/programs/main.c" stb_image.ll stb_image_write.ll xxhash.ll -Xclang -disable-llvm-passes -lm -o plain

@@ -50,7 +50,7 @@ scancel --signal=TERM --batch "${job}_0"
 await is_done
 has_entries shared/exchange >/dev/null
 
-"$widen" merge shared/shard-* --out merged --json | summary '.missing_shards == ["2/3"] and (.unfinished_shards | index("1/3"))  != null' | grep -qx true
+"$widen" merge shared/shard-* --out merged --json | summary '.missing_shards == ["2/3"] and (.unfinished_shards | index("1/3"))  != null' | grep -cx true
 sums() { find "$@" -type f ! -name '.*' -exec md5sum {} + | cut -d' ' -f1 | sort -u; }
 diff <(sums shared/shard-*/corpus) <(sums merged/corpus)
 [[ $(sums merged/corpus | wc -l) -eq $(find merged/corpus -type f | wc -l) ]]

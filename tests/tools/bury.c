@@ -21,7 +21,8 @@ static void add_filler(Function *f, Value before, Value memory, Random *random) 
   Type type = type_int(32);
   Value value = insert(f, before, operation(OP_LOAD, type), memory, 0), first = value;
   for (unsigned i = 2 + random_below(random, 4); i--;)
-    value = insert(f, before, operation(operations[random_below(random, COUNT_OF(operations))], type), value, random_percent(random, 70) ? ir_int(f, type, 3 + random_below(random, 900)) : first);
+    value = insert(f, before, operation(operations[random_below(random, COUNT_OF(operations))], type), value,
+                   random_percent(random, 70) ? ir_int(f, type, 3 + random_below(random, 900)) : first);
   insert(f, before, operation(OP_STORE, (Type){0}), value, memory);
 }
 
@@ -36,9 +37,11 @@ int main(int count, char **words) {
   Function *f = module->functions.items[0];
   Random random = {strtoull(words[2], NULL, 10)};
   Value memory = ir_add_argument(f, type_ptr(module->pointer_bits), 0);
-  for (uint32_t own = f->nodes.count, wanted = count > 3 ? (uint32_t)strtoul(words[3], NULL, 10) : 200; function_size(f) < wanted;) {
+  for (uint32_t own = f->nodes.count, wanted = count > 3 ? (uint32_t)strtoul(words[3], NULL, 10) : 200;
+       function_size(f) < wanted;) {
     Value before = random_below(&random, own);
-    if (ir_is_placed(f, before) && ir_op(f, before) != OP_PHI) add_filler(f, before, memory, &random);
+    if (ir_is_placed(f, before) && ir_op(f, before) != OP_PHI)
+      add_filler(f, before, memory, &random);
   }
   Buffer text = {0};
   ir_print_alone(&text, f);

@@ -18,7 +18,9 @@ int main(int count, char **words) {
     Genome genome;
     char *name = format_string("f%lu", i);
     genome_invent(&genome, &random);
-    vec_push(&module->functions, genome_decode(&genome, module, name, (Dialect){count > 4 ? (unsigned)strtoul(words[4], NULL, 10) : 0, false}));
+    vec_push(
+        &module->functions,
+        genome_decode(&genome, module, name, (Dialect){count > 4 ? (unsigned)strtoul(words[4], NULL, 10) : 0, false}));
     vec_push(&functions, (NamedFunction){vec_last(&module->functions), NULL});
     free(name);
   }

@@ -15,10 +15,12 @@ static uint64_t decode_and_verify(const Genome *genome, bool through_llvm) {
   Function *f = genome_decode(genome, module, "f", (Dialect){0});
   Buffer text = {0};
   Error error;
-  if (!ir_verify(f, &error)) fail_msg("%s", error.message);
+  if (!ir_verify(f, &error))
+    fail_msg("%s", error.message);
   ir_print_alone(&text, f);
   Module *again = through_llvm ? read_printed_module(&pool, text.items, &error) : NULL;
-  if (through_llvm && !again) fail_msg("%s\n%s", error.message, text.items);
+  if (through_llvm && !again)
+    fail_msg("%s\n%s", error.message, text.items);
   uint64_t hash = hash_bytes(text.items, text.count);
   vec_free(&text);
   module_free(again);
@@ -36,8 +38,10 @@ static void every_string_decodes_as_version_1_did(void **state) {
   for (unsigned i = 0; i < STRINGS; i++) {
     uint8_t bytes[MAX_GENOME_BYTES + 40];
     size_t size = random_below(&random, i % 4 ? 200 : sizeof bytes);
-    for (size_t k = 0; k < size; k++) bytes[k] = (uint8_t)random_next(&random);
-    if (size > 1) bytes[1] %= 128 + REAL_TARGET_COUNT; // beyond that, later targets have their places
+    for (size_t k = 0; k < size; k++)
+      bytes[k] = (uint8_t)random_next(&random);
+    if (size > 1)
+      bytes[1] %= 128 + REAL_TARGET_COUNT; // beyond that, later targets have their places
     Genome genome;
     genome_read(&genome, bytes, size);
     sum += decode_and_verify(&genome, true);
@@ -52,8 +56,10 @@ static void mutants_are_valid_and_survive_storage(void **state) {
   uint8_t bytes[MAX_GENOME_BYTES];
   for (unsigned i = 0; i < STRINGS; i++) {
     genome_invent(&mate, &random);
-    if (i % 3 == 2) genome_cross(&genome, &mate, &random);
-    else genome_mutate(&genome, &random);
+    if (i % 3 == 2)
+      genome_cross(&genome, &mate, &random);
+    else
+      genome_mutate(&genome, &random);
     genome_read(&stored, bytes, genome_write(&genome, bytes, sizeof bytes));
     assert_int_equal(decode_and_verify(&stored, false), decode_and_verify(&genome, false));
   }
@@ -65,7 +71,10 @@ static void encoding_keeps_operations_flags_and_constants(void **state) {
   Error error;
   Genomes genomes = {0};
   Buffer text = {0};
-  Module *source = read_printed_module(&pool, "define i64 @f(ptr %p) {\n %x = load i24, ptr %p\n %y = mul nsw i24 %x, -77\n %z = sext i24 %y to i64\n %m = and i64 %z, 1099511627775\n ret i64 %m\n}", &error);
+  Module *source = read_printed_module(&pool,
+                                       "define i64 @f(ptr %p) {\n %x = load i24, ptr %p\n %y = mul nsw i24 %x, -77\n "
+                                       "%z = sext i24 %y to i64\n %m = and i64 %z, 1099511627775\n ret i64 %m\n}",
+                                       &error);
   genome_encode(source->functions.items[0], &genomes);
   assert_int_equal(genomes.count, 1);
   Module *module = generated_module(&pool, genome_target(genomes.items));
@@ -82,6 +91,8 @@ static void encoding_keeps_operations_flags_and_constants(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(every_string_decodes_as_version_1_did), cmocka_unit_test(mutants_are_valid_and_survive_storage), cmocka_unit_test(encoding_keeps_operations_flags_and_constants)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(every_string_decodes_as_version_1_did),
+                                     cmocka_unit_test(mutants_are_valid_and_survive_storage),
+                                     cmocka_unit_test(encoding_keeps_operations_flags_and_constants)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

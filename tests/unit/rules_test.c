@@ -16,7 +16,12 @@ static Module *read_rule(Pool *pool, Mark rule) {
   Error error;
   Widths widths = {0};
   assert_true(file_read(path, &text, &error) && generic_parse(&generic, text.items, &error));
-  for (size_t i = 0; generic.names[i]; i++) widths.of[i] = generic.names[i] == 'M' ? 4 : generic.names[i] == 'N' ? (rule == MARK_D3 ? 8 : 16) : generic.names[i] == 'V' ? 24 : rule == MARK_D3 ? 16 : 32;
+  for (size_t i = 0; generic.names[i]; i++)
+    widths.of[i] = generic.names[i] == 'M'   ? 4
+                   : generic.names[i] == 'N' ? (rule == MARK_D3 ? 8 : 16)
+                   : generic.names[i] == 'V' ? 24
+                   : rule == MARK_D3         ? 16
+                                             : 32;
   generic_instantiate(&instance, &generic, widths);
   Module *module = read_printed_module(pool, instance.items, &error);
   assert_non_null(module);
@@ -28,12 +33,14 @@ static Module *read_rule(Pool *pool, Mark rule) {
 
 static Value named(const Function *f, const char *name) {
   for (Value v = 1; v < f->nodes.count; v++)
-    if (ir_node(f, v)->state != NODE_ERASED && strcmp(ir_text(f, ir_node(f, v)->spelling.name), name) == 0) return v;
+    if (ir_node(f, v)->state != NODE_ERASED && strcmp(ir_text(f, ir_node(f, v)->spelling.name), name) == 0)
+      return v;
   return 0;
 }
 
 static void make_constant(Function *f, const char *name) {
-  if (named(f, name)) ir_replace_uses(f, named(f, name), ir_int(f, ir_type(f, named(f, name)), CONSTANT));
+  if (named(f, name))
+    ir_replace_uses(f, named(f, name), ir_int(f, ir_type(f, named(f, name)), CONSTANT));
 }
 
 // An any-extend is spelled out in the files as an or with junk.
@@ -44,22 +51,29 @@ static void assert_same_tree(const Function *made, Value v, const Function *stat
     return;
   }
   // The DAG stage extends in a register, and a load extends itself.
-  bool is_extension = ir_op(made, v) == OP_SEXT_INREG || (ir_op(made, v) == OP_AND && ir_op(stated, w) == OP_ZEXT) || (ir_op(made, v) == OP_LOAD && ir_operation(made, v)->variant);
+  bool is_extension = ir_op(made, v) == OP_SEXT_INREG || (ir_op(made, v) == OP_AND && ir_op(stated, w) == OP_ZEXT) ||
+                      (ir_op(made, v) == OP_LOAD && ir_operation(made, v)->variant);
   if (is_extension) {
-    assert_int_equal(ir_op(stated, w), ir_op(made, v) == OP_SEXT_INREG ? OP_SEXT : ir_op(made, v) == OP_AND ? OP_ZEXT : OP_OR);
+    assert_int_equal(ir_op(stated, w), ir_op(made, v) == OP_SEXT_INREG ? OP_SEXT
+                                       : ir_op(made, v) == OP_AND      ? OP_ZEXT
+                                                                       : OP_OR);
     return;
   }
   assert_memory_equal(ir_operation(made, v), ir_operation(stated, w), sizeof(Operation));
-  for (uint32_t i = 0; i < ir_operand_count(made, v); i++) assert_same_tree(made, ir_operand(made, v, i), stated, ir_operand(stated, w, i));
+  for (uint32_t i = 0; i < ir_operand_count(made, v); i++)
+    assert_same_tree(made, ir_operand(made, v, i), stated, ir_operand(stated, w, i));
 }
 
 static Engine engine_for(Function *f, Mark rule) {
-  return (Engine){.f = f, .target = *target_named(rule >= MARK_D3 ? "synthetic" : "x86_64"), .txn = {.function = f, .rule = MARK_NONE}};
+  return (Engine){.f = f,
+                  .target = *target_named(rule >= MARK_D3 ? "synthetic" : "x86_64"),
+                  .txn = {.function = f, .rule = MARK_NONE}};
 }
 
 static void apply(Function *f, Mark rule) {
   Engine e = engine_for(f, rule);
-  if (rule == MARK_E4) ir_edit(f, named(f, "y"))->origin = (Origin){ir_op(f, named(f, "z")) == OP_SEXT ? ORIGIN_SIGN : ORIGIN_ZERO, 16};
+  if (rule == MARK_E4)
+    ir_edit(f, named(f, "y"))->origin = (Origin){ir_op(f, named(f, "z")) == OP_SEXT ? ORIGIN_SIGN : ORIGIN_ZERO, 16};
   if (rule <= MARK_E10) {
     assert_int_equal(ext_rule_for(&e, named(f, "z")), rule);
     ext_apply_rule(&e, named(f, "z"), rule);
@@ -80,13 +94,17 @@ static void each_rule_gives_its_target(void **state) {
     assert_int_not_equal(pairs.count, 0);
     VEC_EACH (pair, &pairs) {
       for (Function *f = pair->source; f; f = f == pair->source ? pair->target : NULL) {
-        if (rule == MARK_E8) make_constant(f, f == pair->source ? "b" : "wb");
+        if (rule == MARK_E8)
+          make_constant(f, f == pair->source ? "b" : "wb");
         make_constant(f, "m");
       }
       apply(pair->source, rule);
-      Value last[2] = {ir_terminator(pair->source, pair->source->blocks.items[0]), ir_terminator(pair->target, pair->target->blocks.items[0])};
+      Value last[2] = {ir_terminator(pair->source, pair->source->blocks.items[0]),
+                       ir_terminator(pair->target, pair->target->blocks.items[0])};
       assert_same_tree(pair->source, last[0], pair->target, last[1]);
-      if (ir_op(pair->target, ir_previous(pair->target, last[1])) == OP_STORE) assert_same_tree(pair->source, ir_previous(pair->source, last[0]), pair->target, ir_previous(pair->target, last[1]));
+      if (ir_op(pair->target, ir_previous(pair->target, last[1])) == OP_STORE)
+        assert_same_tree(pair->source, ir_previous(pair->source, last[0]), pair->target,
+                         ir_previous(pair->target, last[1]));
     }
     vec_free(&pairs);
     module_free(module);
@@ -101,7 +119,8 @@ static bool file_states(Mark rule, Opcode ext, Opcode op, unsigned flags) {
   VEC_EACH (f, &module->functions) {
     Value z = named(*f, "z"), y = named(*f, "y");
     // A flag that a rule only carries along need not be there.
-    states |= z && ir_op(*f, z) == ext && ir_op(*f, y) == op && ((rule != MARK_E5 && rule != MARK_E6) || ir_flags(*f, y) == flags);
+    states |= z && ir_op(*f, z) == ext && ir_op(*f, y) == op &&
+              ((rule != MARK_E5 && rule != MARK_E6) || ir_flags(*f, y) == flags);
   }
   module_free(module);
   pool_free(&pool);
@@ -115,10 +134,13 @@ static void no_operation_has_an_unstated_rule(void **state) {
   for (unsigned form = 0; form < 2 * 16 * (OP_XOR - OP_ADD + 1); form++) {
     Opcode ext = form % 2 ? OP_SEXT : OP_ZEXT, op = OP_ADD + form / 32;
     unsigned flags = form / 2 % 16;
-    if (flags & ~opcode_table[op].allowed_flags) continue;
+    if (flags & ~opcode_table[op].allowed_flags)
+      continue;
     Function *f = function_new(module, "f", type_int(32));
     Value block = ir_add_block(f), operands[] = {ir_add_argument(f, type_int(16), 0), ir_int(f, type_int(16), 3)};
-    Value y = ir_append(f, block, (Operation){.op = (uint16_t)op, .type = type_int(16), .flags = (uint16_t)flags}, operands, 2), z = ir_append(f, block, operation(ext, type_int(32)), &y, 1);
+    Value y = ir_append(f, block, (Operation){.op = (uint16_t)op, .type = type_int(16), .flags = (uint16_t)flags},
+                        operands, 2),
+          z = ir_append(f, block, operation(ext, type_int(32)), &y, 1);
     ir_append(f, block, operation(OP_AND, type_int(32)), (Value[]){z, ir_int(f, type_int(32), CONSTANT)}, 2);
     Engine e = engine_for(f, MARK_E1);
     Mark rule = ext_rule_for(&e, z);
@@ -130,6 +152,7 @@ static void no_operation_has_an_unstated_rule(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(each_rule_gives_its_target), cmocka_unit_test(no_operation_has_an_unstated_rule)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(each_rule_gives_its_target),
+                                     cmocka_unit_test(no_operation_has_an_unstated_rule)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,8 @@ static Function *function_of(Module *module, Operation is, unsigned bits) {
   Function *f = function_new(module, "f", is.type);
   Value block = ir_add_block(f), operands[3];
   uint32_t count = (uint32_t)opcode_table[is.op].operand_count;
-  for (uint32_t i = 0; i < count; i++) operands[i] = ir_add_argument(f, type_int(is.op == OP_SELECT && !i ? 1 : bits), 0);
+  for (uint32_t i = 0; i < count; i++)
+    operands[i] = ir_add_argument(f, type_int(is.op == OP_SELECT && !i ? 1 : bits), 0);
   ir_append(f, block, operation(OP_RET, (Type){0}), (Value[]){ir_append(f, block, is, operands, count)}, 1);
   return f;
 }
@@ -20,7 +21,8 @@ static Function *function_of(Module *module, Operation is, unsigned bits) {
 static void bind(Scenario *s, const Function *f, uint32_t input, Random *random) {
   for (uint32_t i = 0; i < f->arguments.count; i++) {
     unsigned bits = ir_bits(f, f->arguments.items[i]), choices = (1U << MIN(bits, EXHAUSTIVE_BITS)) + 1;
-    scenario_set(s, scenario_question(s, ASK_ARGUMENT_BITS, i, bits, 0, 0, 0), bits > EXHAUSTIVE_BITS ? random_boundary_bits(random, bits) : input % choices);
+    scenario_set(s, scenario_question(s, ASK_ARGUMENT_BITS, i, bits, 0, 0, 0),
+                 bits > EXHAUSTIVE_BITS ? random_boundary_bits(random, bits) : input % choices);
     scenario_set(s, scenario_question(s, ASK_ARGUMENT_POISON, i, 0, 0, 0, 0), input % choices == choices - 1);
     input /= choices;
   }
@@ -31,7 +33,8 @@ static uint32_t compare(Module *module, Operation is, unsigned bits) {
   Function *f = function_of(module, is, bits);
   Error error;
   uint32_t count = 1, compared = 0;
-  VEC_EACH (argument, &f->arguments) count *= (1U << MIN(ir_bits(f, *argument), EXHAUSTIVE_BITS)) + 1;
+  VEC_EACH (argument, &f->arguments)
+    count *= (1U << MIN(ir_bits(f, *argument), EXHAUSTIVE_BITS)) + 1;
   count = !ir_verify(f, &error) ? 0 : bits > EXHAUSTIVE_BITS ? SAMPLES : count;
   World world;
   Terms terms = {0};
@@ -42,9 +45,11 @@ static uint32_t compare(Module *module, Operation is, unsigned bits) {
     scenario_begin(&scenarios[i], &world, (Oracle){0});
     bind(&scenarios[i], f, i, &random);
   }
-  if (count && !semantics_agree(&terms, &world, scenarios, count, &compared, &error)) fail_msg("%s, flags %x, %u bits: they disagree %s", opcode_table[is.op].spelling, is.flags, bits, error.message);
+  if (count && !semantics_agree(&terms, &world, scenarios, count, &compared, &error))
+    fail_msg("%s, flags %x, %u bits: they disagree %s", opcode_table[is.op].spelling, is.flags, bits, error.message);
   assert_int_equal(compared, count);
-  for (uint32_t i = 0; i < count; i++) scenario_free(&scenarios[i]);
+  for (uint32_t i = 0; i < count; i++)
+    scenario_free(&scenarios[i]);
   free(scenarios);
   terms_free(&terms);
   world_free(&world);
@@ -54,11 +59,22 @@ static uint32_t compare(Module *module, Operation is, unsigned bits) {
 
 // Tries every type that the opcode might have; the verifier throws out those that it cannot.
 static uint32_t compare_forms(Module *module, Opcode op, unsigned flags, unsigned bits) {
-  const Type types[] = {type_int(bits), type_int(1), type_int(MIN(bits + 1, MAX_BITS)), type_int(MAX(bits - 1, 1)), type_int(MAX_BITS), type_pair(type_int(bits))};
+  const Type types[] = {type_int(bits),
+                        type_int(1),
+                        type_int(MIN(bits + 1, MAX_BITS)),
+                        type_int(MAX(bits - 1, 1)),
+                        type_int(MAX_BITS),
+                        type_pair(type_int(bits))};
   unsigned variants = op == OP_ICMP ? PREDICATE_COUNT : 1, compared = 0;
   for (size_t i = 0; i < COUNT_OF(types); i++)
     for (unsigned variant = 0; variant < variants; variant++)
-      compared += compare(module, (Operation){.op = (uint16_t)op, .type = types[i], .flags = (uint16_t)flags, .variant = (uint8_t)variant, .immediate = opcode_table[op].form == FORM_IN_REGISTER ? bits / 2 : 0}, bits);
+      compared += compare(module,
+                          (Operation){.op = (uint16_t)op,
+                                      .type = types[i],
+                                      .flags = (uint16_t)flags,
+                                      .variant = (uint8_t)variant,
+                                      .immediate = opcode_table[op].form == FORM_IN_REGISTER ? bits / 2 : 0},
+                          bits);
   return compared;
 }
 
@@ -68,10 +84,13 @@ static void each_opcode_and_flag_agrees(void **state) {
   Pool pool = {0};
   Module *module = module_new(&pool);
   for (Opcode op = OP_ADD; op < OP_ASSUME; op++) {
-    bool is_integer_operation = (opcode_table[op].form != FORM_OTHER || op == OP_ICMP || op == OP_SELECT || op == OP_FREEZE) && op != OP_PTRTOINT && op != OP_INTTOPTR;
+    bool is_integer_operation =
+        (opcode_table[op].form != FORM_OTHER || op == OP_ICMP || op == OP_SELECT || op == OP_FREEZE) &&
+        op != OP_PTRTOINT && op != OP_INTTOPTR;
     unsigned allowed = opcode_table[op].allowed_flags, compared = 0;
     for (unsigned flags = 0; is_integer_operation && flags <= allowed; flags++)
-      for (size_t i = 0; i < COUNT_OF(widths) && !(flags & ~allowed); i++) compared += compare_forms(module, op, flags, widths[i]);
+      for (size_t i = 0; i < COUNT_OF(widths) && !(flags & ~allowed); i++)
+        compared += compare_forms(module, op, flags, widths[i]);
     assert_true(compared || !is_integer_operation);
   }
   module_free(module);

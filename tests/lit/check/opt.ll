@@ -8,7 +8,7 @@
 ; TOLD: left as it was
 ; TOLD: E6: zext moves above
 ; KEPT: %sum = add nuw i8 %raw, -3
-; RUN: exits 2 widen opt %s -o %t.missing/out.ll | grep -q 'cannot write'
+; RUN: exits 2 widen opt %s -o %t.missing/out.ll | grep -c 'cannot write'
 
 define noundef i64 @"näme d"(ptr readonly %p, float %x) nounwind !dbg !3 {
 ; CHECK: %raw = load i8, ptr %p, align 1, !dbg !{{[0-9]+}}, !nontemporal

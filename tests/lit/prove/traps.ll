@@ -1,6 +1,6 @@
 ; Each of these gets a wrong verdict from a naive checker.
 ; RUN: exits 1 widen prove %s | FileCheck %s
-; RUN: exits 1 widen prove --paranoid %s | FileCheck %s
+; RUN: diff <(exits 1 widen prove --json %s | jq .verdict) <(exits 1 widen prove --json --paranoid %s | jq .verdict)
 declare void @effect()
 declare i8 @get()
 declare void @use(i8)

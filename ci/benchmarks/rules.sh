@@ -1,0 +1,5 @@
+# The engine's rules at every width, on one processor.
+# shellcheck source=ci/benchmarks/common.bash
+source "$(dirname "$0")/common.bash"
+
+pinned "$widen" rules -j 1 --json | summary '"\(.proved) rules proved, \(.rungs | add) instances, \(.seconds) s"'
