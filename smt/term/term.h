@@ -55,17 +55,28 @@ typedef struct {
 } TermNode;
 
 // Every rewrite is made under one of these, and the tests have Z3 prove each.
-#define LAWS(X)                                                                                                        \
-  X(FOLD)                                                                                                              \
-  X(NEUTRAL) X(ABSORB) X(SAME_OPERANDS) X(COMPLEMENT) X(CAST_OF_CAST) X(CHOICE) X(DISTINCT_OFFSETS) X(KNOWN)           \
-      X(PUSH_TRUNC) X(NARROW_ARITHMETIC) X(NARROW_BITWISE) X(NARROW_SHIFT) X(NARROW_DIVISION) X(NARROW_COMPARE)        \
-          X(NON_NEGATIVE) X(RANGE) X(FITS) X(FITS_SIGN_EXTENDED) X(LINEAR)
-
 typedef enum {
-#define X(name) LAW_##name,
-  LAWS(X)
-#undef X
-      LAW_COUNT
+  LAW_FOLD,
+  LAW_NEUTRAL,
+  LAW_ABSORB,
+  LAW_SAME_OPERANDS,
+  LAW_COMPLEMENT,
+  LAW_CAST_OF_CAST,
+  LAW_CHOICE,
+  LAW_DISTINCT_OFFSETS,
+  LAW_KNOWN,
+  LAW_PUSH_TRUNC,
+  LAW_NARROW_ARITHMETIC,
+  LAW_NARROW_BITWISE,
+  LAW_NARROW_SHIFT,
+  LAW_NARROW_DIVISION,
+  LAW_NARROW_COMPARE,
+  LAW_NON_NEGATIVE,
+  LAW_RANGE,
+  LAW_FITS,
+  LAW_FITS_SIGN_EXTENDED,
+  LAW_LINEAR,
+  LAW_COUNT
 } Law;
 
 typedef struct {
