@@ -24,21 +24,28 @@ void widen_context_free(WidenContext *context) {
   free(context);
 }
 
+static bool set_switch(bool *flag, const char *value, Error *error) {
+  if (strcmp(value, "0") != 0 && strcmp(value, "1") != 0)
+    return fail(error, "a switch takes 0 or 1, not '%s'", value);
+  *flag = *value == '1';
+  return true;
+}
+
 static bool set_number(WidenContext *context, const char *name, const char *value) {
+  if (strcmp(name, "stress") == 0)
+    return set_switch(&context->promote.stress, value, &context->error);
+  if (strcmp(name, "paranoid") == 0)
+    return set_switch(&context->check.paranoid, value, &context->error);
+  if (strcmp(name, "equivalent") == 0)
+    return set_switch(&context->check.equivalent, value, &context->error);
   Bits number = 0;
   const char *end = parse_bits(value, &number);
-  bool *flag = strcmp(name, "stress") == 0       ? &context->promote.stress
-               : strcmp(name, "paranoid") == 0   ? &context->check.paranoid
-               : strcmp(name, "equivalent") == 0 ? &context->check.equivalent
-                                                 : NULL;
   bool is_budget = strcmp(name, "budget") == 0;
-  if (!flag && !is_budget && strcmp(name, "unroll") != 0)
+  if (!is_budget && strcmp(name, "unroll") != 0)
     return fail(&context->error, "unknown option '%s'", name);
-  if (!end || *end || number > (flag ? 1 : is_budget ? UINT32_MAX : 1000))
+  if (!end || *end || number > (is_budget ? UINT32_MAX : MAX_ITERATIONS))
     return fail(&context->error, "'%s' is no value for %s", value, name);
-  if (flag)
-    *flag = number;
-  else if (is_budget)
+  if (is_budget)
     context->check.budget = (uint64_t)number;
   else
     context->check.iterations = (unsigned)number;

@@ -3,8 +3,9 @@
 
 #include "fuzz/report/text.h"
 
-_Static_assert((int)WIDEN_FAILED == VERDICT_FAILED && (int)WIDEN_UNKNOWN == VERDICT_UNKNOWN &&
-                   (int)WIDEN_EVENT_COMMIT == EVENT_COMMIT,
+_Static_assert((unsigned)WIDEN_FAILED == (unsigned)VERDICT_FAILED &&
+                   (unsigned)WIDEN_UNKNOWN == (unsigned)VERDICT_UNKNOWN &&
+                   (unsigned)WIDEN_EVENT_COMMIT == (unsigned)EVENT_COMMIT,
                "the public enums mirror the inner ones");
 
 const char *widen_verdict_name(WidenVerdict verdict) {

@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <errno.h>
 
-enum { MAX_JOBS = 1024, MAX_UNROLL = 1000 };
+enum { MAX_JOBS = 1024 };
 
 static const OptionInfo *find_option(const char *word, const char **attached) {
   for (const OptionInfo *option = option_table; option < option_table + option_count; option++) {
@@ -57,8 +57,8 @@ static bool check_values(const Options *options, Error *error) {
                 options->target);
   if (options->jobs > MAX_JOBS)
     return fail(error, "-j takes at most %d", MAX_JOBS);
-  if (options->unroll > MAX_UNROLL)
-    return fail(error, "--unroll takes at most %d", MAX_UNROLL);
+  if (options->unroll > MAX_ITERATIONS)
+    return fail(error, "--unroll takes at most %d", MAX_ITERATIONS);
   return !options->cache || folder_create(options->cache, error);
 }
 

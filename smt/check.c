@@ -79,7 +79,8 @@ static bool refuted_by_running(Checker *checker, World *world, unsigned work) {
   world_match_locals(world);
   unsigned runs =
       MAX(work / (30 + world->functions[SOURCE]->nodes.count), work == FIRST_WORK ? MIN_RUNS : 10 * MIN_RUNS);
-  return replay_search(&checker->replay, world, runs);
+  return replay_search(&checker->replay, world, runs) ||
+         (checker->replay.suspect.world && check_suspect(checker, world));
 }
 
 static bool refuted_as_before(Checker *checker, World *world) {
@@ -112,7 +113,7 @@ static Outcome decide(Checker *checker, World *world) {
       return (Outcome){.rung = checker->ladder.highest};
     if (refuted_by_running(checker, world, FIRST_WORK))
       return outcome_from_replay(checker, RUNG_CONCRETE);
-    if (check_forgoes_solver(checker))
+    if (checker->options.runs_only)
       return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no run refutes it, and the solver was not asked");
     if (!checker->options.hasty && proved_in_lockstep(checker, world, EFFORT_FULL, &stuck))
       return (Outcome){.rung = checker->ladder.highest};

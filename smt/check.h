@@ -4,7 +4,7 @@
 #include "smt/run/replay.h"
 #include "smt/simulate/refine.h"
 
-enum { DEFAULT_BUDGET = 30000000, DEFAULT_ITERATIONS = 8 };
+enum { DEFAULT_BUDGET = 30000000, DEFAULT_ITERATIONS = 8, MAX_ITERATIONS = 1000 };
 
 typedef struct {
   uint64_t budget;     // Z3's units of work for one query
@@ -13,7 +13,7 @@ typedef struct {
   bool equivalent;     // refinement in both directions
   bool terse;          // only the verdict and the reason matter: no simplest input, no description
   bool hasty;          // only a refutation matters: tries the last counterexample first, and no hard proof
-  bool runs_only;      // no solver: what running does not refute is unknown
+  bool runs_only;      // no hard query: what running does not refute is unknown
   const char *cache_folder;
 } CheckOptions;
 
@@ -40,10 +40,8 @@ bool check_always_undefined(Checker *checker, const Function *f);
 // The whole obligation as SMT-LIB.
 bool check_print_smt(Checker *checker, Buffer *out, const Function *source, const Function *target, Error *error);
 
-static inline bool check_forgoes_solver(const Checker *checker) {
-  return checker->options.runs_only && !(checker->options.hasty && checker->replay.needs_solver);
-}
-
 // For this folder: the rungs that take the whole function.
 Outcome check_by_encoding(Checker *checker, World *world);
+// Whether the search's suspect is a counterexample. With its inputs fixed, only the choices are left to the solver.
+bool check_suspect(Checker *checker, const World *world);
 Outcome outcome_from_replay(Checker *checker, Rung rung);

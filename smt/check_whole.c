@@ -4,6 +4,7 @@
 #include "smt/encode/function.h"
 #include "smt/promises.h"
 
+enum { MAX_SUSPECT_NODES = 300, SUSPECT_ITERATIONS = 2, SUSPECT_BUDGET = 30000 };
 enum { CHOICE_BUDGET_SHARE = 4, ABSTRACT_BUDGET_SHARE = 20, DEFINED_RUNS = 300, REPLAY_STEPS = 10000 };
 
 static const char *unsupported_in(const Refinement *r) {
@@ -36,10 +37,11 @@ static SolverAnswer find_violation(Checker *checker, Refinement *r, Purpose purp
   return ladder_ask(ladder, term_and(terms, r->given, r->violation), whole_query(checker, source_chooses(r)));
 }
 
+// The scenario has been begun, and takes from the model what it does not know.
 static bool replay_model(Checker *checker, const Refinement *r) {
   Replay *replay = &checker->replay;
   Oracle model = solver_model(checker->ladder.solver);
-  scenario_begin(&replay->scenario, r->encoder.world, model);
+  replay->scenario.oracle = model;
   replay->favourites.count = 0;
   VEC_EACH (choice, &r->sides[TARGET].choices) {
     const TermNode *symbol = term_node(r->encoder.terms, *choice);
@@ -54,6 +56,7 @@ static Outcome refute(Checker *checker, const World *world, unsigned iterations)
   Refinement r;
   encode_refinement(&r, &checker->ladder.terms, world, TO_REFUTE, iterations);
   SolverAnswer answer = unsupported_in(&r) ? SOLVER_UNKNOWN : find_violation(checker, &r, TO_REFUTE);
+  scenario_begin(&checker->replay.scenario, world, (Oracle){0});
   bool replayed = answer == SOLVER_SAT && replay_model(checker, &r);
   // The solver has excluded the source's other choices only as far as the encoding is exact.
   const char *doubt = answer != SOLVER_SAT                               ? NULL
@@ -66,6 +69,46 @@ static Outcome refute(Checker *checker, const World *world, unsigned iterations)
     return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the solver's budget ran out");
   return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the only counterexample found rests on %s",
                     doubt ? doubt : "something that is not modelled");
+}
+
+static Term with_inputs_fixed(Terms *terms, Term formula, Scenario *scenario) {
+  IdList order = {0};
+  Map fixed = {0};
+  terms_under(terms, formula, &order);
+  VEC_EACH (t, &order) {
+    TermNode node = *term_node(terms, *t);
+    Question question = {.kind = symbol_kind(&node), .index = symbol_index(&node), .bits = node.bits};
+    bool is_input = node.op == T_SYMBOL && question.kind < ASK_OWNER;
+    for (unsigned i = 0; i < 3 && node.operands[i]; i++) {
+      node.operands[i] = map_get(&fixed, node.operands[i]);
+      is_input &= term_is_constant(terms, node.operands[i]);
+      question.arguments[i] = term_value(terms, node.operands[i]);
+      question.argument_bits[i] = (uint8_t)term_bits(terms, node.operands[i]);
+    }
+    map_put(&fixed, *t,
+            is_input ? term_constant(terms, node.bits, scenario_answer(scenario, &question)) : term_make(terms, node));
+  }
+  formula = map_get(&fixed, formula);
+  map_free(&fixed);
+  vec_free(&order);
+  return formula;
+}
+
+bool check_suspect(Checker *checker, const World *world) {
+  Replay *replay = &checker->replay;
+  if (world->functions[SOURCE]->nodes.count > MAX_SUSPECT_NODES)
+    return false;
+  Refinement r;
+  Terms *terms = &checker->ladder.terms;
+  encode_refinement(&r, terms, world, TO_REFUTE, SUSPECT_ITERATIONS);
+  scenario_assign(&replay->scenario, &replay->suspect, world);
+  bool refuted = !unsupported_in(&r) && !r.sides[SOURCE].unfaithful;
+  Term formula =
+      refuted ? with_inputs_fixed(terms, term_and(terms, r.given, r.violation), &replay->scenario) : TERM_FALSE;
+  Query query = {.budget = MIN(checker->options.budget, SUSPECT_BUDGET), .all_source_choices = true};
+  refuted = ladder_ask(&checker->ladder, formula, query) == SOLVER_SAT && replay_model(checker, &r);
+  refinement_free(&r);
+  return refuted;
 }
 
 static bool always_finishes(Checker *checker, const Refinement *r) {

@@ -134,7 +134,7 @@ static Outcome check_commit(Watch *watch) {
   Outcome outcome = {0};
   if (local && check_refutes_by_running(checker, watch->before, watch->function, &outcome))
     return outcome;
-  if (local && check_forgoes_solver(checker))
+  if (local && checker->options.runs_only)
     return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no run refutes it");
   if (local && change_prove(&watch->change, EFFORT_FULL))
     return (Outcome){.rung = checker->ladder.highest};

@@ -47,6 +47,6 @@ bool drive_address_type(Engine *e, Value ext, bool has_multi_index_user, const I
 void merge_sexts(Engine *e);
 void drive_access(Engine *e, Value access);
 void drive_extract(Engine *e, Value extract);
-void dag_select(Engine *e, Value v);
+void dag_select(Engine *e, Value ext);
 void dag_promote(Engine *e, Value v);
 void dag_lower(Engine *e, Value v);

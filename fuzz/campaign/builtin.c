@@ -61,10 +61,8 @@ static void draw(Loop *loop, Input *input) {
 static void settle(Loop *loop, Input *input, bool is_novel) {
   if (is_novel && loop->corpus.count < MAX_CORPUS) {
     Buffer bytes = {0};
-    vec_reserve(&bytes, MAX_GENOME_BYTES);
-    bytes.count = (uint32_t)genome_write(&input->genome, bytes.items, MAX_GENOME_BYTES);
-    bytes.items = realloc(bytes.items,
-                          bytes.capacity = bytes.count); // NOLINT(bugprone-suspicious-realloc-usage): it only shrinks
+    uint8_t written[MAX_GENOME_BYTES];
+    buffer_append(&bytes, written, genome_write(&input->genome, written, sizeof written));
     vec_push(&loop->corpus, bytes);
     if (!input->path)
       board_keep(loop->board, "corpus", "", bytes.items, bytes.count);

@@ -105,12 +105,15 @@ static _Noreturn void become_worker(Campaign *campaign, unsigned index) {
            seed = hash_bytes(identity, sizeof identity);
   char *log = log_path(campaign, index), *descriptor = format_string("%d", worker->descriptor);
   int output = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0666);
+  int nothing = open("/dev/null", O_RDWR);
+  REQUIRE(nothing >= 0);
+  output = output >= 0 ? output : nothing;
   setpgid(0, 0); // Ctrl-C is for the supervisor alone
   signal(SIGINT, SIG_DFL);
   signal(SIGTERM, SIG_DFL);
   dup2(output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
-  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  dup2(nothing, STDIN_FILENO);
   if (options->fuzzer == FUZZER_BUILTIN) {
     char *scratch = format_string("%s/work", options->folder);
     setenv("TMPDIR", scratch, 1); // a worker is killed, and cannot clear up

@@ -17,11 +17,11 @@ static Harness harness;
 #pragma GCC visibility push(default)
 
 // The defaults keep far more freed memory and stack frames than inputs this small need, and halve the rate.
-const char *__asan_default_options(void); // NOLINT(bugprone-reserved-identifier): ASan's name
+const char *__asan_default_options(void);
 const char *__asan_default_options(void) {
   return "quarantine_size_mb=8:malloc_context_size=4:detect_stack_use_after_return=0:allocator_release_to_os_interval_"
          "ms=-1";
-} // NOLINT(bugprone-reserved-identifier)
+}
 
 int LLVMFuzzerInitialize(int *count, char ***words) { // NOLINT(readability-non-const-parameter): libFuzzer's signature
   static Board own = {.settings = {.kind = WIDEN_HARNESS, .target = -1, .focus = MARK_NONE}};

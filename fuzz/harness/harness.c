@@ -20,7 +20,7 @@ void harness_open(Harness *harness, const HarnessSettings *settings, bool terse)
   options.cache_folder = *settings->cache ? harness->settings.cache : NULL;
   harness->checker = checker_new(options);
   harness->second_opinion =
-      checker_new((CheckOptions){.budget = options.budget / 10, .iterations = 2, .paranoid = true, .terse = terse});
+      checker_new((CheckOptions){.budget = options.budget, .iterations = 2, .paranoid = true, .terse = terse});
   harness->subject = (Subject){.checker = harness->checker, .watch.checker = harness->checker};
   harness->subject.watch.options = (WatchOptions){.snapshots = true,
                                                   .paranoid_every = settings->paranoid ? 0 : SECOND_OPINION_EVERY,

@@ -18,7 +18,7 @@ HarnessKind harness_named(const char *name); // HARNESS_COUNT if there is none
 
 enum {
   SECOND_OPINION_EVERY = 20000,
-  FUZZ_BUDGET = 500000,
+  FUZZ_BUDGET = 150000,
   SOLVER_RATION = 150,
   FUZZ_ITERATIONS = 3,
   MAX_PATH_BYTES = 4096

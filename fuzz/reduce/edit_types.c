@@ -27,7 +27,7 @@ static Value mapped_constant(Function *f, Value constant, Edit edit, bool is_amo
     return ir_int(f, type, mapped_bits(ir_immediate(f, constant), ir_bits(f, constant), type.bits, is_amount));
   if (ir_op(f, constant) != OP_VECTOR)
     return 0;
-  Value lanes[MAX_LANES];
+  Value lanes[MAX_LANES] = {0};
   for (unsigned i = 0; i < type_lanes(type); i++) {
     lanes[i] = ir_operand(f, constant, i % ir_operand_count(f, constant));
     if (edit.kind == EDIT_WIDTH && !(lanes[i] = mapped_constant(f, lanes[i], edit, is_amount)))

@@ -20,7 +20,7 @@ typedef struct {
   Scenario scenario;
   Run runs[2];
   Difference difference;
-  bool needs_solver; // the last search met a difference that only the source's choices might explain
+  Scenario suspect; // from the last search: one on which the two differ, unless the source can choose otherwise
   uint64_t steps;
   uint64_t target_seed; // for its choices
   VEC(Bits) favourites;

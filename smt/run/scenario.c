@@ -101,7 +101,7 @@ static Bits plainest_answer(Scenario *s, const Question *question) {
 static Bits invented_answer(Scenario *s, const Question *question) {
   switch (question->kind) {
   case ASK_BYTE_BITS: return random_next(&s->random);
-  case ASK_BYTE_WRITTEN: return random_percent(&s->random, s->small_percent > 50 ? 0 : 20);
+  case ASK_BYTE_WRITTEN:
   case ASK_EVENT_STOPS: return random_percent(&s->random, s->small_percent > 50 ? 0 : 20);
   default: return plainest_answer(s, question);
   }

@@ -68,7 +68,8 @@ static bool try_scenario(Replay *replay, uint64_t seed) {
   if (!run_target(replay))
     return false;
   bool differs = replay_differs(replay);
-  replay->needs_solver |= replay->difference.by_choice;
+  if (replay->difference.by_choice && !replay->suspect.world)
+    scenario_assign(&replay->suspect, &replay->scenario, replay->scenario.world);
   return differs;
 }
 
@@ -113,7 +114,7 @@ bool replay_walk(Replay *replay, const World *world, unsigned tries, bool (*foun
 }
 
 bool replay_search(Replay *replay, const World *world, unsigned tries) {
-  replay->needs_solver = false;
+  replay->suspect.world = NULL;
   return replay_walk(replay, world, tries, try_scenario);
 }
 
@@ -239,6 +240,7 @@ void replay_simplify(Replay *replay) {
 
 void replay_free(Replay *replay) {
   scenario_free(&replay->scenario);
+  scenario_free(&replay->suspect);
   run_free(&replay->runs[SOURCE]);
   run_free(&replay->runs[TARGET]);
   vec_free(&replay->favourites);

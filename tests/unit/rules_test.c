@@ -12,7 +12,7 @@ enum { CONSTANT = 0x35 };
 static Module *read_rule(Pool *pool, Mark rule) {
   char *path = format_string(WIDEN_SOURCE "/corpus/rules/%c%s.ll", *mark_name(rule) - 'A' + 'a', mark_name(rule) + 1);
   Buffer text = {0}, instance = {0};
-  Generic generic;
+  Generic generic = {0};
   Error error;
   Widths widths = {0};
   assert_true(file_read(path, &text, &error) && generic_parse(&generic, text.items, &error));
@@ -93,11 +93,8 @@ static void each_rule_gives_its_target(void **state) {
     pairs_in_module(module, &pairs);
     assert_int_not_equal(pairs.count, 0);
     VEC_EACH (pair, &pairs) {
-      for (Function *f = pair->source; f; f = f == pair->source ? pair->target : NULL) {
-        if (rule == MARK_E8)
-          make_constant(f, f == pair->source ? "b" : "wb");
-        make_constant(f, "m");
-      }
+      make_constant(pair->source, rule == MARK_E8 ? "b" : "m");
+      make_constant(pair->target, rule == MARK_E8 ? "wb" : "m");
       apply(pair->source, rule);
       Value last[2] = {ir_terminator(pair->source, pair->source->blocks.items[0]),
                        ir_terminator(pair->target, pair->target->blocks.items[0])};
