@@ -128,6 +128,10 @@ static Outcome decide(Checker *checker, World *world) {
     outcome_free(&outcome);
     return (Outcome){.rung = checker->ladder.highest};
   }
+  if (paranoid && refuted_by_running(checker, world, FIRST_WORK)) {
+    outcome_free(&outcome);
+    return outcome_from_replay(checker, RUNG_CONCRETE);
+  }
   if (stuck)
     explain_stuck(&outcome, world->functions[TARGET], stuck);
   return outcome;

@@ -7,11 +7,12 @@ static const char true_of_arithmetic[] =
     "nounwind\twillreturn\tmustprogress\tnorecurse\tnofree\tnosync\tnocallback\tmemory(none)";
 // These speak only of calls and of returning, which any refinement preserves.
 static const char observable[] =
-    "nounwind\twillreturn\tmustprogress\tnorecurse\tnofree\tnosync\tnocallback\tnoreturn\treturned\ttail\tspeculatable";
+    "nounwind\twillreturn\tmustprogress\tnorecurse\tnofree\tnosync\tnocallback\tnoreturn\ttail\tspeculatable";
 
 static bool is_straight_arithmetic(const Function *f) {
   VEC_EACH (node, &f->nodes)
-    if (node->state == NODE_PLACED && (node->is.op == OP_LOAD || node->is.op == OP_STORE || node->is.effects))
+    if (node->state == NODE_PLACED &&
+        (node->is.op == OP_LOAD || node->is.op == OP_STORE || (node->is.effects & ~EFFECT_CHOOSES)))
       return false;
   Cfg cfg;
   cfg_build(&cfg, f);
@@ -62,6 +63,13 @@ bool same_event(const World *world, Value source, Value target) {
   return true;
 }
 
+Value returned_argument(const Function *f) {
+  VEC_EACH (argument, &f->arguments)
+    if (words_include(ir_text(f, ir_attributes(f, *argument)->promises), "returned"))
+      return *argument;
+  return 0;
+}
+
 static bool is_hidden(const Pool *pool, Text promises) { return !words_include(observable, pool_get(pool, promises)); }
 
 bool promises_need_lockstep(const World *world) {
@@ -69,9 +77,14 @@ bool promises_need_lockstep(const World *world) {
   const Pool *pool = world->pool;
   bool in_header =
            is_hidden(pool, f->promises) || is_hidden(pool, attributes_get(pool, f->return_attributes)->promises),
-       touches_memory = false;
+       touches_pointers = f->return_type.kind == TYPE_PTR;
+  if (returned_argument(f))
+    return true;
   VEC_EACH (argument, &f->arguments)
     in_header |= is_hidden(pool, ir_attributes(f, *argument)->promises);
+  bool shares_locals = false;
+  VEC_EACH (local, &world->locals)
+    shares_locals |= local->escapes;
   for (Value v = 1; v < f->nodes.count; v++) {
     if (!ir_is_placed(f, v))
       continue;
@@ -86,7 +99,9 @@ bool promises_need_lockstep(const World *world) {
     if (is_event && (strstr(pool_get(pool, ir_attributes(f, v)->promises), "noalias") ||
                      strchr(pool_get(pool, ir_attributes(f, v)->promises), '!')))
       return true;
-    touches_memory |= is->op == OP_LOAD || is->op == OP_STORE || is_event;
+    if (shares_locals && words_include(pool_get(pool, ir_attributes(f, v)->promises), "tail"))
+      return true;
+    touches_pointers |= is->op == OP_LOAD || is->op == OP_STORE || is_event;
   }
-  return in_header && touches_memory;
+  return in_header && touches_pointers;
 }

@@ -10,3 +10,4 @@ bool same_event(const World *world, Value source, Value target);
 bool promises_imply(const Pool *pool, const Attributes *source, const Attributes *target);
 // Whether the target makes a promise that depends on more than what a caller can observe.
 bool promises_need_lockstep(const World *world);
+Value returned_argument(const Function *f); // or 0

@@ -86,6 +86,19 @@ static bool same_signature(const Function *a, const Function *b) {
   return same_interface(a, a->return_attributes, a->return_type, b->return_attributes, b->return_type);
 }
 
+// These change what a function's instructions mean, or what its callers may do, so they can neither come nor go.
+static bool keeps_environment(const Function *f, Text words, Text other_words) {
+  const char *list = ir_text(f, words), *word;
+  for (size_t length; (length = words_next(&list, &word));) {
+    const char *mode = strstr(word, "-fp-math");
+    if (((mode && mode < word + length) || starts_with(word, "denormal") ||
+         words_contain("strictfp\treturns_twice\tnaked\tpresplitcoroutine", word, length)) &&
+        !words_contain(ir_text(f, other_words), word, length))
+      return false;
+  }
+  return true;
+}
+
 bool world_build(World *world, const Function *source, const Function *target, Error *error) {
   const Module *module = source->module;
   REQUIRE(module->pool == target->module->pool);
@@ -101,6 +114,11 @@ bool world_build(World *world, const Function *source, const Function *target, E
     return fail(error, "only one side has null_pointer_is_valid");
   if (!same_signature(source, target))
     return fail(error, "the two sides have different signatures or calling conventions");
+  if (source->settings != target->settings && !(keeps_environment(source, source->settings, target->settings) &&
+                                                keeps_environment(source, target->settings, source->settings)))
+    return fail(error, "the two sides have different floating-point modes");
+  if (source->promises != target->promises && !keeps_environment(source, source->promises, target->promises))
+    return fail(error, "the target lacks an attribute that may not be dropped");
   return survey(world, source, error) && (source == target || survey(world, target, error));
 }
 

@@ -86,7 +86,10 @@ typedef enum {
   EFFECT_OPEN = 1 << 9,      // calls a mere declaration: any result, with no other effect, is a real behaviour
   EFFECT_PLAIN = 1 << 10,    // and no attribute limits it: every stub is a real behaviour
   EFFECT_ACCESSES = 1 << 11, // operand 0 is an address, accessed for `size` bytes (atomicrmw, cmpxchg)
-  EFFECTS_UNKNOWN = EFFECT_ORDERED | EFFECT_READS | EFFECT_WRITES | EFFECT_FREES | EFFECT_STOPS,
+  EFFECT_UNWINDS = 1 << 12,  // and a caller then sees memory as it stands
+  EFFECT_CHOOSES = 1 << 13,  // pure, but each evaluation may give another result
+  EFFECT_IS_FREE = 1 << 14,  // the C library's
+  EFFECTS_UNKNOWN = EFFECT_ORDERED | EFFECT_READS | EFFECT_WRITES | EFFECT_FREES | EFFECT_STOPS | EFFECT_UNWINDS,
 } Effect;
 
 typedef struct {

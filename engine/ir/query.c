@@ -22,7 +22,7 @@ bool ir_is_pure(const Function *f, Value v) {
   case OP_ASSUME: return false;
   default:
     return opcode_table[is->op].form != FORM_LEAF && !operation_is_terminator(is) && !opcode_is_division(is->op) &&
-           !(is->effects & (EFFECT_TRAPS | EFFECT_ORDERED)) && !demands_defined_value(f, v);
+           !(is->effects & (EFFECT_TRAPS | EFFECT_ORDERED | EFFECT_CHOOSES)) && !demands_defined_value(f, v);
   }
 }
 

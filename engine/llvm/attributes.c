@@ -16,6 +16,11 @@ static const char harmless_metadata[] =
     "!prof\t!unpredictable\t!annotation\t!nontemporal\t!srcloc\t!nosanitize\t!make.implicit\t!irr_loop\t"
     "!misexpect\t!pcsections";
 
+static const char undemanding_promises[] =
+    "memory\tnounwind\twillreturn\tspeculatable\tnofree\tnosync\tnocallback\tnorecurse\tmustprogress\ttail\tcaptures\t"
+    "nocapture\treadnone\treadonly\twriteonly\tdead_on_unwind\tvscale_range\t!fpmath\t!tbaa\t!noalias\t!alias.scope\t"
+    "!llvm.access.group";
+
 static bool token_in(const char *list, const char *token) {
   return words_contain(list, token, (size_t)(token_end(token) - token));
 }
@@ -26,6 +31,21 @@ void words_add(Buffer *list, const char *word, const char *end) {
   if (list->count)
     buffer_add_char(list, '\t');
   buffer_append(list, word, (size_t)(end - word));
+}
+
+unsigned promises_demand(const Buffer *promises) {
+  unsigned demands = 0;
+  const char *list = buffer_string(promises), *word;
+  while (words_next(&list, &word)) {
+    size_t length = strcspn(word, "( \t");
+    if (words_contain("nofpclass", word, length))
+      demands |= DEMAND_OF_VALUE;
+    else if (words_contain("noreturn\tconvergent\tnoalias", word, length))
+      demands |= DEMAND_OF_PLACE;
+    else if (!words_contain(undemanding_promises, word, length))
+      demands |= DEMAND_OF_STATE;
+  }
+  return demands;
 }
 
 // Reads the next integer of a list such as "(i8 1, 5)" or "!{i8 1, i8 5}".
@@ -88,9 +108,12 @@ static const char *attribute_end(const char *at) {
 }
 
 const char *attributes_read(AttributeSet *set, const char *at) {
-  for (at = skip_spaces(at); is_attribute(at); at = skip_spaces(attribute_end(at)))
+  for (at = skip_spaces(at); is_attribute(at); at = skip_spaces(attribute_end(at))) {
+    set->is_copied |= token_in("byval\tinalloca\tpreallocated", at);
+    set->in_memory |= set->is_copied || token_in("byref\tsret", at);
     if (!read_modelled(&set->modelled, at, token_end(at)))
       words_add(token_in(abi_attributes, at) ? &set->abi : &set->promises, at, attribute_end(at));
+  }
   return at;
 }
 
@@ -116,38 +139,49 @@ void attributes_read_group(const Listing *listing, const char *after_arguments, 
 }
 
 static const char *node_body(const Listing *listing, const char *name) {
-  const char *line = listing_line(listing, name);
-  return line ? strchr(line, '=') + 2 : "";
+  const char *line = listing_line(listing, name), *body = line ? strchr(line, '=') + 2 : "";
+  return starts_with(body, "distinct ") ? body + strlen("distinct ") : body;
 }
 
-static bool loop_must_progress(const Listing *listing, const char *name) {
-  for (const char *at = node_body(listing, name); *at && *at != '\n'; at = token_end(at))
-    if (token_is_name(at, token_end(at)) && starts_with(node_body(listing, at), "!{!\"llvm.loop.mustprogress\""))
-      return true;
-  return false;
+static const char *loop_property(const Listing *listing, const char *loop, const char *opening) {
+  for (const char *at = node_body(listing, loop); *at && *at != '\n'; at = token_end(at))
+    if (token_is_name(at, token_end(at)) && starts_with(node_body(listing, at), opening))
+      return at;
+  return NULL;
+}
+
+static void add_metadata_promise(Listing *listing, AttributeSet *set, const char *at, const char *end) {
+  Buffer promise = {0};
+  listing_add_canonical(listing, &promise, at, end);
+  words_add(&set->promises, promise.items, promise.items + promise.count);
+  vec_free(&promise);
+}
+
+// All else that is said of a loop is a hint.
+static unsigned read_loop(Listing *listing, AttributeSet *set, const char *loop) {
+  const char *parallel = loop_property(listing, loop, "!{!\"llvm.loop.parallel_accesses\"");
+  if (parallel)
+    add_metadata_promise(listing, set, parallel, token_end(parallel));
+  return loop_property(listing, loop, "!{!\"llvm.loop.mustprogress\"") ? FLAG_MUST_PROGRESS : 0;
 }
 
 unsigned attributes_read_metadata(Listing *listing, AttributeSet *set, const char *at, Spelling *spelling) {
-  Buffer kept = {0}, debug = {0}, promise = {0};
+  Buffer kept = {0}, debug = {0};
   unsigned flags = 0;
   while (starts_with(at, ", !")) {
     const char *kind = at + 2, *name = token_find(kind, " ") + 1, *end = token_find(name, ",");
     buffer_append(token_in(debug_metadata, kind) ? &debug : &kept, at, (size_t)(end - at));
-    if (token_in("!llvm.loop", kind) && loop_must_progress(listing, name))
-      flags |= FLAG_MUST_PROGRESS;
+    if (token_in("!llvm.loop", kind))
+      flags |= read_loop(listing, set, name);
     if (!token_in(debug_metadata, kind) && !token_in(harmless_metadata, kind) &&
-        !read_modelled(&set->modelled, kind + 1, node_body(listing, name))) {
-      buffer_truncate(&promise, 0);
-      listing_add_canonical(listing, &promise, kind, end);
-      words_add(&set->promises, promise.items, promise.items + promise.count);
-    }
+        !read_modelled(&set->modelled, kind + 1, node_body(listing, name)))
+      add_metadata_promise(listing, set, kind, end);
     at = end;
   }
   spelling->metadata = pool_intern(listing->module->pool, kept.items, kept.count);
   spelling->debug = pool_intern(listing->module->pool, debug.items, debug.count);
   vec_free(&kept);
   vec_free(&debug);
-  vec_free(&promise);
   return flags;
 }
 

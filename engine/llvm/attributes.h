@@ -6,7 +6,18 @@
 typedef struct {
   Attributes modelled;
   Buffer abi, promises;
+  bool in_memory, is_copied; // the pointer stands for a value that is passed in memory; and the callee gets its own
 } AttributeSet;
+
+// What promises ask, beyond limiting what a callee does. One that is not known here may ask anything.
+typedef enum {
+  DEMAND_OF_VALUE = 1, // a value that breaks it is poison
+  DEMAND_OF_STATE = 2, // it may be undefined behaviour, for a reason that the operands do not show
+  DEMAND_OF_PLACE = 4, // the instruction may not come, go or move
+  DEMANDS_BINDING = DEMAND_OF_STATE | DEMAND_OF_PLACE,
+} Demand;
+
+unsigned promises_demand(const Buffer *promises);
 
 void words_add(Buffer *list, const char *word, const char *end);
 

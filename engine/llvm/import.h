@@ -30,6 +30,7 @@ typedef struct {
   Map global_names;   // from an LLVM global to its name
   Map global_indices; // from a name to 1 + its index
   Map type_indices;
+  Map library_functions; // from a declaration to 1 + whether LLVM knows what it does
   VEC(Type) types;
   Function *function;
   Map values; // from an LLVM value to ours
@@ -40,6 +41,7 @@ Module *import_module(LLVMModuleRef source, Pool *pool);
 Function *import_function(Importer *importer, LLVMValueRef source, const char *header);
 Type import_type(Importer *importer, LLVMTypeRef type);
 Text import_type_spelling(Importer *importer, LLVMTypeRef type);
+bool type_has_fixed_size(Importer *importer, LLVMTypeRef type);
 Value import_value(Importer *importer, LLVMValueRef value);
 Value import_block_address(Importer *importer, Text block_name);
 

@@ -1,20 +1,7 @@
-// Calls: the intrinsics that are modelled, and the effects of all others.
-#include "engine/llvm/import.h"
+// Calls, and the intrinsics that are modelled.
+#include "engine/llvm/call.h"
 
 #include "engine/ir/token.h"
-
-typedef struct {
-  LLVMValueRef callee;     // NULL for an indirect call or inline assembly
-  const char *declaration; // the callee's header
-  const char *arguments, *arguments_end;
-  Buffer form, signature;
-  Buffer promises; // of the call and the callee as a whole
-  bool limits_arguments, fixes_result;
-} Call;
-
-static bool has_word(const Buffer *list, const char *word) {
-  return words_contain(buffer_string(list), word, strlen(word));
-}
 
 // The last bracket that follows a name, a constant or a string with no space between.
 static const char *find_arguments(const char *at, const char *end) {
@@ -42,8 +29,8 @@ static void read_arguments(Importer *importer, Draft *draft, Call *call, uint32_
       declared = token_find(declared, ",)") + 1;
     }
     call->limits_arguments |= set.promises.count != 0;
-    call->fixes_result |= has_word(&set.promises, "returned") || strstr(buffer_string(&set.promises), "initializes(") ||
-                          strstr(buffer_string(&set.abi), "byval");
+    call->demands |= promises_demand(&set.promises) | (set.in_memory ? DEMAND_OF_STATE : 0U);
+    call->copies_argument |= set.is_copied;
     buffer_append(&call->signature, at, (size_t)(type_end - at));
     Text attributes = attributes_finish(&set, importer->module->pool);
     if (i >= operand_count || LLVMGetValueKind(argument) == LLVMMetadataAsValueValueKind) {
@@ -77,56 +64,6 @@ static Opcode modelled_intrinsic(Importer *importer, const Draft *draft, const C
   return OP_NONE;
 }
 
-// Narrows `effects` by a "memory(read, argmem: readwrite)". Returns whether it says that nothing at all is touched.
-static bool apply_memory_attribute(const char *word, unsigned *effects) {
-  unsigned allowed = 0;
-  for (const char *at = word + strlen("memory("); *at && *at != ')'; at += strcspn(at, ",)"), at += strspn(at, ", ")) {
-    if (starts_with(at, "inaccessiblemem") || starts_with(at, "target_mem"))
-      continue;
-    const char *access = *token_end(at) == ':' ? token_end(at) + 2 : at;
-    if (starts_with(access, "read"))
-      allowed |= EFFECT_READS;
-    if (starts_with(access, "write") || starts_with(access, "readwrite"))
-      allowed |= EFFECT_WRITES | EFFECT_FREES;
-  }
-  *effects &= allowed | ~(unsigned)(EFFECT_READS | EFFECT_WRITES | EFFECT_FREES);
-  return starts_with(word, "memory(none)");
-}
-
-static unsigned call_effects(const Draft *draft, const Call *call) {
-  const Buffer *promises = &call->promises;
-  unsigned effects = EFFECTS_UNKNOWN;
-  bool touches_nothing = false, limits_memory = false, has_bundles = LLVMGetNumOperandBundles(draft->llvm) != 0;
-  bool is_intrinsic = call->callee && LLVMGetIntrinsicID(call->callee);
-  if (is_intrinsic && strstr(call->declaration, "@llvm.assume(") == token_find(call->declaration, "@"))
-    return EFFECT_CALL | EFFECT_TRAPS;
-  const char *list = buffer_string(promises), *word;
-  while (!has_bundles && words_next(&list, &word)) {
-    if (!starts_with(word, "memory("))
-      continue;
-    limits_memory = true;
-    touches_nothing |= apply_memory_attribute(word, &effects);
-  }
-  if (has_word(promises, "nofree") && !is_intrinsic)
-    effects &= ~(unsigned)EFFECT_FREES; // lifetime.end ends an object too
-  if (has_word(promises, "willreturn") && has_word(promises, "nounwind"))
-    effects &= ~(unsigned)EFFECT_STOPS;
-  if (touches_nothing && !(effects & EFFECT_STOPS) && !has_word(promises, "convergent") &&
-      (call->callee || !LLVMIsAInlineAsm(LLVMGetCalledValue(draft->llvm))))
-    effects = has_word(promises, "speculatable") ? 0 : EFFECT_TRAPS;
-
-  bool allocates = strstr(buffer_string(promises), "allockind(") || has_word(&draft->attributes.promises, "noalias");
-  bool returns_wrongly = has_word(promises, "noreturn") && !LLVMIsAUnreachableInst(LLVMGetNextInstruction(draft->llvm));
-  bool result_is_free = !(effects & EFFECT_ORDERED) || (effects & EFFECT_WRITES);
-  if (call->callee && LLVMIsDeclaration(call->callee) && !is_intrinsic && !has_bundles && !allocates &&
-      !returns_wrongly && !call->fixes_result && result_is_free)
-    effects |=
-        EFFECT_OPEN | (limits_memory || call->limits_arguments || has_word(promises, "willreturn") ? 0 : EFFECT_PLAIN);
-  if (allocates || (is_intrinsic && (effects & EFFECT_WRITES)) || (call->callee && !LLVMIsDeclaration(call->callee)))
-    effects |= EFFECT_MAKES_UNDEF;
-  return effects | EFFECT_CALL;
-}
-
 // Everything before the arguments: the tail marker, the result's attributes, and the callee.
 static const char *read_head(Importer *importer, Draft *draft, Call *call) {
   const char *at = draft->text, *callee = at;
@@ -140,11 +77,17 @@ static const char *read_head(Importer *importer, Draft *draft, Call *call) {
   if (*callee != '%')
     buffer_append(&call->signature, callee, (size_t)(call->arguments - callee));
   attributes_read_group(&importer->listing, call->arguments_end, &draft->attributes.promises, NULL);
+  call->demands = promises_demand(&draft->attributes.promises);
   if (call->declaration) {
     const char *name = token_find(call->declaration, "@");
     attributes_read_result(&draft->attributes, call->declaration, name, NULL);
     attributes_read_group(&importer->listing, token_group_end(token_end(name)), &draft->attributes.promises, NULL);
   }
+  // What LLVM itself declares of an intrinsic is true.
+  if (!call->callee || !LLVMGetIntrinsicID(call->callee))
+    call->demands = promises_demand(&draft->attributes.promises);
+  else if (words_include(buffer_string(&draft->attributes.promises), "convergent"))
+    call->demands |= DEMAND_OF_PLACE;
   buffer_add(&call->promises, buffer_string(&draft->attributes.promises));
   return callee;
 }
@@ -177,6 +120,8 @@ void draft_call(Importer *importer, Draft *draft) {
   buffer_add(&call.signature, token_find(call.form.items + rest, "["));
   draft->spelling.form = pool_intern(pool, call.form.items, call.form.count);
 
+  if (call.demands & DEMANDS_BINDING)
+    intrinsic = OP_NONE;
   draft->is.op = intrinsic ? (uint16_t)intrinsic : OP_OPAQUE;
   if (intrinsic) {
     // The opcode says all that an intrinsic's function attributes do.
@@ -186,7 +131,7 @@ void draft_call(Importer *importer, Draft *draft) {
       draft->is.flags = FLAG_EDGE_POISON;
   } else {
     draft->is.detail = import_signature(importer, &call.signature);
-    draft->is.effects = (uint16_t)call_effects(draft, &call);
+    draft->is.effects = (uint16_t)call_effects(importer, draft, &call);
   }
   vec_free(&call.form);
   vec_free(&call.signature);

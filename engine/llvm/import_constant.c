@@ -160,7 +160,8 @@ static Value import_expression(Importer *importer, LLVMValueRef constant, Type t
     draft.is.op = OP_PTRTOINT;
   else if (opcode == LLVMIntToPtr && type.kind == TYPE_PTR && type_is_scalar_int(from))
     draft.is.op = OP_INTTOPTR;
-  else if (opcode == LLVMGetElementPtr)
+  else if (opcode == LLVMGetElementPtr &&
+           !strstr(pool_get(importer->module->pool, constant_spelling(importer, constant)), "inrange("))
     draft_gep(importer, &draft);
   IdList operands = {0};
   Value v = 0;

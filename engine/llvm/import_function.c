@@ -51,6 +51,18 @@ static void import_trailing_words(Importer *importer, const char *after) {
   }
 }
 
+// An argument that is passed in memory is there to be read.
+static uint64_t size_in_memory(Importer *importer, LLVMValueRef function, unsigned index) {
+  static const char *const names[] = {"byval", "byref", "sret", "inalloca", "preallocated"};
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    LLVMAttributeRef attribute =
+        LLVMGetEnumAttributeAtIndex(function, index + 1, LLVMGetEnumAttributeKindForName(names[i], strlen(names[i])));
+    if (attribute && type_has_fixed_size(importer, LLVMGetTypeAttributeValue(attribute)))
+      return LLVMStoreSizeOfType(importer->layout, LLVMGetTypeAttributeValue(attribute));
+  }
+  return 0;
+}
+
 // Returns how many arguments are named by numbers.
 static unsigned import_header(Importer *importer, LLVMValueRef source, const char *header) {
   Pool *pool = importer->module->pool;
@@ -71,6 +83,9 @@ static unsigned import_header(Importer *importer, LLVMValueRef source, const cha
   const char *at = token_end(name) + 1;
   for (LLVMValueRef argument = LLVMGetFirstParam(source); argument; argument = LLVMGetNextParam(argument)) {
     at = attributes_read(&set, skip_spaces(at) + pool_size(pool, import_type_spelling(importer, LLVMTypeOf(argument))));
+    if (set.in_memory)
+      set.modelled.dereferenceable =
+          MAX(set.modelled.dereferenceable, size_in_memory(importer, source, f->arguments.count));
     bind(importer, argument,
          ir_add_argument(f, import_type(importer, LLVMTypeOf(argument)), attributes_finish(&set, pool)),
          intern_name(importer, at + 1));
@@ -139,13 +154,12 @@ static void import_instruction(Importer *importer, const BodyLine *line, Draft *
     draft->text = token_end(draft->text) + strlen(" = ");
   draft->text_end = LLVMHasMetadata(line->llvm) ? find_metadata(draft->text, line->end) : line->end;
   draft->spelling.records = pool_intern(pool, line->records, (size_t)(line->text - 2 - line->records));
+  unsigned loop_flags = 0;
+  if (draft->text_end < line->end)
+    loop_flags = attributes_read_metadata(&importer->listing, &draft->attributes, draft->text_end, &draft->spelling);
   draft_instruction(importer, draft);
-  if (draft->text_end < line->end) {
-    unsigned flags =
-        attributes_read_metadata(&importer->listing, &draft->attributes, draft->text_end, &draft->spelling);
-    if (operation_is_terminator(&draft->is))
-      draft->is.flags |= (uint16_t)(flags & opcode_table[draft->is.op].allowed_flags);
-  }
+  if (operation_is_terminator(&draft->is))
+    draft->is.flags |= (uint16_t)(loop_flags & opcode_table[draft->is.op].allowed_flags);
   draft->is.attributes = attributes_finish(&draft->attributes, pool);
   ir_edit(f, line->value)->is = draft->is;
   ir_edit(f, line->value)->spelling = draft->spelling;

@@ -9,13 +9,13 @@ static Type operand_type(Importer *importer, const Draft *draft, uint32_t index)
   return import_type(importer, LLVMTypeOf(LLVMGetOperand(draft->llvm, index)));
 }
 
-static bool has_fixed_size(Importer *importer, LLVMTypeRef type) {
+bool type_has_fixed_size(Importer *importer, LLVMTypeRef type) {
   return !strstr(pool_get(importer->module->pool, import_type_spelling(importer, type)), "vscale x");
 }
 
 bool draft_gep(Importer *importer, Draft *draft) {
   LLVMTypeRef type = LLVMGetGEPSourceElementType(draft->llvm);
-  if (draft->is.type.kind != TYPE_PTR || !has_fixed_size(importer, type))
+  if (draft->is.type.kind != TYPE_PTR || !type_has_fixed_size(importer, type))
     return false;
   for (uint32_t i = 1; i < draft->operands.count; i++)
     if (!type_is_scalar_int(operand_type(importer, draft, i)))
@@ -99,7 +99,7 @@ static bool draft_access(Importer *importer, Draft *draft) {
 
 static bool draft_alloca(Importer *importer, Draft *draft) {
   LLVMTypeRef type = LLVMGetAllocatedType(draft->llvm);
-  if (draft->is.type.kind != TYPE_PTR || !has_fixed_size(importer, type) ||
+  if (draft->is.type.kind != TYPE_PTR || !type_has_fixed_size(importer, type) ||
       !type_is_scalar_int(operand_type(importer, draft, 0)) || starts_with(draft->text, "alloca inalloca ") ||
       starts_with(draft->text, "alloca swifterror ") || !LLVMGetAlignment(draft->llvm))
     return false;
@@ -111,10 +111,14 @@ static bool draft_alloca(Importer *importer, Draft *draft) {
 
 static void draft_phi(Importer *importer, Draft *draft) {
   static const char fast_math[] = "nnan\tninf\tnsz\tarcp\tcontract\tafn\treassoc\tfast";
+  Buffer flags = {0};
   for (const char *at = skip_spaces(token_end(draft->text)); words_contain(fast_math, at, (size_t)(token_end(at) - at));
-       at = skip_spaces(token_end(at)))
+       at = skip_spaces(token_end(at))) {
     words_add(&draft->attributes.promises, at, token_end(at));
-  draft->spelling.element = pool_string(importer->module->pool, buffer_string(&draft->attributes.promises));
+    words_add(&flags, at, token_end(at));
+  }
+  draft->spelling.element = pool_string(importer->module->pool, buffer_string(&flags));
+  vec_free(&flags);
   draft->operands.count = 0;
   for (unsigned i = 0; i < LLVMCountIncoming(draft->llvm); i++) {
     draft_add_operand(draft, LLVMGetIncomingValue(draft->llvm, i));
@@ -151,6 +155,11 @@ static void draft_shuffle(Importer *importer, Draft *draft) {
   draft->is.detail = pool_intern(importer->module->pool, mask, draft->is.type.lanes * sizeof *mask);
 }
 
+// Of the instructions that only compute, this is the one that metadata can make undefined.
+static bool is_bound(const Draft *draft) {
+  return LLVMIsAIntToPtrInst(draft->llvm) && (promises_demand(&draft->attributes.promises) & DEMANDS_BINDING);
+}
+
 static bool draft_modelled(Importer *importer, Draft *draft) {
   bool plain = is_plain_data(draft->is.type);
   for (uint32_t i = 0; i < draft->operands.count; i++)
@@ -167,6 +176,7 @@ static bool draft_modelled(Importer *importer, Draft *draft) {
   case OP_LOAD:
   case OP_STORE: return draft_access(importer, draft);
   case OP_ALLOCA: return draft_alloca(importer, draft);
+  case OP_INTTOPTR: return plain && !is_bound(draft) && read_flags(draft);
   case OP_SELECT:
     return operand_type(importer, draft, 0).kind == TYPE_INT && (plain || !operand_type(importer, draft, 0).lanes) &&
            read_flags(draft);
@@ -190,9 +200,28 @@ static Opcode opcode_spelled(const char *text) {
   return OP_NONE;
 }
 
+// Whether a fast-math flag allows more than one result.
+static bool has_licence(const Draft *draft) {
+  const char *at = skip_spaces(token_end(draft->text));
+  while (starts_with(at, "nnan ") || starts_with(at, "ninf "))
+    at = skip_spaces(token_end(at));
+  return words_contain("nsz\tarcp\tcontract\tafn\treassoc\tfast", at, (size_t)(token_end(at) - at));
+}
+
 static unsigned opaque_effects(Importer *importer, Draft *draft) {
   LLVMValueRef instruction = draft->llvm;
+  if (is_bound(draft))
+    return EFFECT_ORDERED;
+  if (has_licence(draft))
+    return EFFECT_CHOOSES;
   switch (LLVMGetInstructionOpcode(instruction)) {
+  case LLVMFAdd:
+  case LLVMFSub:
+  case LLVMFMul:
+  case LLVMFDiv:
+  case LLVMFRem:
+  case LLVMFPExt:
+  case LLVMFPTrunc: return EFFECT_CHOOSES; // which NaN
   case LLVMUDiv:
   case LLVMSDiv:
   case LLVMURem:

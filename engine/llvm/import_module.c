@@ -120,6 +120,7 @@ Module *import_module(LLVMModuleRef source, Pool *pool) {
   map_free(&importer.global_names);
   map_free(&importer.global_indices);
   map_free(&importer.type_indices);
+  map_free(&importer.library_functions);
   map_free(&importer.values);
   map_free(&importer.named);
   vec_free(&importer.types);

@@ -14,6 +14,7 @@ typedef struct {
   Symbolic *values, *arriving; // by value; `arriving` is what a phi takes when its block next runs
   Term *reached;               // by block: whether it runs next time round
   Term guard;
+  Map evaluations; // by signature, of the opaque operations that choose
 } Execution;
 
 static void undefined_if(Execution *x, Term condition) {
@@ -56,6 +57,12 @@ static Symbolic encode_opaque(Execution *x, const Operation *is, const Symbolic 
   x->behaviour->unfaithful = "an operation that is not modelled";
   if (is->effects & EFFECT_TRAPS)
     undefined_if(x, term_apply(terms, ASK_OPAQUE, 0, 1, digest, 0, 0));
+  // Each evaluation is a function of its own, which the source's evaluation of the same rank shares.
+  if (is->effects & EFFECT_CHOOSES) {
+    uint32_t rank = map_get(&x->evaluations, is->detail) + 1;
+    map_put(&x->evaluations, is->detail, rank);
+    digest = term_apply(terms, ASK_OPAQUE, 0, MAX_BITS, digest, term_constant(terms, 32, rank), 0);
+  }
   Cell cells[MAX_CELLS];
   for (unsigned k = 0; k < type_cells(is->type); k++)
     cells[k] =
@@ -86,7 +93,7 @@ static void begin_event(Execution *x, Value v, const Symbolic *operands, uint32_
   if (b->purpose == TO_REFUTE && !(effects & EFFECT_PLAIN))
     effects = 0;
   vec_push(&b->events, (Event){x->guard, epoch, v, b->event_operands.count, count, b->writes.count, sees_memory,
-                               effects & EFFECT_FREES});
+                               effects & EFFECT_UNWINDS, effects & EFFECT_FREES});
   for (uint32_t i = 0; i < count; i++)
     vec_push(&b->event_operands, operands[i]);
   if (effects & EFFECT_WRITES)
@@ -236,6 +243,15 @@ static void follow_table(Execution *x, Value block, Value v) {
     undefined_if(x, unmatched);
 }
 
+static Symbolic returned_value(Execution *x, Value v) {
+  const Attributes *attributes = attributes_get(ir_pool(x->f), x->f->return_attributes);
+  Symbolic value = apply_attributes(x, operand(x, v, 0), attributes);
+  // An alloca is gone by the time the caller has the pointer.
+  if (attributes->dereferenceable && value.type.kind == TYPE_PTR)
+    undefined_if(x, object_is_local(x->encoder, symbolic_cell(x->encoder, value, 0).object));
+  return value;
+}
+
 static void leave_block(Execution *x, Value block) {
   const Function *f = x->f;
   Behaviour *b = x->behaviour;
@@ -255,8 +271,7 @@ static void leave_block(Execution *x, Value block) {
     if (words_include(ir_text(f, f->promises), "noreturn"))
       undefined_if(x, TERM_TRUE);
     if (ir_operand_count(f, v))
-      assign(x, &b->result, x->guard,
-             apply_attributes(x, operand(x, v, 0), attributes_get(ir_pool(f), f->return_attributes)));
+      assign(x, &b->result, x->guard, returned_value(x, v));
     b->returns = term_or(x->terms, b->returns, x->guard);
     break;
   default: b->unsupported = "exception handling or callbr";
@@ -315,7 +330,8 @@ void encode_function(Behaviour *b, Encoder *e, Side side, Purpose purpose, unsig
                  NEW(Symbolic, f->nodes.count),
                  NEW(Symbolic, f->nodes.count),
                  NEW(Term, f->nodes.count),
-                 TERM_TRUE};
+                 TERM_TRUE,
+                 {0}};
   cfg_build(&x.cfg, f);
   bind_arguments(&x);
   VEC_EACH (block, &f->blocks)
@@ -327,6 +343,7 @@ void encode_function(Behaviour *b, Encoder *e, Side side, Purpose purpose, unsig
   VEC_EACH (block, &f->blocks)
     b->unfinished = term_or(e->terms, b->unfinished, x.reached[*block]);
   cfg_free(&x.cfg);
+  map_free(&x.evaluations);
   free(x.values);
   free(x.arriving);
   free(x.reached);

@@ -23,7 +23,7 @@ typedef struct {
   Value instruction;
   uint32_t first_operand, operand_count;
   uint32_t write_count; // memory as it finds it
-  bool sees_memory, frees;
+  bool sees_memory, unwinds, frees;
 } Event;
 
 typedef struct {
@@ -62,6 +62,7 @@ Cell memory_byte(Behaviour *b, uint32_t write_count, Term object, Term address);
 Term memory_accessible(Behaviour *b, Cell *pointer, uint64_t size, bool for_writing); // settles the pointer's object
 Symbolic memory_load(Behaviour *b, Cell pointer, Type type);
 void memory_store(Behaviour *b, Term guard, Cell pointer, Symbolic value);
+Term object_is_local(Encoder *e, Term object);
 Term object_is_shared(Encoder *e, Term object); // with callees
 
 // refinement.c

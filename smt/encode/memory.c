@@ -3,12 +3,12 @@
 
 enum { MAX_SPELLED_OUT_BYTES = 512 };
 
-static Term is_local(Encoder *e, Term object) {
+Term object_is_local(Encoder *e, Term object) {
   return term_not(e->terms, term_with(e->terms, T_ULT, object, OBJECT_FIRST_LOCAL));
 }
 
 Term object_is_shared(Encoder *e, Term object) {
-  Term shared = term_not(e->terms, is_local(e, object));
+  Term shared = term_not(e->terms, object_is_local(e, object));
   for (uint32_t i = 0; i < e->world->locals.count; i++)
     if (e->world->locals.items[i].escapes)
       shared = term_or(e->terms, shared, term_with(e->terms, T_EQ, object, OBJECT_FIRST_LOCAL + i));
@@ -21,7 +21,7 @@ static Term is_global(Encoder *e, Term object) {
 
 static Term is_read_only(Encoder *e, Term object) {
   Terms *terms = e->terms;
-  Term read_only = term_and(terms, term_not(terms, term_or(terms, is_local(e, object), is_global(e, object))),
+  Term read_only = term_and(terms, term_not(terms, term_or(terms, object_is_local(e, object), is_global(e, object))),
                             term_apply(terms, ASK_OBJECT_READ_ONLY, 0, 1, object, 0, 0));
   for (uint32_t i = 0; i < e->world->globals.count; i++)
     if (e->world->globals.items[i].constant)
@@ -38,7 +38,7 @@ static Term is_freed(Behaviour *b, Term object) {
       freed =
           term_or(terms, freed,
                   term_and(terms, event->guard, term_apply(terms, ASK_OBJECT_FREED, 0, 1, event->epoch, object, 0)));
-  return term_and(terms, term_not(terms, term_or(terms, is_local(e, object), is_global(e, object))), freed);
+  return term_and(terms, term_not(terms, term_or(terms, object_is_local(e, object), is_global(e, object))), freed);
 }
 
 static bool is_waved_through(const Behaviour *b, Cell pointer) {
@@ -104,11 +104,11 @@ static Cell initial_byte(Behaviour *b, Term object, Term address) {
       byte = cell_choose(e, is_this,
                          constant_byte(e, global, object_constant(e, OBJECT_FIRST_GLOBAL + i), address, byte), byte);
   }
-  if (!e->world->locals.count || is_local(e, object) == TERM_FALSE)
+  if (!e->world->locals.count || object_is_local(e, object) == TERM_FALSE)
     return byte;
   Cell undef = symbolic_cell(e, behaviour_fresh(b, type_int(8), true), 0);
   undef.object = object_constant(e, OBJECT_INTEGER);
-  return cell_choose(e, is_local(e, object), undef, byte);
+  return cell_choose(e, object_is_local(e, object), undef, byte);
 }
 
 Cell memory_byte(Behaviour *b, uint32_t write_count, Term object, Term address) {
@@ -163,6 +163,15 @@ static Term loaded_object(Encoder *e, const Cell *bytes, unsigned size, Term add
   return term_ite(terms, intact, bytes[0].object, object_of_address(e, address));
 }
 
+static bool is_wholly_undef(const Encoder *e, Symbolic value) {
+  for (unsigned i = 0; i < type_cells(value.type); i++) {
+    Cell cell = symbolic_cell(e, value, i);
+    if (cell.poison != TERM_FALSE || !term_node(e->terms, cell.bits)->has_undef || term_operand(e->terms, cell.bits, 0))
+      return false;
+  }
+  return true;
+}
+
 Symbolic memory_load(Behaviour *b, Cell pointer, Type type) {
   Encoder *e = b->encoder;
   unsigned size = type_store_size(type), lanes = type_lanes(type), used = type_total_bits(type) % 8;
@@ -176,6 +185,14 @@ Symbolic memory_load(Behaviour *b, Cell pointer, Type type) {
     bytes[e->world->big_endian ? size - 1 - i : i] = byte;
   }
   Symbolic row = symbolic_new(e, type_vector(type_int(8), size), bytes);
+  // A pointer that is wholly undef may have any object. One that is partly so is given fewer than it may have.
+  if (type.kind == TYPE_PTR && symbolic_has_undef(e, row)) {
+    b->unfaithful = "a pointer that is loaded from undef";
+    if (is_wholly_undef(e, row)) {
+      free(bytes);
+      return behaviour_fresh(b, type, true);
+    }
+  }
   for (unsigned i = 0; i < lanes; i++) {
     cells[i] = symbolic_extract(e, row, (e->world->big_endian ? lanes - 1 - i : i) * type.bits, type.bits);
     cells[i].object = type.kind == TYPE_PTR ? loaded_object(e, bytes, size, cells[i].bits) : 0;
@@ -201,6 +218,10 @@ void memory_store(Behaviour *b, Term guard, Cell pointer, Symbolic value) {
     value = behaviour_pin(b, value);
     b->freezes = true;
   }
+  // A byte is poison as a whole, which is too much for the lanes that share it.
+  for (unsigned i = 1; value.type.bits % 8 && i < type_lanes(value.type); i++)
+    if (b->side == SOURCE && symbolic_cell(e, value, i).poison != symbolic_cell(e, value, 0).poison)
+      b->inexact = b->unfaithful = "poison in a lane that shares its byte with another";
   unsigned size = type_store_size(value.type), used = type_total_bits(value.type) % 8;
   for (unsigned i = 0; i < size; i++) {
     Cell byte = symbolic_extract(e, value, 8 * i, 8);

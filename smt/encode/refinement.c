@@ -64,8 +64,9 @@ static Term event_refines(Refinement *r, const Event *source, const Event *targe
       term_and(terms, term_and(terms, source->guard, target->guard), term_equal(terms, source->epoch, target->epoch));
   if (together == TERM_FALSE || !same_event(r->encoder.world, source->instruction, target->instruction))
     return term_not(terms, together);
-  Term holds = source->sees_memory || target->sees_memory
-                   ? memory_refines(r, (uint32_t[]){source->write_count, target->write_count}, false)
+  bool sees_memory = source->sees_memory || target->sees_memory;
+  Term holds = sees_memory || source->unwinds
+                   ? memory_refines(r, (uint32_t[]){source->write_count, target->write_count}, !sees_memory)
                    : TERM_TRUE;
   for (uint32_t i = 0; i < source->operand_count; i++)
     holds = term_and(terms, holds,

@@ -38,7 +38,7 @@ static void compare_data(Difference *best, Difference found, Run *source, Run *t
     found.reason = b.poison ? REASON_POISON : to.recipe ? REASON_UNDEF : REASON_VALUE;
     if (!b.poison && other_object && (a.bits == b.bits || MAX(a.object, b.object) >= OBJECT_FIRST_LOCAL))
       found.doubt = object_doubt(a.object, b.object);
-    if (from.type.kind == TYPE_FOREIGN && !b.poison)
+    if (from.type.kind == TYPE_FOREIGN)
       found.doubt = "a type that is not modelled";
     found.drawn = draws[i % 2];
   }
@@ -62,7 +62,7 @@ static void compare_byte(Difference *best, Difference found, Run *const runs[2],
     found.doubt = object_doubt(a.pointee, b.pointee);
   if (a.padded != b.padded && !b.poison)
     found.doubt = "the padding of a narrow store";
-  if (place.object >= OBJECT_FIRST_LOCAL && !run_object(runs[SOURCE], place.object)->captured)
+  if (!run_is_shared(runs[SOURCE], place.object, found.event))
     found.doubt = "a call that reaches an alloca";
   consider(best, found, runs[SOURCE], runs[TARGET], a.taint, b.taint);
 }
@@ -76,14 +76,7 @@ static void compare_memory(Difference *best, Difference found, Run *const runs[2
     for (; compared[side] < write_counts[side] && !is_certain(best); compared[side]++) {
       Byte place = runs[side]->writes.items[compared[side]];
       const Local *local = world_local(runs[side]->world, place.object);
-      // A callee can only reach an alloca that it has been told of, which is not tracked call by call.
-      if (local && found.event && local->escapes && !found.doubt)
-        compare_byte(best,
-                     (Difference){.doubt = runs[SOURCE]->events.count > 1 ? "a call that reaches an alloca" : NULL,
-                                  .place = AT_BYTE,
-                                  .event = found.event},
-                     runs, write_counts, epoch, place);
-      else if (place.object < OBJECT_FIRST_LOCAL)
+      if (place.object < OBJECT_FIRST_LOCAL || (local && found.event && local->escapes))
         compare_byte(best, found, runs, write_counts, epoch, place);
     }
   }
@@ -152,5 +145,7 @@ Difference runs_compare(Run *source, Run *target) {
     best.doubt = "where objects lie in memory";
   if (best.reason && !best.doubt)
     best.doubt = run_doubtful_promise(source);
+  if (best.reason && !best.doubt)
+    best.doubt = run_doubtful_copy(source) ? run_doubtful_copy(source) : run_doubtful_copy(target);
   return best;
 }

@@ -28,23 +28,41 @@ void run_tag_access(Run *run, Value access, Lane pointer, uint64_t size) {
 
 static const char *doubtful_argument(Run *run, Value argument) {
   const Attributes *attributes = ir_attributes(run->f, argument);
-  const char *list = ir_text(run->f, attributes->promises), *word, *abi = ir_text(run->f, attributes->abi);
+  const char *list = ir_text(run->f, attributes->promises), *word;
   Lane pointer = datum_lane(run, run->values.items[argument], 0);
   ObjectUse use = ir_type(run->f, argument).kind == TYPE_PTR ? *run_object(run, pointer.object) : (ObjectUse){0};
   bool stubs_act = false;
   VEC_EACH (event, &run->events)
     stubs_act |= (event->effects & EFFECT_WRITES) && use.captured;
-  if ((strstr(abi, "byval") || strstr(abi, "sret") || strstr(abi, "inalloca")) &&
-      (use.written || use.origins > 1 || use.captured))
-    return "an argument that is passed in memory";
   for (size_t length; (length = words_next(&list, &word));) {
-    bool kept = (word_is(word, length, "noalias") && (use.origins == 1 || !use.written) && !stubs_act) ||
-                (word_is(word, length, "readonly") && !use.written && !stubs_act) ||
-                (word_is(word, length, "writeonly") && !use.read) ||
-                (word_is(word, length, "readnone") && !use.needed) || (word_is(word, length, "nofree") && !stubs_act) ||
-                ((starts_with(word, "captures(") || word_is(word, length, "nocapture")) && !use.captured);
+    bool kept =
+        word_is(word, length, "dead_on_unwind") ||
+        (word_is(word, length, "writable") && !run_is_read_only(run, pointer.object)) ||
+        (word_is(word, length, "noalias") && (use.origins == 1 || !use.written) && !stubs_act) ||
+        (word_is(word, length, "readonly") && !use.written && !stubs_act) ||
+        (word_is(word, length, "writeonly") && !use.read) || (word_is(word, length, "readnone") && !use.needed) ||
+        (word_is(word, length, "nofree") && !stubs_act) ||
+        ((starts_with(word, "captures(") || word_is(word, length, "nocapture")) && !use.captured && !pointer.poison);
     if (!kept)
       return "an attribute of an argument";
+  }
+  return NULL;
+}
+
+const char *run_doubtful_copy(Run *run) {
+  VEC_EACH (argument, &run->f->arguments) {
+    const char *abi = ir_text(run->f, ir_attributes(run->f, *argument)->abi);
+    bool is_copy = strstr(abi, "byval(") || strstr(abi, "inalloca(") || strstr(abi, "preallocated(");
+    if ((!is_copy && !strstr(abi, "sret(")) || ir_type(run->f, *argument).kind != TYPE_PTR)
+      continue;
+    Lane pointer = datum_lane(run, run->values.items[*argument], 0);
+    ObjectUse use = *run_object(run, pointer.object);
+    uint64_t size = ir_attributes(run->f, *argument)->dereferenceable;
+    // The copy is an object of its own, which holds nothing else.
+    if (is_copy ? use.written || use.origins > 1 || use.captured || use.lowest < pointer.bits ||
+                      use.highest > pointer.bits + size
+                : run_is_read_only(run, pointer.object))
+      return "an argument that is passed in memory";
   }
   return NULL;
 }

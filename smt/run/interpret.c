@@ -65,7 +65,7 @@ static Datum ask_for_value(Run *run, QuestionKind bits_kind, uint32_t first_inde
     const Local *local = world_local(run->world, lanes[i].object);
     if (lanes[i].object >= OBJECT_FIRST_LOCAL && !(local && local->escapes))
       lanes[i].object = OBJECT_NONE;
-    if (lanes[i].object >= OBJECT_FIRST_LOCAL && !run_object(run, lanes[i].object)->captured)
+    if (!run_is_shared(run, lanes[i].object, epoch))
       run_guess(run, "a call that reaches an alloca");
     if (lanes[i].object == OBJECT_INTEGER)
       lanes[i].object = OBJECT_NONE;
@@ -96,6 +96,15 @@ static Datum guessed(Run *run, Type type) {
   return datum_new(run, type, lanes, run_note_guess(run, "an operation that is not modelled"));
 }
 
+static bool may_reach_alloca(const Run *run, const Datum *operands, uint32_t count) {
+  bool may = false;
+  VEC_EACH (use, &run->objects)
+    may |= use->object >= OBJECT_FIRST_LOCAL && use->shared_from;
+  for (uint32_t i = 0; i < count; i++)
+    may |= operands[i].type.kind == TYPE_PTR && datum_lane(run, operands[i], 0).object >= OBJECT_FIRST_LOCAL;
+  return may;
+}
+
 static Datum execute_opaque(Run *run, Value v, const Datum *operands, uint32_t count) {
   const Operation *is = ir_operation(run->f, v);
   if (is->effects & EFFECT_TRAPS)
@@ -103,13 +112,19 @@ static Datum execute_opaque(Run *run, Value v, const Datum *operands, uint32_t c
   if (is->effects & EFFECT_ORDERED) {
     if (run->end == RUN_GOING)
       record_event(run, v, operands, count, is->effects);
-    if (run_memory_intrinsic(run, v, operands))
+    if (words_include(ir_text(run->f, ir_attributes(run->f, v)->promises), "tail") &&
+        may_reach_alloca(run, operands, count))
+      run_guess(run, "a tail call that may reach an alloca");
+    if (run_known_call(run, v, operands))
       return (Datum){0};
     if (!(is->effects & EFFECT_OPEN))
       run_guess(run, "a call or an instruction whose effect is not modelled");
   }
-  for (uint32_t i = 0; i < count; i++)
+  for (uint32_t i = 0; i < count; i++) {
     run_note_pointer(run, operands[i], true);
+    if (is->effects & EFFECT_PLAIN)
+      run_share(run, operands[i], run->events.count);
+  }
   return is->effects & EFFECT_ORDERED ? ask_for_value(run, ASK_RESULT_BITS, 0, run->events.count, is->type)
                                       : guessed(run, is->type);
 }
@@ -259,6 +274,9 @@ static Value leave_block(Run *run, Value v) {
     if (ir_operand_count(f, v))
       run->result = apply_attributes(run, operand(run, v, 0), attributes_get(ir_pool(f), f->return_attributes));
     run_note_pointer(run, run->result, true);
+    if (run->result.type.kind == TYPE_PTR && attributes_get(ir_pool(f), f->return_attributes)->dereferenceable &&
+        datum_lane(run, run->result, 0).object >= OBJECT_FIRST_LOCAL)
+      run_end(run, RUN_UNDEFINED, "an alloca is returned as dereferenceable");
     if (words_include(ir_text(f, f->promises), "noreturn"))
       run_end(run, RUN_UNDEFINED, "a noreturn function returns");
     run_end(run, RUN_RETURNED, NULL);

@@ -1,8 +1,6 @@
 // Objects, and the bytes in them.
 #include "smt/run/run.h"
 
-enum { MAX_INTRINSIC_BYTES = 1 << 14 };
-
 static bool is_declared_well(const Run *run, const ObjectUse *use) {
   const Global *global = world_global(run->world, use->object);
   const Local *local = world_local(run->world, use->object);
@@ -40,11 +38,23 @@ void run_note_pointer(Run *run, Datum datum, bool captured) {
   use->origins += !captured;
 }
 
+void run_share(Run *run, Datum pointer, uint32_t event) {
+  if (pointer.type.kind != TYPE_PTR || datum_lane(run, pointer, 0).poison)
+    return;
+  ObjectUse *use = run_object(run, datum_lane(run, pointer, 0).object);
+  if (!use->shared_from)
+    use->shared_from = event;
+}
+
+bool run_is_shared(Run *run, uint32_t object, uint32_t event) {
+  return object < OBJECT_FIRST_LOCAL || run_object(run, object)->shared_from - 1 < event;
+}
+
 static bool is_callers(const Run *run, uint32_t object) {
   return object < OBJECT_FIRST_LOCAL && !world_global(run->world, object);
 }
 
-static bool is_read_only(Run *run, uint32_t object) {
+bool run_is_read_only(Run *run, uint32_t object) {
   const Global *global = world_global(run->world, object);
   return global ? global->constant
                 : is_callers(run, object) && scenario_ask(run->scenario, ASK_OBJECT_READ_ONLY, object, 0, 0);
@@ -53,7 +63,7 @@ static bool is_read_only(Run *run, uint32_t object) {
 static bool is_freed(Run *run, uint32_t object) {
   if (!is_callers(run, object))
     return run_object(run, object)->ended;
-  bool freed = scenario_ask(run->scenario, ASK_OBJECT_DANGLING, object, 0, 0);
+  bool freed = run_object(run, object)->ended || scenario_ask(run->scenario, ASK_OBJECT_DANGLING, object, 0, 0);
   for (uint32_t i = 0; i < run->events.count && !freed; i++)
     freed = (run->events.items[i].effects & EFFECT_FREES) &&
             scenario_ask(run->scenario, ASK_OBJECT_FREED, i + 1, object, 0);
@@ -87,7 +97,7 @@ bool run_reach(Run *run, Lane *pointer, uint64_t size, bool for_writing) {
   bool from_integer = pointer->object == OBJECT_INTEGER;
   if (from_integer)
     pointer->object = object_at(run, pointer->bits, size);
-  bool freed = is_freed(run, pointer->object), read_only = for_writing && is_read_only(run, pointer->object);
+  bool freed = is_freed(run, pointer->object), read_only = for_writing && run_is_read_only(run, pointer->object);
   ObjectUse *use = run_object(run, pointer->object);
   use->origins += from_integer;
   use->direct_needs += !from_integer;
@@ -125,19 +135,19 @@ static Byte outside_byte(Run *run, uint32_t epoch, uint32_t object, uint64_t add
     byte.pointee &= OBJECT_FIRST_LOCAL - 1;
   else if (!is_shared(run, byte.pointee))
     byte.pointee = OBJECT_NONE;
-  else if (MAX(byte.pointee, object) >= OBJECT_FIRST_LOCAL && !run_object(run, MAX(byte.pointee, object))->captured)
+  if (epoch && !(run_is_shared(run, object, epoch) && run_is_shared(run, byte.pointee, epoch)))
     byte.taint = (uint8_t)run_note_guess(run, "a call that reaches an alloca");
   return byte;
 }
 
-static Byte undef_byte(Run *run) {
+Byte byte_undef(Run *run) {
   return (Byte){.undef = datum_undef(run, type_int(8)), .pointee = OBJECT_INTEGER, .taint = TAINT_CHOICE};
 }
 
 static Byte initial_byte(Run *run, uint32_t object, uint64_t address) {
   const Global *global = world_global(run->world, object);
   if (object >= OBJECT_FIRST_LOCAL)
-    return undef_byte(run);
+    return byte_undef(run);
   uint64_t offset = address - run_object(run, object)->base;
   if (global && global->contents && offset < global->size)
     return (Byte){.bits = (uint8_t)pool_get(run->world->pool, global->contents)[offset], .pointee = OBJECT_INTEGER};
@@ -153,7 +163,7 @@ Byte run_byte(Run *run, uint32_t object, uint64_t address, uint32_t write_count,
     write = run->writes.items[write - 1].previous;
   for (; epoch > (write ? run->writes.items[write - 1].epoch : 0); epoch--)
     if ((run->events.items[epoch - 1].effects & EFFECT_WRITES) && is_shared(run, object) &&
-        !is_read_only(run, object) && scenario_ask(run->scenario, ASK_BYTE_WRITTEN, epoch, object, address))
+        !run_is_read_only(run, object) && scenario_ask(run->scenario, ASK_BYTE_WRITTEN, epoch, object, address))
       return outside_byte(run, epoch, object, address);
   return write ? run->writes.items[write - 1] : initial_byte(run, object, address);
 }
@@ -191,6 +201,11 @@ void run_store(Run *run, Lane pointer, Datum value) {
   Lane first = datum_lane(run, value, 0);
   bool is_pointer = value.type.kind == TYPE_PTR && (first.bits || first.object != OBJECT_NONE);
   run_note_pointer(run, value, true);
+  if (pointer.object < OBJECT_FIRST_LOCAL)
+    run_share(run, value, run->events.count + 1);
+  for (unsigned i = 1; value.type.bits % 8 && i < type_lanes(value.type); i++)
+    if (value.recipe || datum_lane(run, value, i).poison != first.poison)
+      value.taint |= run_note_guess(run, "poison in a lane that shares its byte with another");
   for (unsigned i = 0; i < size; i++) {
     Lane piece = datum_bits(run, value, 8 * i, 8);
     run_write(run, (Byte){.address = (uint64_t)pointer.bits + (run->world->big_endian ? size - 1 - i : i),
@@ -203,62 +218,4 @@ void run_store(Run *run, Lane pointer, Datum value) {
                           .poison = piece.poison,
                           .padded = 8 * (i + 1) > type_total_bits(value.type)});
   }
-}
-
-static void run_lifetime(Run *run, Lane pointer, bool starts) {
-  ObjectUse *use = run_object(run, pointer.object);
-  if (!world_local(run->world, pointer.object) || (starts && use->written && use->size > MAX_INTRINSIC_BYTES)) {
-    run_guess(run, "a lifetime marker");
-    return;
-  }
-  use->ended = !starts;
-  for (uint64_t offset = 0, size = starts && use->written ? use->size : 0; offset < size; offset++) {
-    Byte byte = undef_byte(run);
-    byte.object = pointer.object;
-    byte.address = (uint64_t)pointer.bits + offset;
-    run_write(run, byte);
-  }
-}
-
-static void run_transfer(Run *run, const Datum *operands, bool fills, bool may_overlap) {
-  uint64_t size =
-      (uint64_t)datum_lane(run, datum_require_defined(run, operands[2], "a length that is poison or undef"), 0).bits;
-  if (size > MAX_INTRINSIC_BYTES)
-    run_end(run, RUN_UNFINISHED, "a very long copy");
-  if (!size || run->end != RUN_GOING)
-    return;
-  Lane to = datum_lane(run, datum_require_defined(run, operands[0], "access through poison or undef"), 0);
-  Lane from = datum_lane(
-      run, fills ? operands[1] : datum_require_defined(run, operands[1], "access through poison or undef"), 0);
-  if (!run_reach(run, &to, size, true) || (!fills && !run_reach(run, &from, size, false)))
-    return;
-  if (!fills && !may_overlap && to.bits != from.bits && to.bits < from.bits + size && from.bits < to.bits + size)
-    run_end(run, RUN_UNDEFINED, "memcpy between overlapping ranges");
-  uint32_t before = run->writes.count;
-  for (uint64_t i = 0; i < size; i++) {
-    Byte byte = fills ? (Byte){.undef = operands[1],
-                               .pointee = OBJECT_INTEGER,
-                               .bits = (uint8_t)from.bits,
-                               .taint = (uint8_t)operands[1].taint,
-                               .poison = from.poison}
-                      : run_byte(run, from.object, (uint64_t)from.bits + i, before, run->events.count);
-    byte.object = to.object;
-    byte.address = (uint64_t)to.bits + i;
-    run_write(run, byte);
-  }
-}
-
-bool run_memory_intrinsic(Run *run, Value call, const Datum *operands) {
-  const char *callee = strstr(ir_text(run->f, ir_operation(run->f, call)->detail), "@llvm.");
-  uint32_t count = ir_operand_count(run->f, call);
-  if (!callee || !count || !(ir_operation(run->f, call)->effects & EFFECT_CALL))
-    return false;
-  bool fills = starts_with(callee, "@llvm.memset.p0."), moves = starts_with(callee, "@llvm.memmove.p0.p0.");
-  if (fills || moves || starts_with(callee, "@llvm.memcpy.p0.p0."))
-    run_transfer(run, operands, fills, moves);
-  else if (starts_with(callee, "@llvm.lifetime."))
-    run_lifetime(run, datum_lane(run, operands[count - 1], 0), starts_with(callee, "@llvm.lifetime.start"));
-  else
-    return false;
-  return true;
 }

@@ -52,6 +52,7 @@ typedef struct {
   uint64_t lowest, highest; // that the run needed to be inside
   uint32_t object, origins; // how many arguments, loads and names yielded a pointer to it
   uint32_t direct_needs;    // other than through a pointer that was made from an integer
+  uint32_t shared_from;     // the first event that can reach it, if it is an alloca; 0 if none is known to
   bool needed, read, written, captured, ended;
 } ObjectUse;
 
@@ -124,12 +125,17 @@ Lane pointer_from_address(const Run *run, Bits address);
 
 ObjectUse *run_object(Run *run, uint32_t object); // valid until the next call
 void run_note_pointer(Run *run, Datum datum, bool captured);
+void run_share(Run *run, Datum pointer, uint32_t event);       // with the callee of that event, and later ones
+bool run_is_shared(Run *run, uint32_t object, uint32_t event); // for certain
+bool run_is_read_only(Run *run, uint32_t object);
 bool run_reach(Run *run, Lane *pointer, uint64_t size, bool for_writing); // ends the run if it is not accessible
 Byte run_byte(Run *run, uint32_t object, uint64_t address, uint32_t write_count, uint32_t epoch);
+Byte byte_undef(Run *run);
 Byte byte_draw(Run *run, Byte byte);
 void run_write(Run *run, Byte byte);
 Datum run_load(Run *run, Lane pointer, Type type);
 void run_store(Run *run, Lane pointer, Datum value);
 void run_tag_access(Run *run, Value access, Lane pointer, uint64_t size);
-bool run_memory_intrinsic(Run *run, Value call, const Datum *operands); // whether it is one
-const char *run_doubtful_promise(Run *run);                             // one that the finished run may have broken
+bool run_known_call(Run *run, Value call, const Datum *operands); // of a memory intrinsic or free: whether it is one
+const char *run_doubtful_promise(Run *run);                       // one that the finished run may have broken
+const char *run_doubtful_copy(Run *run); // what it did with a byval argument, which the caller does not see

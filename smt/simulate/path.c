@@ -52,6 +52,7 @@ Path path_copy(const Path *path) {
   Path copy = {.at = {path->at[0], path->at[1]},
                .at_join = {path->at_join[0], path->at_join[1]},
                .must_progress = {path->must_progress[0], path->must_progress[1]},
+               .loop_promises = {path->loop_promises[0], path->loop_promises[1]},
                .lone_rounds = path->lone_rounds,
                .target_forked = path->target_forked,
                .first_new = path->first_new,

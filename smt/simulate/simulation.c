@@ -20,6 +20,8 @@ static void take_edge(Simulation *s, Path *path, Side side, Value to) {
   Value from = ir_block(f, path->at[side]), v = ir_next(f, to);
   path->must_progress[side] |=
       (ir_flags(f, path->at[side]) & FLAG_MUST_PROGRESS) && cfg_retreats(&s->cfgs[side], from, to);
+  if (ir_operation(f, path->at[side])->attributes && cfg_retreats(&s->cfgs[side], from, to))
+    path->loop_promises[side] = ir_attributes(f, path->at[side])->promises;
   IdList arriving = {0};
   for (; ir_op(f, v) == OP_PHI; v = ir_next(f, v))
     vec_push(&arriving, expr_restrict(s->exprs, path_value(s, path, side, ir_phi_incoming(f, v, from)),
@@ -166,7 +168,8 @@ static bool target_forks_first(Simulation *s, const Path *path, Stop source) {
 static bool end_at_cut(Simulation *s, Path *path) {
   bool may_spin = !path->must_progress[SOURCE] &&
                   !words_include(pool_get(s->world->pool, side_function(s, SOURCE)->promises), "mustprogress");
-  if (path->must_progress[TARGET] && may_spin)
+  if ((path->must_progress[TARGET] && may_spin) ||
+      (path->loop_promises[TARGET] && path->loop_promises[TARGET] != path->loop_promises[SOURCE]))
     return false;
   arrive_at_cut(s, path);
   return true;

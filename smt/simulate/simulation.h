@@ -23,6 +23,7 @@ typedef struct {
   Value at[2];     // the next instruction of each side
   bool at_join[2]; // it has just entered one
   bool must_progress[2];
+  Text loop_promises[2];
   unsigned lone_rounds; // how often one side has gone round a cycle without the other
   bool target_forked;   // on its own
   Expr first_new;       // expressions from here on were made on this path

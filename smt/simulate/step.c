@@ -67,7 +67,8 @@ static Expr choose(Simulation *s, Path *path, Side side, Value v, Opcode op, Exp
   for (uint32_t i = 0; side == TARGET && i < path->offers.count; i++) {
     Offer offer = path->offers.items[i];
     const Operation *theirs = ir_operation(source, offer.instruction);
-    if (!offer.is_choice || (theirs->op == OP_FREEZE) != (op == OP_FREEZE) || !type_equal(theirs->type, is.type))
+    if (!offer.is_choice || theirs->op == OP_OPAQUE || (theirs->op == OP_FREEZE) != (op == OP_FREEZE) ||
+        !type_equal(theirs->type, is.type))
       continue;
     if (path_proves(s, path, GOAL_REFINES, offer.operand, e, MIN(s->effort, EFFORT_BRIEF))) {
       vec_remove(&path->offers, i);
@@ -169,11 +170,36 @@ static Expr step_alloca(Simulation *s, Path *path, Side side, Value v) {
   return result;
 }
 
+// An opaque operation that may give another result each time takes a choice as its last operand. The source repeats its
+// own where it can. The target uses each of the source's at most once.
+static Expr choose_result(Simulation *s, Path *path, Side side, Value v, Operation is, Expr *operands, uint32_t count) {
+  Exprs *x = s->exprs;
+  uint32_t taken = 0;
+  for (uint32_t i = 0; i < path->offers.count; i++) {
+    Offer offer = path->offers.items[i];
+    const ExprNode *theirs = expr_node(x, offer.result);
+    if (!offer.is_choice || theirs->is.op != OP_OPAQUE || theirs->is.detail != is.detail || theirs->count != count + 1)
+      continue;
+    bool same = memcmp(x->operands.items + theirs->first, operands, count * sizeof *operands) == 0;
+    if (same || (!taken && side == TARGET))
+      taken = i + 1;
+    if (same)
+      break;
+  }
+  operands[count] = taken ? path->offers.items[taken - 1].operand : expr_choice(x, type_int(1));
+  Expr result = expr_make(x, ROLE_VALUE, is, operands, count + 1);
+  if (side == SOURCE)
+    vec_push(&path->offers, (Offer){v, operands[count], result, true});
+  else if (taken)
+    vec_remove(&path->offers, taken - 1);
+  return result;
+}
+
 static Expr step_operation(Simulation *s, Path *path, Side side, Value v) {
   const Function *f = s->world->functions[side];
   Operation is = expr_operation(f, v);
   uint32_t count = ir_operand_count(f, v);
-  Expr few[4] = {0}, *operands = count <= COUNT_OF(few) ? few : NEW(Expr, count), result = 0;
+  Expr few[4] = {0}, *operands = count < COUNT_OF(few) ? few : NEW(Expr, count + 1), result = 0;
   bool defined = true;
   for (uint32_t i = 0; i < count && defined; i++) {
     operands[i] =
@@ -185,7 +211,9 @@ static Expr step_operation(Simulation *s, Path *path, Side side, Value v) {
   if (defined && is.op == OP_ASSUME)
     result = require(s, path, side, operands[0], key_pair(v, 0)) ? operands[0] : 0;
   else if (defined)
-    result = with_attributes(s, path, side, expr_make(s->exprs, ROLE_VALUE, is, operands, count),
+    result = with_attributes(s, path, side,
+                             is.effects & EFFECT_CHOOSES ? choose_result(s, path, side, v, is, operands, count)
+                                                         : expr_make(s->exprs, ROLE_VALUE, is, operands, count),
                              ir_operation(f, v)->attributes, 0, false);
   if (operands != few)
     free(operands);
@@ -207,6 +235,24 @@ bool step_instruction(Simulation *s, Path *path, Side side, Value v) {
   return result != 0;
 }
 
+static Expr pointer_root(const Exprs *x, Expr e) {
+  while (expr_node(x, e)->role == ROLE_RESTRICTION ||
+         (expr_node(x, e)->role == ROLE_VALUE && expr_node(x, e)->is.op == OP_GEP))
+    e = expr_operand(x, e, 0);
+  return e;
+}
+
+// Any pointer refines poison, but a promise that both sides make (captures, tail, a lifetime) may forbid passing it on.
+static bool passes_no_new_pointer(Simulation *s, Path *path, const Expr values[2]) {
+  Exprs *x = s->exprs;
+  Expr source = pointer_root(x, values[SOURCE]), target = pointer_root(x, values[TARGET]);
+  const ExprNode *passed = expr_node(x, target);
+  if (source == target || expr_type(x, target).kind != TYPE_PTR || (passed->role == ROLE_VALUE && !passed->count))
+    return true;
+  return path_proves(s, path, GOAL_REFINES, target, source, s->effort) ||
+         path_shows(s, path, expr_defined(x, values[SOURCE]), s->effort);
+}
+
 static bool passes_refinement(Simulation *s, Path *path, GoalKind kind, const Expr values[2],
                               const Text attributes[2]) {
   const Attributes *granted = attributes_get(s->world->pool, attributes[SOURCE]),
@@ -216,7 +262,8 @@ static bool passes_refinement(Simulation *s, Path *path, GoalKind kind, const Ex
   Expr target = attributes_demand_defined(granted) && own->dereferenceable <= granted->dereferenceable
                     ? expr_restrict(s->exprs, values[TARGET], attributes[TARGET], false)
                     : with_attributes(s, path, TARGET, values[TARGET], attributes[TARGET], attributes[SOURCE], false);
-  return target && path_proves(s, path, kind, source, target, s->effort);
+  return target && path_proves(s, path, kind, source, target, s->effort) &&
+         (kind == GOAL_ADDRESS || passes_no_new_pointer(s, path, values));
 }
 
 static bool event_operands_refine(Simulation *s, Path *path) {
@@ -280,6 +327,12 @@ bool step_return(Simulation *s, Path *path) {
   if (!ir_operand_count(source, path->at[SOURCE]))
     return true;
   Expr values[2] = {operand(s, path, SOURCE, path->at[SOURCE], 0), operand(s, path, TARGET, path->at[TARGET], 0)};
+  // What refines poison need not be the argument that both sides promise to return.
+  Value promised = returned_argument(target);
+  if (promised && values[SOURCE] != values[TARGET] &&
+      !path_proves(s, path, GOAL_REFINES, path_value(s, path, TARGET, promised), values[TARGET], s->effort) &&
+      !path_proves(s, path, GOAL_REFINES, values[TARGET], values[SOURCE], s->effort))
+    return false;
   return passes_refinement(s, path, GOAL_REFINES, values,
                            (Text[]){source->return_attributes, target->return_attributes});
 }
