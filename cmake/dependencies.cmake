@@ -10,6 +10,8 @@ if(WIDEN_LLVM_MAJOR LESS 19)
 endif()
 set(WIDEN_LLVM_INCLUDE ${llvm_includedir})
 find_library(WIDEN_LLVM_LIBRARY NAMES LLVM-${WIDEN_LLVM_MAJOR} LLVM HINTS ${llvm_libdir} NO_CACHE REQUIRED)
+# The link in LLVM's own folder belongs to its development package, which an installed widen must not need.
+file(REAL_PATH ${WIDEN_LLVM_LIBRARY} WIDEN_LLVM_LIBRARY)
 
 find_path(WIDEN_Z3_INCLUDE z3.h PATH_SUFFIXES z3 REQUIRED)
 find_library(WIDEN_Z3_LIBRARY z3 REQUIRED)

@@ -39,10 +39,17 @@ void checker_free(Checker *checker) {
   free(checker);
 }
 
+static void top_up(Ration *ration, uint64_t work, uint64_t reserve) {
+  ration->allowed =
+      MIN(ration->allowed ? ration->allowed + work : reserve / RESERVE_IN_BUDGETS, ration->spent + reserve);
+}
+
 void checker_ration(Checker *checker, uint64_t work) {
-  uint64_t spent = solver_work(checker->ladder.solver), reserve = RESERVE_IN_BUDGETS * checker->options.budget;
-  checker->allowance = MIN(checker->allowance ? checker->allowance + work : checker->options.budget, spent + reserve);
-  checker->options.runs_only = checker->allowance <= spent;
+  uint64_t reserve = RESERVE_IN_BUDGETS * checker->options.budget;
+  checker->for_functions.spent = solver_work(checker->ladder.solver) - checker->for_windows.spent;
+  top_up(&checker->for_functions, work, reserve);
+  top_up(&checker->for_windows, work, RESERVE_IN_BUDGETS * reserve);
+  checker->options.runs_only = checker->for_functions.allowed <= checker->for_functions.spent;
 }
 
 Outcome outcome_from_replay(Checker *checker, Rung rung) {

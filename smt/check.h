@@ -18,12 +18,17 @@ typedef struct {
 } CheckOptions;
 
 typedef struct {
+  uint64_t allowed, spent;
+} Ration;
+
+typedef struct {
   CheckOptions options;
   Ladder ladder;
   Refiner refiner;
   Replay replay;
   Scenario last_counterexample;
-  uint64_t allowance; // of the solver's work, all told
+  // A fuzzer's rations of the solver's work. Changed windows have their own, since they are cheap and seldom in vain.
+  Ration for_functions, for_windows;
 } Checker;
 
 Checker *checker_new(CheckOptions options); // zero takes the default for a budget or a bound

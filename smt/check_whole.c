@@ -4,7 +4,7 @@
 #include "smt/encode/function.h"
 #include "smt/promises.h"
 
-enum { MAX_SUSPECT_NODES = 300, SUSPECT_ITERATIONS = 2, SUSPECT_BUDGET = 30000 };
+enum { MAX_SUSPECT_NODES = 300, SUSPECT_ITERATIONS = 2, SUSPECT_DRAWS = 3 };
 enum { CHOICE_BUDGET_SHARE = 4, ABSTRACT_BUDGET_SHARE = 20, DEFINED_RUNS = 300, REPLAY_STEPS = 10000 };
 
 static const char *unsupported_in(const Refinement *r) {
@@ -71,9 +71,11 @@ static Outcome refute(Checker *checker, const World *world, unsigned iterations)
                     doubt ? doubt : "something that is not modelled");
 }
 
-static Term with_inputs_fixed(Terms *terms, Term formula, Scenario *scenario) {
+// Leaves only the source's choices open. The target's are drawn at random, and become the replay's favourites.
+static Term with_inputs_fixed(Terms *terms, Term formula, Replay *replay, Random *random) {
   IdList order = {0};
   Map fixed = {0};
+  replay->favourites.count = 0;
   terms_under(terms, formula, &order);
   VEC_EACH (t, &order) {
     TermNode node = *term_node(terms, *t);
@@ -85,8 +87,13 @@ static Term with_inputs_fixed(Terms *terms, Term formula, Scenario *scenario) {
       question.arguments[i] = term_value(terms, node.operands[i]);
       question.argument_bits[i] = (uint8_t)term_bits(terms, node.operands[i]);
     }
-    map_put(&fixed, *t,
-            is_input ? term_constant(terms, node.bits, scenario_answer(scenario, &question)) : term_make(terms, node));
+    if (node.op == T_SYMBOL && question.kind == ASK_TARGET_CHOICE) {
+      vec_push(&replay->favourites, random_boundary_bits(random, node.bits) ^ bits_sign(node.bits));
+      map_put(&fixed, *t, term_constant(terms, node.bits, vec_last(&replay->favourites)));
+    } else {
+      map_put(&fixed, *t,
+              is_input ? term_constant(terms, node.bits, scenario_answer(&replay->scenario, &question)) : term_make(terms, node));
+    }
   }
   formula = map_get(&fixed, formula);
   map_free(&fixed);
@@ -100,15 +107,16 @@ bool check_suspect(Checker *checker, const World *world) {
     return false;
   Refinement r;
   Terms *terms = &checker->ladder.terms;
+  Rung highest = checker->ladder.highest;
   encode_refinement(&r, terms, world, TO_REFUTE, SUSPECT_ITERATIONS);
   scenario_assign(&replay->scenario, &replay->suspect, world);
-  bool refuted = !unsupported_in(&r) && !r.sides[SOURCE].unfaithful;
-  Term formula =
-      refuted ? with_inputs_fixed(terms, term_and(terms, r.given, r.violation), &replay->scenario) : TERM_FALSE;
-  Query query = {.budget = MIN(checker->options.budget, SUSPECT_BUDGET), .all_source_choices = true};
-  refuted = ladder_ask(&checker->ladder, formula, query) == SOLVER_SAT && replay_model(checker, &r);
+  bool excluded = false;
+  Random random = {1};
+  for (unsigned draw = 0; draw < SUSPECT_DRAWS && !excluded && !unsupported_in(&r) && !r.sides[SOURCE].unfaithful; draw++)
+    excluded = ladder_prove(&checker->ladder, TERM_TRUE, with_inputs_fixed(terms, term_and(terms, r.given, r.violation), replay, &random), EFFORT_BRIEF);
   refinement_free(&r);
-  return refuted;
+  checker->ladder.highest = highest;
+  return excluded && replay_confirm(replay);
 }
 
 static bool always_finishes(Checker *checker, const Refinement *r) {

@@ -120,6 +120,16 @@ static void survey_world(Watch *watch) {
   watch->comparable = world_build(&watch->world, watch->before, watch->function, &ignored);
 }
 
+static bool solver_proves_window(Watch *watch) {
+  Checker *checker = watch->checker;
+  if (checker->options.runs_only && checker->for_windows.allowed <= checker->for_windows.spent)
+    return false;
+  uint64_t work = solver_work(checker->ladder.solver);
+  bool proved = change_prove(&watch->change, EFFORT_FULL);
+  checker->for_windows.spent += solver_work(checker->ladder.solver) - work;
+  return proved;
+}
+
 static Outcome check_commit(Watch *watch) {
   Checker *checker = watch->checker;
   Error error;
@@ -134,10 +144,10 @@ static Outcome check_commit(Watch *watch) {
   Outcome outcome = {0};
   if (local && check_refutes_by_running(checker, watch->before, watch->function, &outcome))
     return outcome;
+  if (local && solver_proves_window(watch))
+    return (Outcome){.rung = checker->ladder.highest};
   if (local && checker->options.runs_only)
     return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no run refutes it");
-  if (local && change_prove(&watch->change, EFFORT_FULL))
-    return (Outcome){.rung = checker->ladder.highest};
   return check_pair(checker, watch->before, watch->function);
 }
 

@@ -41,9 +41,11 @@ int LLVMFuzzerInitialize(int *count, char ***words) { // NOLINT(readability-non-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static bool has_met_focus;
   Mark focus = board->settings.focus;
+  uint64_t undecided = board->counts.undecided;
   bool meets_focus = board_run(board, &harness, WIDEN_CHECK, data, size, note_feature) & mark_bit(focus);
   has_met_focus |= meets_focus;
-  return has_met_focus && !meets_focus ? -1 : 0; // -1 keeps an input out of the corpus
+  // -1 keeps an input out of the corpus. The offspring of an undecided one would use up the solver's ration.
+  return (has_met_focus && !meets_focus) || board->counts.undecided != undecided ? -1 : 0;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {

@@ -4,7 +4,7 @@
 // A value has its own leaf in a frame unless its block dominates the phi's, so that it cannot have run again since.
 #include "smt/simulate/change.h"
 
-enum { MAX_EXPANDED = 300, MAX_STEPS = 3000, MAX_FRAME_DEPTH = 8 };
+enum { MAX_EXPANDED = 300, MAX_STEPS = 3000, MAX_FRAME_DEPTH = 8, MAX_UNDEF_SEARCH = 48 };
 typedef enum { KEY_SOURCE, KEY_TARGET, KEY_LEAF, KEY_CHOICE, KEY_FRAME } KeyKind;
 
 static const Function *side_function(const Change *change, Side side) { return change->world->functions[side]; }
@@ -61,13 +61,12 @@ static uint32_t own_frame(const Change *change, const Function *f, uint32_t fram
   return frame;
 }
 
-static Expr shared(Change *change, KeyKind kind, uint32_t frame, Value v, Type type, bool may_be_undef,
-                   Text attributes) {
+static Expr shared(Change *change, KeyKind kind, uint32_t frame, Value v, Type type, bool is_undef, Text attributes) {
   Exprs *x = &change->refiner->exprs;
   Expr e = map_get(&change->built, built_key(kind, frame, v));
   if (!e)
     map_put(&change->built, built_key(kind, frame, v),
-            e = kind == KEY_CHOICE ? expr_choice(x, type) : expr_leaf(x, type, may_be_undef, attributes));
+            e = kind == KEY_CHOICE ? expr_choice(x, type) : expr_leaf(x, type, is_undef, attributes));
   return e;
 }
 
@@ -151,6 +150,28 @@ static Expr build_load(Change *change, Side side, uint32_t frame, Value v) {
                    (Expr[]){loaded, high_bits(change, frame, v, is->type)}, 2);
 }
 
+// Of a value before the change. Looks only so far back, and beyond that takes it to be possible.
+static bool may_be_undef(const Change *change, Value v) {
+  const Function *f = side_function(change, SOURCE);
+  Value met[MAX_UNDEF_SEARCH] = {v};
+  for (uint32_t at = 0, count = 1; change->world->has_undef && at < count; at++) {
+    const Operation *is = ir_operation(f, met[at]);
+    bool is_from_outside = is->op == OP_LOAD || (is->effects & EFFECT_ORDERED);
+    if (is->op == OP_UNDEF || (is->effects & EFFECT_MAKES_UNDEF) || (is_from_outside && change->world->leaks_undef))
+      return true;
+    for (uint32_t i = 0; !is_from_outside && is->op != OP_FREEZE && i < ir_operand_count(f, met[at]); i++) {
+      uint32_t place = 0;
+      while (place < count && met[place] != ir_operand(f, met[at], i))
+        place++;
+      if (place == MAX_UNDEF_SEARCH)
+        return true;
+      met[place] = ir_operand(f, met[at], i);
+      count += place == count;
+    }
+  }
+  return false;
+}
+
 static Expr build_anew(Change *change, Side side, uint32_t frame, Value v) {
   const Function *f = side_function(change, side), *before = side_function(change, SOURCE);
   Opcode op = ir_op(f, v);
@@ -162,12 +183,9 @@ static Expr build_anew(Change *change, Side side, uint32_t frame, Value v) {
     if (!is_within(change, frame, ir_block(f, v)))
       return build_phi(change, side, frame, v);
   }
-  if (change_is_stable(change, v)) {
-    Opcode old = ir_op(before, v);
-    return shared(change, KEY_LEAF, frame, v, ir_type(f, v),
-                  change->world->has_undef && old != OP_ARGUMENT && old != OP_FREEZE && old != OP_ALLOCA,
+  if (change_is_stable(change, v))
+    return shared(change, KEY_LEAF, frame, v, ir_type(f, v), may_be_undef(change, v),
                   ir_operation(before, v)->attributes);
-  }
   // Nothing is known of it on the other side.
   return expr_leaf(&change->refiner->exprs, ir_type(f, v), change->world->has_undef, 0);
 }

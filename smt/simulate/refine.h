@@ -28,7 +28,8 @@ typedef struct {
   VEC(Symbolic) symbolics;
   Term known; // of the unknowns
   uint32_t unknowns, steps;
-  bool mirrored, has_repeats, can_grow;
+  enum { CHOOSE_IN_TURN, CHOOSE_MIRRORED, CHOOSE_ONES } strategy; // of the source, for each use of undef
+  bool has_repeats, source_chose, can_grow;
 } Window;
 
 typedef struct {

@@ -69,11 +69,12 @@ static Symbolic remembered(Window *w, uint64_t key, Symbolic value) {
   return value;
 }
 
-static Symbolic zeroes(Encoder *encoder, Type type) {
+static Symbolic filled(Encoder *encoder, Type type, Bits pattern) {
   Cell cells[MAX_CELLS];
   for (unsigned i = 0; i < type_cells(type); i++)
-    cells[i] = (Cell){term_constant(encoder->terms, type_cell_bits(type, i), 0), TERM_FALSE,
-                      type.kind == TYPE_PTR ? object_constant(encoder, OBJECT_NONE) : 0};
+    cells[i] =
+        (Cell){term_constant(encoder->terms, type_cell_bits(type, i), pattern & bits_mask(type_cell_bits(type, i))),
+               TERM_FALSE, type.kind == TYPE_PTR ? object_constant(encoder, OBJECT_NONE) : 0};
   return symbolic_new(encoder, type, cells);
 }
 
@@ -84,11 +85,15 @@ static Symbolic occurrence(Refiner *r, Expr e, unsigned side) {
   uint32_t nth = map_get(&w->occurrences, key_pair(side, e)),
            theirs = map_get(&w->occurrences, key_pair(1 << TARGET, e));
   map_put(&w->occurrences, key_pair(side, e), nth + 1);
-  if (side == 1 << SOURCE && !theirs && expr_node(&r->exprs, e)->is.op == OP_UNDEF)
-    return zeroes(&r->encoder, expr_type(&r->exprs, e));
+  if (side == 1 << SOURCE && expr_node(&r->exprs, e)->is.op == OP_UNDEF) {
+    w->source_chose = true;
+    // All ones tend to make the source poison.
+    if (!theirs || w->strategy == CHOOSE_ONES)
+      return filled(&r->encoder, expr_type(&r->exprs, e), w->strategy == CHOOSE_ONES ? ~(Bits)0 : 0);
+  }
   w->has_repeats |= theirs > 1;
   if (side != 1 << TARGET)
-    nth = !theirs || side == FROM_FACT ? 0 : w->mirrored ? theirs - 1 - nth % theirs : nth % theirs;
+    nth = !theirs || side == FROM_FACT ? 0 : w->strategy == CHOOSE_MIRRORED ? theirs - 1 - nth % theirs : nth % theirs;
   uint32_t known = map_get(&w->encoded, key_pair(nth, e));
   return known ? w->symbolics.items[known - 1] : remembered(w, key_pair(nth, e), unknown(r, e));
 }
@@ -185,11 +190,13 @@ static bool encode_and_prove(Refiner *r, const Goal *goal, Effort effort) {
 bool window_prove(Refiner *r, const Goal *goal, unsigned slack, Effort effort) {
   Window *w = &r->window;
   choose_expanded(r, goal, slack);
-  w->mirrored = w->has_repeats = false;
-  if (encode_and_prove(r, goal, effort))
-    return true;
-  w->mirrored = true;
-  return w->has_repeats && encode_and_prove(r, goal, effort);
+  w->has_repeats = w->source_chose = false;
+  for (w->strategy = CHOOSE_IN_TURN; w->strategy <= CHOOSE_ONES; w->strategy++) {
+    bool is_new = w->strategy == CHOOSE_MIRRORED ? w->has_repeats : w->strategy == CHOOSE_IN_TURN || w->source_chose;
+    if (is_new && encode_and_prove(r, goal, effort))
+      return true;
+  }
+  return false;
 }
 
 void window_free(Window *w) {
