@@ -87,7 +87,7 @@ static bool refuted_by_running(Checker *checker, World *world, unsigned work) {
   unsigned runs =
       MAX(work / (30 + world->functions[SOURCE]->nodes.count), work == FIRST_WORK ? MIN_RUNS : 10 * MIN_RUNS);
   return replay_search(&checker->replay, world, runs) ||
-         (checker->replay.suspect.world && check_suspect(checker, world));
+         (checker->replay.suspect_count && check_suspects(checker, world));
 }
 
 static bool refuted_as_before(Checker *checker, World *world) {

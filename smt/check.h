@@ -47,6 +47,6 @@ bool check_print_smt(Checker *checker, Buffer *out, const Function *source, cons
 
 // For this folder: the rungs that take the whole function.
 Outcome check_by_encoding(Checker *checker, World *world);
-// Whether the search's suspect is a counterexample. With its inputs fixed, only the choices are left to the solver.
-bool check_suspect(Checker *checker, const World *world);
+// Whether one of the search's suspects is a counterexample. With its inputs fixed, only the source's choices are left.
+bool check_suspects(Checker *checker, const World *world);
 Outcome outcome_from_replay(Checker *checker, Rung rung);

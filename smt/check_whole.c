@@ -4,7 +4,7 @@
 #include "smt/encode/function.h"
 #include "smt/promises.h"
 
-enum { MAX_SUSPECT_NODES = 300, SUSPECT_ITERATIONS = 2, SUSPECT_DRAWS = 3 };
+enum { MAX_SUSPECT_NODES = 300, SUSPECT_ITERATIONS = 2, SUSPECT_DRAWS = 2 };
 enum { CHOICE_BUDGET_SHARE = 4, ABSTRACT_BUDGET_SHARE = 20, DEFINED_RUNS = 300, REPLAY_STEPS = 10000 };
 
 static const char *unsupported_in(const Refinement *r) {
@@ -71,6 +71,30 @@ static Outcome refute(Checker *checker, const World *world, unsigned iterations)
                     doubt ? doubt : "something that is not modelled");
 }
 
+static Term fixed_symbol(Terms *terms, TermNode node, Replay *replay, Random *random) {
+  Question question = {.kind = symbol_kind(&node), .index = symbol_index(&node), .bits = node.bits};
+  for (unsigned i = 0; i < 3 && node.operands[i]; i++) {
+    if (!term_is_constant(terms, node.operands[i]))
+      return term_make(terms, node);
+    question.arguments[i] = term_value(terms, node.operands[i]);
+    question.argument_bits[i] = (uint8_t)term_bits(terms, node.operands[i]);
+  }
+  switch (question.kind) {
+  case ASK_OWNER:
+  case ASK_HOLDER:
+    return term_constant(terms, node.bits,
+                         scenario_object_at(&replay->scenario, question.arguments[question.kind == ASK_HOLDER]));
+  case ASK_TARGET_CHOICE: {
+    Bits high = random_next(random);
+    vec_push(&replay->favourites, (high << 64 | random_next(random)) & bits_mask(node.bits));
+    return term_constant(terms, node.bits, vec_last(&replay->favourites));
+  }
+  default:
+    return question.kind < ASK_OWNER ? term_constant(terms, node.bits, scenario_answer(&replay->scenario, &question))
+                                     : term_make(terms, node);
+  }
+}
+
 // Leaves only the source's choices open. The target's are drawn at random, and become the replay's favourites.
 static Term with_inputs_fixed(Terms *terms, Term formula, Replay *replay, Random *random) {
   IdList order = {0};
@@ -79,21 +103,9 @@ static Term with_inputs_fixed(Terms *terms, Term formula, Replay *replay, Random
   terms_under(terms, formula, &order);
   VEC_EACH (t, &order) {
     TermNode node = *term_node(terms, *t);
-    Question question = {.kind = symbol_kind(&node), .index = symbol_index(&node), .bits = node.bits};
-    bool is_input = node.op == T_SYMBOL && question.kind < ASK_OWNER;
-    for (unsigned i = 0; i < 3 && node.operands[i]; i++) {
+    for (unsigned i = 0; i < 3 && node.operands[i]; i++)
       node.operands[i] = map_get(&fixed, node.operands[i]);
-      is_input &= term_is_constant(terms, node.operands[i]);
-      question.arguments[i] = term_value(terms, node.operands[i]);
-      question.argument_bits[i] = (uint8_t)term_bits(terms, node.operands[i]);
-    }
-    if (node.op == T_SYMBOL && question.kind == ASK_TARGET_CHOICE) {
-      vec_push(&replay->favourites, random_boundary_bits(random, node.bits) ^ bits_sign(node.bits));
-      map_put(&fixed, *t, term_constant(terms, node.bits, vec_last(&replay->favourites)));
-    } else {
-      map_put(&fixed, *t,
-              is_input ? term_constant(terms, node.bits, scenario_answer(&replay->scenario, &question)) : term_make(terms, node));
-    }
+    map_put(&fixed, *t, node.op == T_SYMBOL ? fixed_symbol(terms, node, replay, random) : term_make(terms, node));
   }
   formula = map_get(&fixed, formula);
   map_free(&fixed);
@@ -101,7 +113,7 @@ static Term with_inputs_fixed(Terms *terms, Term formula, Replay *replay, Random
   return formula;
 }
 
-bool check_suspect(Checker *checker, const World *world) {
+bool check_suspects(Checker *checker, const World *world) {
   Replay *replay = &checker->replay;
   if (world->functions[SOURCE]->nodes.count > MAX_SUSPECT_NODES)
     return false;
@@ -109,11 +121,14 @@ bool check_suspect(Checker *checker, const World *world) {
   Terms *terms = &checker->ladder.terms;
   Rung highest = checker->ladder.highest;
   encode_refinement(&r, terms, world, TO_REFUTE, SUSPECT_ITERATIONS);
-  scenario_assign(&replay->scenario, &replay->suspect, world);
   bool excluded = false;
   Random random = {1};
-  for (unsigned draw = 0; draw < SUSPECT_DRAWS && !excluded && !unsupported_in(&r) && !r.sides[SOURCE].unfaithful; draw++)
-    excluded = ladder_prove(&checker->ladder, TERM_TRUE, with_inputs_fixed(terms, term_and(terms, r.given, r.violation), replay, &random), EFFORT_BRIEF);
+  uint32_t tries = unsupported_in(&r) || r.sides[SOURCE].unfaithful ? 0 : SUSPECT_DRAWS * replay->suspect_count;
+  for (uint32_t i = 0; i < tries && !excluded; i++) {
+    scenario_assign(&replay->scenario, &replay->suspects[i % replay->suspect_count], world);
+    Term violation = with_inputs_fixed(terms, term_and(terms, r.given, r.violation), replay, &random);
+    excluded = ladder_prove(&checker->ladder, TERM_TRUE, violation, EFFORT_BRIEF);
+  }
   refinement_free(&r);
   checker->ladder.highest = highest;
   return excluded && replay_confirm(replay);

@@ -21,7 +21,7 @@ static Inventor new_inventor(Genome *genome, Random *random) {
   v.flag_percent = one_of(random, 30, 60, 90);
   v.constant_percent = one_of(random, 30, 60, 80);
   v.odd_width_percent = one_of(random, 0, 10, 40);
-  v.undef_percent = one_of(random, 0, 0, 10);
+  v.undef_percent = one_of(random, 0, 0, 20);
   v.share_percent = one_of(random, 5, 20, 50);
   return v;
 }

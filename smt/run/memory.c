@@ -77,13 +77,9 @@ static uint32_t object_at(Run *run, Bits address, uint64_t size) {
     if (address >= use->base && address - use->base < use->size)
       return use->object;
   // The other side may have met the object first.
-  for (uint32_t i = 0; i < run->scenario->answers.count; i++) {
-    Answer base = run->scenario->answers.items[i];
-    uint32_t object = (uint32_t)base.question.arguments[0];
-    if (base.question.kind == ASK_OBJECT_BASE && object < OBJECT_FIRST_LOCAL && address >= base.value &&
-        address - base.value < scenario_ask(run->scenario, ASK_OBJECT_SIZE, object, 0, 0))
-      return object;
-  }
+  uint32_t known = scenario_object_at(run->scenario, address);
+  if (known)
+    return known;
   if (run->scenario->invents && run->side == SOURCE) {
     uint32_t made = scenario_new_object(run->scenario, size);
     scenario_set(run->scenario, scenario_question(run->scenario, ASK_OBJECT_BASE, 0, 0, made, 0, 0), address);

@@ -16,11 +16,15 @@ typedef struct {
   Byte bytes[2];
 } Difference;
 
+enum { MAX_SUSPECTS = 6 };
+
 typedef struct {
   Scenario scenario;
   Run runs[2];
   Difference difference;
-  Scenario suspect; // from the last search: one on which the two differ, unless the source can choose otherwise
+  // From the last search: inputs on which the two differ, unless the source can choose otherwise.
+  Scenario suspects[MAX_SUSPECTS];
+  uint32_t suspect_count;
   uint64_t steps;
   uint64_t target_seed; // for its choices
   VEC(Bits) favourites;

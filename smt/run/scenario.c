@@ -123,6 +123,17 @@ Bits scenario_ask(Scenario *s, QuestionKind kind, Bits a, Bits b, Bits c) {
   return scenario_answer(s, &question);
 }
 
+uint32_t scenario_object_at(Scenario *s, Bits address) {
+  for (uint32_t i = 0; i < s->answers.count; i++) {
+    Answer base = s->answers.items[i];
+    uint32_t object = (uint32_t)base.question.arguments[0];
+    if (base.question.kind == ASK_OBJECT_BASE && object < OBJECT_FIRST_LOCAL && address >= base.value &&
+        address - base.value < scenario_ask(s, ASK_OBJECT_SIZE, object, 0, 0))
+      return object;
+  }
+  return OBJECT_NONE;
+}
+
 uint32_t scenario_new_object(Scenario *s, uint64_t size) {
   uint32_t object = MIN(OBJECT_FIRST_GLOBAL + s->world->globals.count + s->made_objects, OBJECT_FIRST_LOCAL - 1);
   s->made_objects++;

@@ -37,6 +37,7 @@ Answer *scenario_find(const Scenario *s, const Question *question);
 void scenario_set(Scenario *s, Question question, Bits value);
 Bits scenario_ask(Scenario *s, QuestionKind kind, Bits a, Bits b, Bits c); // one with no index
 
+uint32_t scenario_object_at(Scenario *s, Bits address);   // of those that have been placed, allocas aside
 uint32_t scenario_new_object(Scenario *s, uint64_t size); // of the caller
 // If values are being invented, these fill in one of the type before its parts are asked for.
 void scenario_offer_cell(Scenario *s, QuestionKind bits_kind, uint32_t index, uint32_t epoch, Type type, unsigned cell);

@@ -59,6 +59,14 @@ static void tighten_objects(Replay *replay, bool splits) {
   }
 }
 
+// Whether no sampled choice of the source matches the target's.
+static bool survives_draws(Replay *replay) {
+  unsigned draw = 1;
+  while (draw <= SOURCE_DRAWS && run_source(replay, draw) && run_target(replay))
+    draw++;
+  return draw > SOURCE_DRAWS;
+}
+
 static bool try_scenario(Replay *replay, uint64_t seed) {
   replay->target_seed = seed + 1;
   if (!run_source(replay, 0) || (replay->runs[SOURCE].taint & TAINT_GUESS))
@@ -68,8 +76,8 @@ static bool try_scenario(Replay *replay, uint64_t seed) {
   if (!run_target(replay))
     return false;
   bool differs = replay_differs(replay);
-  if (replay->difference.by_choice && !replay->suspect.world)
-    scenario_assign(&replay->suspect, &replay->scenario, replay->scenario.world);
+  if (replay->difference.by_choice && replay->suspect_count < MAX_SUSPECTS && survives_draws(replay))
+    scenario_assign(&replay->suspects[replay->suspect_count++], &replay->scenario, replay->scenario.world);
   return differs;
 }
 
@@ -114,7 +122,7 @@ bool replay_walk(Replay *replay, const World *world, unsigned tries, bool (*foun
 }
 
 bool replay_search(Replay *replay, const World *world, unsigned tries) {
-  replay->suspect.world = NULL;
+  replay->suspect_count = 0;
   return replay_walk(replay, world, tries, try_scenario);
 }
 
@@ -130,10 +138,7 @@ bool replay_confirm(Replay *replay) {
     if (!replay->difference.reason || replay->difference.doubt)
       continue;
     shown = replay->target_seed;
-    unsigned draw = 1;
-    while (draw <= SOURCE_DRAWS && run_source(replay, draw) && run_target(replay))
-      draw++;
-    if (draw > SOURCE_DRAWS)
+    if (survives_draws(replay))
       break;
   }
   replay->target_seed = shown;
@@ -240,7 +245,8 @@ void replay_simplify(Replay *replay) {
 
 void replay_free(Replay *replay) {
   scenario_free(&replay->scenario);
-  scenario_free(&replay->suspect);
+  for (unsigned i = 0; i < MAX_SUSPECTS; i++)
+    scenario_free(&replay->suspects[i]);
   run_free(&replay->runs[SOURCE]);
   run_free(&replay->runs[TARGET]);
   vec_free(&replay->favourites);

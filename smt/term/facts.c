@@ -1,7 +1,7 @@
 // Learning from assumptions, and proving a goal under them.
 #include "smt/term/normalizer.h"
 
-enum { MAX_CASE_DEPTH = 5 };
+enum { MAX_CASE_DEPTH = 5, MAX_CASES = 64 };
 
 static void record(Normalizer *n, Term t, Term equal) {
   if (t != equal && !term_is_constant(n->terms, t))
@@ -141,17 +141,25 @@ static Term choose_case(Normalizer *n, Term rest) {
   return chosen;
 }
 
-static bool prove_cases(Normalizer *n, Term assumption, Term goal, unsigned depth) {
+static bool prove_cases(Normalizer *n, Term assumption, Term goal, unsigned depth, unsigned *cases_left) {
+  Terms *terms = n->terms;
   Term rest = normalizer_reduce(n, assumption, goal);
   if (rest == TERM_TRUE)
     return true;
-  Term condition = depth ? choose_case(n, rest) : 0;
-  return condition && prove_cases(n, term_and(n->terms, assumption, term_not(n->terms, condition)), goal, depth - 1) &&
-         prove_cases(n, term_and(n->terms, assumption, condition), goal, depth - 1);
+  Term condition = depth && *cases_left ? choose_case(n, rest) : 0;
+  if (!condition)
+    return false;
+  --*cases_left;
+  // Running through the values of an index is a list of cases, not a tree.
+  if (term_op(terms, condition) == T_EQ && term_is_constant(terms, term_operand(terms, condition, 1)))
+    return prove_cases(n, term_and(terms, assumption, condition), goal, depth - 1, cases_left) &&
+           prove_cases(n, term_and(terms, assumption, term_not(terms, condition)), goal, depth, cases_left);
+  return prove_cases(n, term_and(terms, assumption, term_not(terms, condition)), goal, depth - 1, cases_left) &&
+         prove_cases(n, term_and(terms, assumption, condition), goal, depth - 1, cases_left);
 }
 
 bool normalizer_prove_by_cases(Normalizer *n, Term assumption, Term goal) {
-  return prove_cases(n, assumption, goal, MAX_CASE_DEPTH);
+  return prove_cases(n, assumption, goal, MAX_CASE_DEPTH, &(unsigned){MAX_CASES});
 }
 
 void normalizer_free(Normalizer *n) {

@@ -87,8 +87,7 @@ static Z3_tactic ground_tactic(Z3_context z3) {
 
 static Z3_solver new_solver(Z3_context z3, bool quantified) {
   // Not qe-light, which can grow without bound and heeds neither the budget nor the timeout.
-  Z3_tactic tactic =
-      quantified ? chain(z3, (const char *[]){"simplify", "smt", NULL}) : ground_tactic(z3);
+  Z3_tactic tactic = quantified ? chain(z3, (const char *[]){"simplify", "smt", NULL}) : ground_tactic(z3);
   Z3_solver solver = Z3_mk_solver_from_tactic(z3, tactic);
   Z3_solver_inc_ref(z3, solver);
   Z3_tactic_dec_ref(z3, tactic);
