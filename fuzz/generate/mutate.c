@@ -41,6 +41,11 @@ static uint8_t other_reference(const Inventor *v) {
   return (uint8_t)(one_of(random, REFER_ARGUMENT, REFER_MEMORY, REFER_OLD_ARGUMENT) + random_below(random, 4));
 }
 
+static void write_constant(Gene *gene, uint32_t word) {
+  for (unsigned i = 0; i < sizeof gene->constant; i++)
+    gene->constant[i] = (uint8_t)(word >> 8 * i);
+}
+
 static void invent_constant(Gene *gene, Random *random) {
   uint32_t word = (uint32_t)random_next(random);
   unsigned style = random_percent(random, 60) ? STYLE_SIGNED : random_below(random, STYLE_COUNT);
@@ -51,8 +56,16 @@ static void invent_constant(Gene *gene, Random *random) {
   if (style == STYLE_MASK && random_percent(random, 60))
     word = 8 * (1 + random_below(random, 4)) - random_below(random, 3);
   gene->style = (uint8_t)(style + STYLE_COUNT * (random_percent(random, 35) ? random_below(random, 5) : 0));
+  write_constant(gene, word);
+}
+
+// Rewrites often hinge on two constants that are equal, opposite or one apart.
+static void echo_constant(Gene *gene, const Gene *earlier, Random *random) {
+  uint32_t word = 0;
   for (unsigned i = 0; i < sizeof gene->constant; i++)
-    gene->constant[i] = (uint8_t)(word >> 8 * i);
+    word |= (uint32_t)earlier->constant[i] << 8 * i;
+  gene->style = (uint8_t)(gene->style - gene->style % STYLE_COUNT + earlier->style % STYLE_COUNT);
+  write_constant(gene, one_of(random, word, -word, random_percent(random, 50) ? word + 1 : ~word));
 }
 
 static Gene invent_gene(const Inventor *v, GeneKind kind) {
@@ -67,6 +80,12 @@ static Gene invent_gene(const Inventor *v, GeneKind kind) {
                                                                       : 128 + random_below(random, 128));
   gene.flags = random_percent(random, v->flag_percent) ? any_byte(random) : 0;
   invent_constant(&gene, random);
+  if (v->at && random_percent(random, v->share_percent))
+    echo_constant(&gene, &v->genome->genes[v->at - 1 - random_below(random, MIN(v->at, 3))], random);
+  if (kind == GENE_COMPARE && random_percent(random, 50))
+    gene.op = (uint8_t)one_of(random, CMP_EQ, CMP_NE, random_percent(random, 60) ? CMP_ULT : CMP_UGT);
+  if (kind == GENE_BINARY && random_percent(random, 8))
+    gene.flags |= 0xE0; // the operands change places
   if (kind == GENE_BINARY && random_percent(random, 80))
     gene.op %= 12;
   if (kind == GENE_ADDRESS && random_percent(random, 70))
@@ -115,6 +134,14 @@ static void add_value(Inventor *v) {
 
 static void add_boundary(Inventor *v) { add(v, maybe(v, 60) ? GENE_EXIT : GENE_IF); }
 
+static Gene *add_mask(Inventor *v) {
+  uint8_t width =
+      maybe(v, 60) ? (uint8_t)(8 * (1 + random_below(v->random, 4)) - random_below(v->random, 2)) : any_byte(v->random);
+  Gene *mask = add(v, GENE_BINARY);
+  *mask = (Gene){.kind = GENE_BINARY, .op = 4, .b = REFER_CONSTANT, .style = STYLE_MASK, .constant = {width}};
+  return mask;
+}
+
 static void add_extension(Inventor *v) {
   add_value(v);
   bool is_masked = maybe(v, 30);
@@ -123,19 +150,8 @@ static void add_extension(Inventor *v) {
   if (maybe(v, 15))
     add_boundary(v);
   add(v, GENE_EXTEND);
-  if (!is_masked)
-    return;
-  Gene *mask = add(v, GENE_BINARY);
-  *mask = (Gene){GENE_BINARY,
-                 4,
-                 0,
-                 0,
-                 0,
-                 REFER_CONSTANT,
-                 0,
-                 STYLE_MASK,
-                 {(uint8_t)(maybe(v, 60) ? 8 * (1 + random_below(v->random, 4)) - random_below(v->random, 2)
-                                         : any_byte(v->random))}};
+  if (is_masked)
+    add_mask(v);
 }
 
 static void add_casts(Inventor *v) {
@@ -181,6 +197,8 @@ static void add_address(Inventor *v) {
 // Two addresses that are alike but for one field.
 static void add_alternatives(Inventor *v) {
   bool by_branch = maybe(v, 50);
+  if (maybe(v, 20))
+    add(v, GENE_COMPARE);
   if (by_branch)
     add(v, GENE_IF)->a = REFER_ARGUMENT;
   Gene *step = add(v, GENE_ADDRESS);
@@ -200,6 +218,10 @@ static void add_alternatives(Inventor *v) {
   default: *step = fresh; step->a = (uint8_t)random_below(v->random, 2);
   }
   add(v, by_branch ? GENE_END : GENE_SELECT_ADDRESS)->b = 1;
+}
+
+static void add_chosen_address(Inventor *v) {
+  add_alternatives(v);
   add_access(v);
 }
 
@@ -210,9 +232,12 @@ static void add_loop(Inventor *v) {
     add_steps(v, any_base(v));
   if (maybe(v, 25))
     add_alternatives(v);
-  else if (maybe(v, 70))
+  bool is_inside = maybe(v, 70);
+  if (is_inside)
     add_access(v);
   add(v, GENE_END);
+  if (!is_inside)
+    add_access(v);
 }
 
 static void add_integer_address(Inventor *v) {
@@ -288,14 +313,44 @@ static void add_twin_indices(Inventor *v) {
   }
 }
 
+// One value has several users, each of which needs only some of its bits.
+static void add_fan(Inventor *v) {
+  add(v, maybe(v, 70) ? GENE_LOAD : GENE_EXTEND)->a = REFER_ARGUMENT;
+  for (uint8_t i = 0, count = (uint8_t)(2 + random_below(v->random, 2)); i < count; i++) {
+    if (maybe(v, 15))
+      add_boundary(v);
+    (maybe(v, 40)
+         ? add_mask(v)
+         : add(v, (GeneKind)one_of(v->random, GENE_TRUNCATE, GENE_TRUNCATE, maybe(v, 50) ? GENE_BINARY : GENE_EXTEND)))
+        ->a = i;
+  }
+}
+
+// Casts and arithmetic at small widths, ending in a comparison.
+static void add_narrow_tree(Inventor *v) {
+  static const uint8_t narrow_types[] = {2, 3, 2, 3, 13, 10}; // places among the usual widths
+  for (unsigned i = 0, count = 1 + random_below(v->random, 5); i <= count; i++) {
+    Gene *link = add(v, i == count     ? GENE_COMPARE
+                        : maybe(v, 50) ? GENE_BINARY
+                        : maybe(v, 55) ? GENE_EXTEND
+                                       : GENE_TRUNCATE);
+    if (link->kind != GENE_EXTEND || maybe(v, 50))
+      link->type = narrow_types[random_below(v->random, COUNT_OF(narrow_types))];
+    if (link->kind == GENE_EXTEND || maybe(v, 50))
+      link->op = link->kind == GENE_COMPARE ? link->op : link->kind == GENE_BINARY ? link->op % 2 : 0;
+    link->a = i ? (uint8_t)maybe(v, 25) : (uint8_t)one_of(v->random, REFER_ARGUMENT, REFER_MEMORY, REFER_CONSTANT);
+  }
+}
+
 static void add_any(Inventor *v) { add(v, (GeneKind)random_below(v->random, GENE_KIND_COUNT)); }
 
 static void add_phrase(Inventor *v) {
   static void (*const phrases[])(Inventor *) = {
-      add_extension,    add_extension,       add_extension, add_casts,    add_shared_extension,
-      add_twin_indices, add_address,         add_address,   add_address,  add_alternatives,
-      add_loop,         add_integer_address, add_lane,      add_decision, add_decision,
-      add_second_user,  add_second_user,     add_any,       add_any};
+      add_extension,    add_extension,       add_extension, add_casts,       add_shared_extension,
+      add_twin_indices, add_address,         add_address,   add_address,     add_chosen_address,
+      add_loop,         add_integer_address, add_lane,      add_decision,    add_decision,
+      add_second_user,  add_second_user,     add_fan,       add_narrow_tree, add_any,
+      add_any};
   phrases[random_below(v->random, COUNT_OF(phrases))](v);
 }
 

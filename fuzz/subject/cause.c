@@ -46,6 +46,19 @@ static Function *without_undef(const Function *f) {
   return repaired;
 }
 
+static Function *with_frozen_branches(const Function *f) {
+  Function *repaired = function_clone(f);
+  VEC_EACH (block, &f->blocks) {
+    Value branch = ir_terminator(f, *block);
+    if (ir_op(f, branch) != OP_BRANCH)
+      continue;
+    Value frozen = ir_create(repaired, operation(OP_FREEZE, type_int(1)), (Value[]){ir_operand(f, branch, 0)}, 1);
+    ir_link_after(repaired, frozen, ir_previous(f, branch));
+    ir_set_operand(repaired, ir_slot(f, branch, 0), frozen);
+  }
+  return repaired;
+}
+
 static char *cause_by_repair(const Function *source, const Function *target) {
   Checker *checker = checker_new(
       (CheckOptions){.budget = REPAIR_BUDGET, .iterations = 2, .terse = true, .hasty = true, .runs_only = true});
@@ -62,12 +75,14 @@ static char *cause_by_repair(const Function *source, const Function *target) {
                               op == OP_ADD || op == OP_SUB ? "add or sub" : opcode_table[op].spelling);
     }
   }
+  if (!cause && target->blocks.count > source->blocks.count && is_cured(checker, source, with_frozen_branches(target)))
+    cause = copy_string("a new branch on poison");
   checker_free(checker);
   return cause;
 }
 
 typedef struct {
-  unsigned vector_operations, vector_divisions, narrow_indices, wide_strides, from_integers, geps, extensions,
+  unsigned vector_operations, vector_divisions, narrow_indices, wide_strides, index_bits, from_integers, geps,
       widest_comparison;
   uint64_t arithmetic_bits;
 } Profile;
@@ -82,7 +97,6 @@ static Profile profile_of(const Function *f) {
     p.vector_operations += is_binary && ir_type(f, v).lanes;
     p.vector_divisions += opcode_is_division(op) && ir_type(f, v).lanes;
     p.from_integers += op == OP_INTTOPTR;
-    p.extensions += opcode_is_ext(op);
     if (is_binary)
       p.arithmetic_bits += ir_bits(f, v);
     if (op == OP_ICMP || op == OP_SWITCH)
@@ -91,6 +105,7 @@ static Profile profile_of(const Function *f) {
     for (uint32_t i = 1; op == OP_GEP && i < ir_operand_count(f, v); i++) {
       p.narrow_indices +=
           !ir_is_constant(f, ir_operand(f, v, i)) && ir_bits(f, ir_operand(f, v, i)) < f->module->pointer_bits;
+      p.index_bits += ir_bits(f, ir_operand(f, v, i));
       p.wide_strides += gep_steps(ir_pool(f), ir_operation(f, v))[i - 1].bytes > INT32_MAX;
     }
   }
@@ -108,7 +123,7 @@ static const char *kind_of_change(const Function *source, const Function *target
     return a.wide_strides     ? "an address with a wide stride"
            : a.narrow_indices ? "an address with a narrow index"
                               : "a rebuilt address";
-  if (a.geps && a.narrow_indices && b.arithmetic_bits + b.extensions > a.arithmetic_bits + a.extensions)
+  if (b.index_bits > a.index_bits)
     return "a widened index";
   if (b.widest_comparison > a.widest_comparison)
     return "a widened comparison";
