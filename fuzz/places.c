@@ -2,7 +2,7 @@
 
 #include "engine/support/file.h"
 
-char *own_program(void) {
+static char *own_program(void) {
   char *path = realpath("/proc/self/exe", NULL);
   return path ? path : copy_string("widen");
 }

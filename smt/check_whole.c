@@ -4,12 +4,8 @@
 #include "smt/encode/function.h"
 #include "smt/promises.h"
 
-enum { MAX_SUSPECT_NODES = 300, SUSPECT_ITERATIONS = 2, SUSPECT_DRAWS = 2 };
 enum { CHOICE_BUDGET_SHARE = 4, ABSTRACT_BUDGET_SHARE = 20, DEFINED_RUNS = 300, REPLAY_STEPS = 10000 };
 
-static const char *unsupported_in(const Refinement *r) {
-  return r->sides[SOURCE].unsupported ? r->sides[SOURCE].unsupported : r->sides[TARGET].unsupported;
-}
 static bool source_chooses(const Refinement *r) { return term_node(r->encoder.terms, r->violation)->has_source_choice; }
 
 static Query whole_query(const Checker *checker, bool all_source_choices) {
@@ -55,7 +51,7 @@ static bool replay_model(Checker *checker, const Refinement *r) {
 static Outcome refute(Checker *checker, const World *world, unsigned iterations) {
   Refinement r;
   encode_refinement(&r, &checker->ladder.terms, world, TO_REFUTE, iterations);
-  SolverAnswer answer = unsupported_in(&r) ? SOLVER_UNKNOWN : find_violation(checker, &r, TO_REFUTE);
+  SolverAnswer answer = refinement_unsupported(&r) ? SOLVER_UNKNOWN : find_violation(checker, &r, TO_REFUTE);
   scenario_begin(&checker->replay.scenario, world, (Oracle){0});
   bool replayed = answer == SOLVER_SAT && replay_model(checker, &r);
   // The solver has excluded the source's other choices only as far as the encoding is exact.
@@ -69,69 +65,6 @@ static Outcome refute(Checker *checker, const World *world, unsigned iterations)
     return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the solver's budget ran out");
   return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the only counterexample found rests on %s",
                     doubt ? doubt : "something that is not modelled");
-}
-
-static Term fixed_symbol(Terms *terms, TermNode node, Replay *replay, Random *random) {
-  Question question = {.kind = symbol_kind(&node), .index = symbol_index(&node), .bits = node.bits};
-  for (unsigned i = 0; i < 3 && node.operands[i]; i++) {
-    if (!term_is_constant(terms, node.operands[i]))
-      return term_make(terms, node);
-    question.arguments[i] = term_value(terms, node.operands[i]);
-    question.argument_bits[i] = (uint8_t)term_bits(terms, node.operands[i]);
-  }
-  switch (question.kind) {
-  case ASK_OWNER:
-  case ASK_HOLDER:
-    return term_constant(terms, node.bits,
-                         scenario_object_at(&replay->scenario, question.arguments[question.kind == ASK_HOLDER]));
-  case ASK_TARGET_CHOICE: {
-    Bits high = random_next(random);
-    vec_push(&replay->favourites, (high << 64 | random_next(random)) & bits_mask(node.bits));
-    return term_constant(terms, node.bits, vec_last(&replay->favourites));
-  }
-  default:
-    return question.kind < ASK_OWNER ? term_constant(terms, node.bits, scenario_answer(&replay->scenario, &question))
-                                     : term_make(terms, node);
-  }
-}
-
-// Leaves only the source's choices open. The target's are drawn at random, and become the replay's favourites.
-static Term with_inputs_fixed(Terms *terms, Term formula, Replay *replay, Random *random) {
-  IdList order = {0};
-  Map fixed = {0};
-  replay->favourites.count = 0;
-  terms_under(terms, formula, &order);
-  VEC_EACH (t, &order) {
-    TermNode node = *term_node(terms, *t);
-    for (unsigned i = 0; i < 3 && node.operands[i]; i++)
-      node.operands[i] = map_get(&fixed, node.operands[i]);
-    map_put(&fixed, *t, node.op == T_SYMBOL ? fixed_symbol(terms, node, replay, random) : term_make(terms, node));
-  }
-  formula = map_get(&fixed, formula);
-  map_free(&fixed);
-  vec_free(&order);
-  return formula;
-}
-
-bool check_suspects(Checker *checker, const World *world) {
-  Replay *replay = &checker->replay;
-  if (world->functions[SOURCE]->nodes.count > MAX_SUSPECT_NODES)
-    return false;
-  Refinement r;
-  Terms *terms = &checker->ladder.terms;
-  Rung highest = checker->ladder.highest;
-  encode_refinement(&r, terms, world, TO_REFUTE, SUSPECT_ITERATIONS);
-  bool excluded = false;
-  Random random = {1};
-  uint32_t tries = unsupported_in(&r) || r.sides[SOURCE].unfaithful ? 0 : SUSPECT_DRAWS * replay->suspect_count;
-  for (uint32_t i = 0; i < tries && !excluded; i++) {
-    scenario_assign(&replay->scenario, &replay->suspects[i % replay->suspect_count], world);
-    Term violation = with_inputs_fixed(terms, term_and(terms, r.given, r.violation), replay, &random);
-    excluded = ladder_prove(&checker->ladder, TERM_TRUE, violation, EFFORT_BRIEF);
-  }
-  refinement_free(&r);
-  checker->ladder.highest = highest;
-  return excluded && replay_confirm(replay);
 }
 
 static bool always_finishes(Checker *checker, const Refinement *r) {
@@ -157,7 +90,7 @@ static const char *obstacle_to_proof(const World *world, const Refinement *r) {
 static Outcome check_unrolled(Checker *checker, const World *world, unsigned iterations) {
   Refinement r;
   encode_refinement(&r, &checker->ladder.terms, world, TO_PROVE, iterations);
-  const char *unsupported = unsupported_in(&r), *obstacle = obstacle_to_proof(world, &r);
+  const char *unsupported = refinement_unsupported(&r), *obstacle = obstacle_to_proof(world, &r);
   SolverAnswer answer = unsupported ? SOLVER_UNKNOWN : find_violation(checker, &r, TO_PROVE);
   bool finishes = answer == SOLVER_UNSAT && always_finishes(checker, &r);
   refinement_free(&r);
@@ -229,7 +162,7 @@ bool check_print_smt(Checker *checker, Buffer *out, const Function *source, cons
   if (encoded) {
     world_match_locals(&world);
     encode_refinement(&r, &checker->ladder.terms, &world, TO_PROVE, checker->options.iterations);
-    encoded = !unsupported_in(&r) || fail(error, "%s", unsupported_in(&r));
+    encoded = !refinement_unsupported(&r) || fail(error, "%s", refinement_unsupported(&r));
   }
   if (encoded) {
     const char *obstacle = obstacle_to_proof(&world, &r);

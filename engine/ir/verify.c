@@ -90,7 +90,7 @@ static bool other_well_typed(const Function *f, Value v) {
   }
 }
 
-bool ir_well_typed(const Function *f, Value v) {
+static bool ir_well_typed(const Function *f, Value v) {
   const Operation *is = ir_operation(f, v);
   const OpcodeInfo *info = &opcode_table[is->op];
   if (info->operand_count != VARIADIC && ir_operand_count(f, v) != (uint32_t)info->operand_count)

@@ -38,16 +38,6 @@ void id_list_add_once(IdList *list, uint32_t id) {
     vec_push(list, id);
 }
 
-static int compare_ids(const void *left, const void *right) {
-  uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-  return (a > b) - (a < b);
-}
-
-void id_list_sort(IdList *list) {
-  if (list->count > 1)
-    qsort(list->items, list->count, sizeof *list->items, compare_ids);
-}
-
 static int compare_strings(const void *left, const void *right) {
   return strcmp(*(char *const *)left, *(char *const *)right);
 }

@@ -76,6 +76,5 @@ typedef VEC(char *) StringList; // owns its strings
 
 bool id_list_contains(const IdList *list, uint32_t id);
 void id_list_add_once(IdList *list, uint32_t id);
-void id_list_sort(IdList *list);
 void string_list_sort(StringList *list);
 void string_list_free(StringList *list);

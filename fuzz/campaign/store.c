@@ -155,7 +155,7 @@ void json_set_counts(json_t *object, const Counts *counts) {
   json_object_set_new(object, "coverage", by_target);
 }
 
-Counts json_get_counts(const json_t *object) {
+static Counts json_get_counts(const json_t *object) {
   Counts counts = {
       .tally = {.commits = json_get_count(object, "commits"), .rollbacks = json_get_count(object, "rollbacks")}};
   for (size_t i = 0; i < COUNT_OF(count_fields); i++)

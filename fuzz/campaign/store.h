@@ -25,7 +25,6 @@ bool copy_new_inputs(const char *from, const char *to, Map *known, uint64_t *cop
 void note_inputs(const char *folder, Map *known);
 
 void json_set_counts(json_t *object, const Counts *counts);
-Counts json_get_counts(const json_t *object);
 Counts store_totals(const Store *store, double *seconds);
 
 typedef struct {

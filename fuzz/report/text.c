@@ -8,7 +8,7 @@ void print_verdict(Buffer *out, const Outcome *outcome) {
     buffer_printf(out, " (%s)", reason_name(outcome->reason));
 }
 
-void print_transaction(Buffer *out, const TxnEvent *event) {
+static void print_transaction(Buffer *out, const TxnEvent *event) {
   buffer_add(out, event->kind == EVENT_COMMIT ? "commit" : "rollback");
   if (event->decision >= MARK_RULE_COUNT && event->decision != MARK_NONE)
     buffer_printf(out, " at %s", mark_name(event->decision));

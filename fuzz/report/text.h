@@ -5,8 +5,7 @@
 
 // The lines that differ, marked - and +, with a little context.
 void print_function_diff(Buffer *out, const Function *before, const Function *after, const char *indent);
-void print_verdict(Buffer *out, const Outcome *outcome);    // "refuted (poison)"
-void print_transaction(Buffer *out, const TxnEvent *event); // "commit at L4 of E5, MOVE"
+void print_verdict(Buffer *out, const Outcome *outcome);                                         // "refuted (poison)"
 void print_event(Buffer *out, const Function *f, const TxnEvent *event, const Outcome *outcome); // one line of a trace
 // What follows the verdict: the transaction, the explanation, the diff and the counterexample.
 void print_finding(Buffer *out, const Finding *finding, const char *indent);

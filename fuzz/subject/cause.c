@@ -1,4 +1,4 @@
-// Naming the cause of a failure. For wrong code, the target is repaired in one respect at a time; the first repair that
+// Naming the cause of a failure. For wrong code, the target is repaired in one respect after another; the repair that
 // removes the failure is the cause. Where none does, it is what kind of thing changed.
 #include "fuzz/subject/subject.h"
 
@@ -14,69 +14,67 @@ static const struct {
                   {FLAG_INBOUNDS | FLAG_NUSW, "inbounds"},
                   {FLAGS_WRAP, "a no-wrap flag"}};
 
-static bool is_cured(Checker *checker, const Function *source, Function *repaired) {
+static bool is_cured(Checker *checker, const Function *source, const Function *repaired) {
   Outcome outcome = check_pair(checker, source, repaired);
   bool cured = checker->options.runs_only ? outcome.verdict != VERDICT_REFUTED : outcome.verdict <= VERDICT_BOUNDED;
   outcome_free(&outcome);
-  function_free(repaired);
   return cured;
 }
 
-static Function *without_flags(const Function *f, Opcode op, unsigned flags) {
-  Function *repaired = NULL;
-  for (Value v = 1; v < f->nodes.count; v++) {
+// Each repair returns whether it changed anything.
+static bool drop_flags(Function *f, Opcode op, unsigned flags) {
+  bool changed = false;
+  for (Value v = 1; (opcode_table[op].allowed_flags & flags) && v < f->nodes.count; v++) {
     if (!ir_is_placed(f, v) || ir_op(f, v) != op || !(ir_flags(f, v) & flags))
       continue;
-    if (!repaired)
-      repaired = function_clone(f);
-    ir_edit(repaired, v)->is.flags &= (uint16_t)~flags;
+    ir_edit(f, v)->is.flags &= (uint16_t)~flags;
+    changed = true;
   }
-  return repaired;
+  return changed;
 }
 
-static Function *without_undef(const Function *f) {
-  Function *repaired = NULL;
+static bool replace_undef(Function *f) {
+  bool changed = false;
   for (Value v = 1; v < f->nodes.count; v++) {
     if (ir_op(f, v) != OP_UNDEF || !type_is_scalar_int(ir_type(f, v)) || !ir_use_count(f, v))
       continue;
-    if (!repaired)
-      repaired = function_clone(f);
-    ir_replace_uses(repaired, v, ir_int(repaired, ir_type(f, v), 0));
+    ir_replace_uses(f, v, ir_int(f, ir_type(f, v), 0));
+    changed = true;
   }
-  return repaired;
+  return changed;
 }
 
-static Function *with_frozen_branches(const Function *f) {
-  Function *repaired = function_clone(f);
+static bool freeze_branches(Function *f) {
+  bool changed = false;
   VEC_EACH (block, &f->blocks) {
     Value branch = ir_terminator(f, *block);
     if (ir_op(f, branch) != OP_BRANCH)
       continue;
-    Value frozen = ir_create(repaired, operation(OP_FREEZE, type_int(1)), (Value[]){ir_operand(f, branch, 0)}, 1);
-    ir_link_after(repaired, frozen, ir_previous(f, branch));
-    ir_set_operand(repaired, ir_slot(f, branch, 0), frozen);
+    Value frozen = ir_create(f, operation(OP_FREEZE, type_int(1)), (Value[]){ir_operand(f, branch, 0)}, 1);
+    ir_link_after(f, frozen, ir_previous(f, branch));
+    ir_set_operand(f, ir_slot(f, branch, 0), frozen);
+    changed = true;
   }
-  return repaired;
+  return changed;
 }
 
+// Repairs add up, so that a function with two common faults is not taken for a third.
 static char *cause_by_repair(const Function *source, const Function *target) {
   Checker *checker = checker_new(
       (CheckOptions){.budget = REPAIR_BUDGET, .iterations = 2, .terse = true, .hasty = true, .runs_only = true});
   // Where running shows the failure, running is enough to show that it has gone.
-  checker->options.runs_only = !is_cured(checker, source, function_clone(target));
-  Function *repaired = without_undef(target);
-  char *cause = repaired && is_cured(checker, source, repaired) ? copy_string("an undef operand") : NULL;
-  for (size_t i = 0; !cause && i < COUNT_OF(flag_names); i++) {
-    for (Opcode op = OP_ADD; !cause && op < OPCODE_COUNT; op++) {
-      repaired =
-          opcode_table[op].allowed_flags & flag_names[i].flags ? without_flags(target, op, flag_names[i].flags) : NULL;
-      if (repaired && is_cured(checker, source, repaired))
+  checker->options.runs_only = !is_cured(checker, source, target);
+  Function *repaired = function_clone(target);
+  char *cause = replace_undef(repaired) && is_cured(checker, source, repaired) ? copy_string("an undef operand") : NULL;
+  for (size_t i = 0; !cause && i < COUNT_OF(flag_names); i++)
+    for (Opcode op = OP_ADD; !cause && op < OPCODE_COUNT; op++)
+      if (drop_flags(repaired, op, flag_names[i].flags) && is_cured(checker, source, repaired))
         cause = format_string("%s on %s", flag_names[i].name,
                               op == OP_ADD || op == OP_SUB ? "add or sub" : opcode_table[op].spelling);
-    }
-  }
-  if (!cause && target->blocks.count > source->blocks.count && is_cured(checker, source, with_frozen_branches(target)))
+  if (!cause && target->blocks.count > source->blocks.count && freeze_branches(repaired) &&
+      is_cured(checker, source, repaired))
     cause = copy_string("a new branch on poison");
+  function_free(repaired);
   checker_free(checker);
   return cause;
 }

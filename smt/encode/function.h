@@ -76,4 +76,7 @@ typedef struct {
 
 void encode_refinement(Refinement *r, Terms *terms, const World *world, Purpose purpose, unsigned iterations);
 Term refinement_with_mirrored_choices(Refinement *r); // the violation, when the source chooses as the target does
+static inline const char *refinement_unsupported(const Refinement *r) {
+  return r->sides[SOURCE].unsupported ? r->sides[SOURCE].unsupported : r->sides[TARGET].unsupported;
+}
 void refinement_free(Refinement *r);

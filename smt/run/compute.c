@@ -39,7 +39,7 @@ static bool step_breaks_flags(unsigned flags, Bits address, Bits offset, Bits to
   return ((flags & FLAG_NUSW) && signed_wrap) || ((flags & FLAG_NUW) && address + offset > bits_mask(bits));
 }
 
-Lane compute_gep(Run *run, const Operation *is, const Datum *operands, uint32_t count) {
+static Lane compute_gep(Run *run, const Operation *is, const Datum *operands, uint32_t count) {
   unsigned bits = is->type.bits;
   bool nusw = is->flags & FLAG_NUSW, nuw = is->flags & FLAG_NUW;
   Lane pointer = datum_lane(run, operands[0], 0);

@@ -120,7 +120,6 @@ Lane datum_bits(const Run *run, Datum datum, unsigned low, unsigned count);
 Datum compute_operation(Run *run, const Operation *is, const Datum *operands, uint32_t count);
 Lane compute_lane(Run *run, const Operation *is, const Lane *operands, unsigned operand_bits);
 bool compute_overflow(Opcode op, Bits a, Bits b, unsigned bits, Bits *result);
-Lane compute_gep(Run *run, const Operation *is, const Datum *operands, uint32_t count);
 Lane pointer_from_address(const Run *run, Bits address);
 
 ObjectUse *run_object(Run *run, uint32_t object); // valid until the next call
