@@ -13,10 +13,11 @@ enum {
 };
 
 static uint64_t type_weight(Type type) {
-  return (uint64_t)type.lanes * 8 +
-         (type.kind == TYPE_INT
-              ? (type.bits + 7U) / 8 * 2 + (type.bits != 1 && (type.bits < 8 || !bits_power_of_two(type.bits))) * 5
-              : 0);
+  uint64_t weight = (uint64_t)type.lanes * 8;
+  if (type.kind != TYPE_INT)
+    return weight;
+  bool is_odd = type.bits != 1 && (type.bits < 8 || !bits_power_of_two(type.bits));
+  return weight + ((uint64_t)type.bits + 7) / 8 * 2 + (is_odd ? 5 : 0);
 }
 
 static uint64_t constant_weight(const Function *f, Value v) {

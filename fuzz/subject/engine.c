@@ -13,7 +13,9 @@ Result judge_engine(Subject *subject, const Function *f) {
     options.target = target_for_module(f->module, &subject->error);
   Function *promoted = function_clone(f);
   uint64_t commits = subject->watch.tally.commits;
-  Result result = {.finding = subject->options.exercise ? exercise(subject, promoted) : (Finding){0}};
+  Result result = {0};
+  if (subject->options.exercise)
+    result.finding = exercise(subject, promoted);
   if (result.finding.outcome.verdict == VERDICT_PROVED)
     result.finding = watch_promote(&subject->watch, promoted, &options, subject->counts);
   result.changed = subject->watch.tally.commits != commits;

@@ -39,7 +39,7 @@ static void choose_expanded(Refiner *r, const Goal *goal, unsigned slack) {
     }
     map_add(&w->expanded, next.expr);
     for (uint32_t i = 0; i < node->count; i++)
-      reach(w, expr_operand(x, next.expr, i), next.sides, next.slack - (is_shared && next.slack));
+      reach(w, expr_operand(x, next.expr, i), next.sides, is_shared && next.slack ? next.slack - 1 : next.slack);
   }
 }
 
