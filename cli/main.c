@@ -7,7 +7,7 @@
 static ExitStatus dispatch(Options *options) {
   Buffer out = {0};
   if (options->version)
-    buffer_printf(&out, "widen %s (LLVM %u, %s)\n", WIDEN_VERSION, llvm_major_version(), solver_version());
+    buffer_printf(&out, "widen %s (LLVM %u, Z3 %s)\n", WIDEN_VERSION, llvm_major_version(), solver_version());
   else if (options->help)
     print_usage(&out, options->command);
   else if (options->command == COMMAND_COUNT)

@@ -15,6 +15,11 @@ file(REAL_PATH ${WIDEN_LLVM_LIBRARY} WIDEN_LLVM_LIBRARY)
 
 find_path(WIDEN_Z3_INCLUDE z3.h PATH_SUFFIXES z3 REQUIRED)
 find_library(WIDEN_Z3_LIBRARY z3 REQUIRED)
+# A Z3 may bring a newer C++ library than the system's. So Z3 is linked before LLVM, and libFuzzer gets that library too.
+get_filename_component(z3_folder ${WIDEN_Z3_LIBRARY} DIRECTORY)
+if(EXISTS ${z3_folder}/libstdc++.so)
+  link_directories(${z3_folder})
+endif()
 find_path(WIDEN_XXHASH_INCLUDE xxhash.h REQUIRED)
 if(WIDEN_PROGRAMS)
   find_library(WIDEN_JANSSON_LIBRARY jansson REQUIRED)

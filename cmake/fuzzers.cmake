@@ -52,7 +52,7 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-
 widen_part(widen_tools_sanitized STATIC ${tool_sources} ${core_sources})
 target_compile_definitions(widen_tools_sanitized PRIVATE WIDEN_SANITIZED)
 target_compile_options(widen_tools_sanitized PRIVATE ${sanitizers})
-target_link_libraries(widen_tools_sanitized PUBLIC ${WIDEN_LLVM_LIBRARY} ${WIDEN_Z3_LIBRARY} ${WIDEN_JANSSON_LIBRARY})
+target_link_libraries(widen_tools_sanitized PUBLIC ${WIDEN_Z3_LIBRARY} ${WIDEN_LLVM_LIBRARY} ${WIDEN_JANSSON_LIBRARY})
 widen_fuzz_targets(fuzz widen_tools_sanitized COVERAGE ${libfuzzer_coverage} COMPILE ${sanitizers} LINK -fsanitize=fuzzer)
 widen_fuzz_targets(fast widen_tools COVERAGE ${libfuzzer_coverage} LINK -fsanitize=fuzzer)
 
