@@ -92,8 +92,17 @@ static bool refuted_by_running(Checker *checker, World *world, unsigned work) {
 
 static bool refuted_as_before(Checker *checker, World *world) {
   world_match_locals(world);
-  scenario_assign(&checker->replay.scenario, &checker->last_counterexample, world);
-  return checker->last_counterexample.answers.count && replay_differs(&checker->replay);
+  Replay *replay = &checker->replay;
+  scenario_assign(&replay->scenario, &checker->last_counterexample, world);
+  if (!checker->last_counterexample.answers.count)
+    return false;
+  if (replay_differs(replay))
+    return true;
+  if (!replay->difference.by_choice || replay->difference.doubt)
+    return false;
+  replay->suspect_count = 1;
+  scenario_assign(replay->suspects, &replay->scenario, world);
+  return check_suspects(checker, world);
 }
 
 static void explain_stuck(Outcome *outcome, const Function *target, Value stuck) {

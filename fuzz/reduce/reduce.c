@@ -36,7 +36,8 @@ void specimen_print(Buffer *out, const Specimen *specimen) {
 static Specimen specimen_copy(const Specimen *specimen) {
   return (Specimen){function_clone(specimen->function), specimen->partner ? function_clone(specimen->partner) : NULL};
 }
-static uint64_t specimen_weight(const Specimen *specimen) {
+
+uint64_t specimen_weight(const Specimen *specimen) {
   return function_weight(specimen->function) + (specimen->partner ? function_weight(specimen->partner) : 0);
 }
 
@@ -80,11 +81,12 @@ static void batch_free(Batch *batch) {
 }
 
 // A program may refuse a candidate that our verifier lets through. That spoils only the candidate.
-static void test_range(Reducer *reducer, const Specimen *specimens, uint32_t count, Failure *failures) {
-  if (reducer_test(reducer, specimens, count, &reducer->failure, failures) || count == 1)
+static void test_range(Reducer *reducer, const Specimen *specimens, uint32_t count, Testing testing,
+                       Failure *failures) {
+  if (reducer_test(reducer, specimens, count, testing, failures) || count == 1)
     return;
-  test_range(reducer, specimens, count / 2, failures);
-  test_range(reducer, specimens + count / 2, count - count / 2, failures + count / 2);
+  test_range(reducer, specimens, count / 2, testing, failures);
+  test_range(reducer, specimens + count / 2, count - count / 2, testing, failures + count / 2);
 }
 
 static bool passes(const Search *search, const Batch *batch, uint32_t i) {
@@ -92,10 +94,10 @@ static bool passes(const Search *search, const Batch *batch, uint32_t i) {
 }
 
 // Returns the lightest specimen that still fails, or the count.
-static uint32_t test_batch(const Search *search, Batch *batch) {
+static uint32_t test_batch(const Search *search, Batch *batch, Testing testing) {
   uint32_t count = batch->specimens.count, lightest = count;
   vec_extend(&batch->failures, count);
-  test_range(search->reducer, batch->specimens.items, count, batch->failures.items);
+  test_range(search->reducer, batch->specimens.items, count, testing, batch->failures.items);
   for (uint32_t i = 0; i < count; i++)
     if (passes(search, batch, i) && (lightest == count || specimen_weight(&batch->specimens.items[i]) <
                                                               specimen_weight(&batch->specimens.items[lightest])))
@@ -127,7 +129,7 @@ static void combine(Search *search, const Batch *singles, uint32_t lightest) {
     if (next.function)
       batch_add(&chain, next, singles->edits.items[i]);
   }
-  uint32_t best = chain.specimens.count ? test_batch(search, &chain) : 0;
+  uint32_t best = chain.specimens.count ? test_batch(search, &chain, TEST_FOR_LIGHTEST) : 0;
   if (best < chain.specimens.count)
     adopt(search, &chain, best);
   else
@@ -173,7 +175,7 @@ static bool improve(Search *search) {
       if (candidate.function)
         batch_add(&batch, candidate, edit);
     }
-    uint32_t lightest = test_batch(search, &batch);
+    uint32_t lightest = test_batch(search, &batch, TEST_FOR_ALL_MATCHES);
     improved = lightest < batch.specimens.count && !must_stop(reducer);
     for (uint32_t i = 0; i < batch.specimens.count; i++)
       if (!passes(search, &batch, i))

@@ -45,6 +45,12 @@ bool failures_match(const Reducer *reducer, const Failure *wanted, const Failure
 void specimen_print(Buffer *out, const Specimen *specimen);
 void specimen_free(Specimen *specimen);
 
-// For this folder. With `wanted`, only its like is looked for, in haste.
-bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, const Failure *wanted,
-                  Failure *failures);
+// For this folder.
+typedef enum {
+  TEST_IN_FULL,
+  // These look only for the reducer's failure, in haste, and are exact only about the lightest specimen that has it.
+  TEST_FOR_ALL_MATCHES, // a heavier one is presumed to have the same cause
+  TEST_FOR_LIGHTEST     // a heavier one may be skipped
+} Testing;
+bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, Testing testing, Failure *failures);
+uint64_t specimen_weight(const Specimen *specimen);

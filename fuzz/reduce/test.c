@@ -17,9 +17,11 @@ enum {
 typedef struct {
   Reducer *reducer;
   const Specimen *specimens;
-  const Failure *wanted;
+  uint32_t count;
+  Testing testing;
   Product *products, *baseline;
   Failure *failures;
+  uint64_t lightest_match; // each worker has its own
 } Trial;
 
 static Result run_script(Subject *subject, const Specimen *specimen) {
@@ -37,25 +39,38 @@ static Result run_script(Subject *subject, const Specimen *specimen) {
   return (Result){.finding.outcome.verdict = is_interesting ? VERDICT_FAILED : VERDICT_PROVED};
 }
 
-static Result run_one(const Trial *trial, uint32_t job) {
+static Result run_one(const Trial *trial, uint32_t index) {
   Reducer *reducer = trial->reducer;
   Subject *subject = reducer->subject;
-  const Specimen *specimen = &trial->specimens[job];
+  const Specimen *specimen = &trial->specimens[index];
   if (reducer->harness)
     return harness_check(reducer->harness->settings.kind)(reducer->harness, specimen->function);
   if (subject->options.kind == SUBJECT_SCRIPT)
     return run_script(subject, specimen);
   if (specimen->partner)
     return (Result){.finding = {.outcome = check_pair(subject->checker, specimen->function, specimen->partner)}};
-  return subject_judge(subject, specimen->function, &trial->products[job],
-                       subject->baseline ? &trial->baseline[job] : NULL);
+  return subject_judge(subject, specimen->function, &trial->products[index],
+                       subject->baseline ? &trial->baseline[index] : NULL);
+}
+
+// Where only the lightest matters, the specimens come heaviest first.
+static uint32_t specimen_of(const Trial *trial, uint32_t job) {
+  return trial->testing == TEST_FOR_LIGHTEST ? trial->count - 1 - job : job;
+}
+
+static char *name_cause(const Trial *trial, const Specimen *specimen, const Result *result) {
+  if (result->finding.outcome.verdict == VERDICT_REFUTED && specimen_weight(specimen) > trial->lightest_match)
+    return copy_string(trial->reducer->failure.cause);
+  return specimen->partner && result->finding.outcome.verdict == VERDICT_REFUTED
+             ? pair_cause(specimen->function, specimen->partner)
+             : result_cause(trial->reducer->subject, result);
 }
 
 // The reply is the Failure, then its cause.
 static void judge(void *state, uint32_t job, Buffer *reply) {
-  const Trial *trial = state;
-  const Specimen *specimen = &trial->specimens[job];
-  const Failure *wanted = trial->wanted;
+  Trial *trial = state;
+  const Specimen *specimen = &trial->specimens[specimen_of(trial, job)];
+  const Failure *wanted = trial->testing == TEST_IN_FULL ? NULL : &trial->reducer->failure;
   Checker *checker = trial->reducer->subject->checker;
   checker->options.terse = !specimen->partner;
   if (wanted && !trial->reducer->harness) {
@@ -64,7 +79,9 @@ static void judge(void *state, uint32_t job, Buffer *reply) {
     checker->options.iterations = MIN(checker->options.iterations, HASTY_ITERATIONS);
     checker->ladder.budget = checker->options.budget = MIN(checker->options.budget, HASTY_BUDGET);
   }
-  Result result = run_one(trial, job);
+  bool is_outdone = trial->testing == TEST_FOR_LIGHTEST && specimen_weight(specimen) > trial->lightest_match;
+  Result result =
+      is_outdone ? (Result){.finding.outcome.verdict = VERDICT_UNKNOWN} : run_one(trial, specimen_of(trial, job));
   const Outcome *outcome = &result.finding.outcome;
   Failure failure = {result.in_baseline ? VERDICT_PROVED : outcome->verdict,
                      outcome->reason,
@@ -74,20 +91,20 @@ static void judge(void *state, uint32_t job, Buffer *reply) {
                      outcome->rung <= RUNG_CONCRETE};
   bool needs_cause = verdict_is_failure(failure.verdict) &&
                      (!wanted || (wanted->verdict == failure.verdict && wanted->reason == failure.reason));
-  char *cause = !needs_cause ? copy_string("")
-                : specimen->partner && failure.verdict == VERDICT_REFUTED
-                    ? pair_cause(specimen->function, specimen->partner)
-                    : result_cause(trial->reducer->subject, &result);
+  failure.cause = needs_cause ? name_cause(trial, specimen, &result) : copy_string("");
+  if (wanted && failures_match(trial->reducer, wanted, &failure))
+    trial->lightest_match = MIN(trial->lightest_match, specimen_weight(specimen));
   buffer_append(reply, &failure, sizeof failure);
-  buffer_add(reply, cause);
-  free(cause);
+  buffer_add(reply, failure.cause);
+  free(failure.cause);
   result_free(&result);
 }
 
 static void collect(void *state, uint32_t job, bool crashed, const Buffer *reply) {
   const Trial *trial = state;
-  Failure *failure = &trial->failures[job];
-  bool blames_engine = trial->reducer->subject->options.kind == SUBJECT_ENGINE && !trial->specimens[job].partner;
+  uint32_t index = specimen_of(trial, job);
+  Failure *failure = &trial->failures[index];
+  bool blames_engine = trial->reducer->subject->options.kind == SUBJECT_ENGINE && !trial->specimens[index].partner;
   if (crashed) {
     Result result = {.finding.outcome = {.verdict = VERDICT_FAILED, .reason = REASON_CRASH},
                      .signature = breakdown_signature(REASON_CRASH, buffer_string(reply))};
@@ -116,9 +133,8 @@ static bool transform(Reducer *reducer, Function *const *functions, uint32_t cou
   return ran;
 }
 
-bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, const Failure *wanted,
-                  Failure *failures) {
-  Trial trial = {reducer, specimens, wanted, NEW(Product, 2 * (size_t)count), NULL, failures};
+bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, Testing testing, Failure *failures) {
+  Trial trial = {reducer, specimens, count, testing, NEW(Product, 2 * (size_t)count), NULL, failures, UINT64_MAX};
   trial.baseline = trial.products + count;
   Function **functions = NEW(Function *, count);
   for (uint32_t i = 0; i < count; i++)
@@ -138,14 +154,14 @@ bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, c
 }
 
 bool reducer_probe(Reducer *reducer, const Specimen *specimen, Failure *failure) {
-  return reducer_test(reducer, specimen, 1, NULL, failure);
+  return reducer_test(reducer, specimen, 1, TEST_IN_FULL, failure);
 }
 
 bool reducer_probe_all(Reducer *reducer, Function *const *functions, uint32_t count, Failure *failures) {
   Specimen *specimens = NEW(Specimen, count);
   for (uint32_t i = 0; i < count; i++)
     specimens[i].function = functions[i];
-  bool ran = reducer_test(reducer, specimens, count, NULL, failures);
+  bool ran = reducer_test(reducer, specimens, count, TEST_IN_FULL, failures);
   free(specimens);
   return ran;
 }
