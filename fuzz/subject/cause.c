@@ -80,7 +80,7 @@ static char *cause_by_repair(const Function *source, const Function *target) {
 }
 
 typedef struct {
-  unsigned vector_operations, vector_divisions, narrow_indices, wide_strides, index_bits, from_integers, geps,
+  unsigned vector_operations, vector_divisions, narrow_indices, wide_strides, index_bits, uses_from_integers, geps,
       widest_comparison;
   uint64_t arithmetic_bits;
 } Profile;
@@ -94,7 +94,7 @@ static Profile profile_of(const Function *f) {
     bool is_binary = opcode_table[op].form == FORM_BINARY;
     p.vector_operations += is_binary && ir_type(f, v).lanes;
     p.vector_divisions += opcode_is_division(op) && ir_type(f, v).lanes;
-    p.from_integers += op == OP_INTTOPTR;
+    p.uses_from_integers += op == OP_INTTOPTR ? ir_use_count(f, v) : 0;
     if (is_binary)
       p.arithmetic_bits += ir_bits(f, v);
     if (op == OP_ICMP || op == OP_SWITCH)
@@ -115,7 +115,7 @@ static const char *kind_of_change(const Function *source, const Function *target
   if (b.vector_operations > a.vector_operations)
     return b.vector_divisions > a.vector_divisions ? "a division done in every lane"
                                                    : "an operation moved into a vector";
-  if (a.from_integers > b.from_integers)
+  if (a.uses_from_integers > b.uses_from_integers)
     return "an address that loses its inttoptr";
   if (a.geps != b.geps)
     return a.wide_strides     ? "an address with a wide stride"
