@@ -4,6 +4,7 @@
 
 #include "engine/ir/print.h"
 #include "engine/support/file.h"
+#include "fuzz/campaign/niches.h"
 #include "fuzz/campaign/record.h"
 
 #include <stdio.h>
@@ -11,9 +12,8 @@
 enum {
   BATCH = 200,
   MACHINE_BATCH = 100,
-  FRESH_PERCENT = 45,
+  FRESH_PERCENT = 10, // a mutation often starts afresh too
   CROSSING_PERCENT = 10,
-  MAX_CORPUS = 20000,
   PRUNED_ABOVE = 5000,
   MAX_KEPT_DIFFERENCES = 100
 };
@@ -22,10 +22,10 @@ typedef struct {
   Campaign *campaign;
   Board *board;
   Random random;
-  VEC(Buffer) corpus;
+  Niches niches;
   StringList stored; // paths that are still to be replayed
   bool prunes;
-  Map features;
+  Features features; // of the input in hand
 } Loop;
 
 typedef struct {
@@ -35,66 +35,34 @@ typedef struct {
 
 static void draw(Loop *loop, Input *input) {
   Random *random = &loop->random;
-  Buffer contents = {0};
-  Error ignored;
   input->path = loop->stored.count ? vec_pop(&loop->stored) : NULL;
-  if (input->path)
-    file_read(input->path, &contents, &ignored);
-  const Buffer *parent =
-      input->path || !loop->corpus.count ? &contents : &loop->corpus.items[random_below(random, loop->corpus.count)];
-  genome_read(&input->genome, parent->items, parent->count);
-  vec_free(&contents);
-  if (input->path)
-    return;
-  if (!loop->corpus.count || random_percent(random, FRESH_PERCENT)) {
+  if (input->path) {
+    Buffer contents = {0};
+    file_read(input->path, &contents, &(Error){0});
+    genome_read(&input->genome, contents.items, contents.count);
+    vec_free(&contents);
+  } else if (!loop->niches.all.count || random_percent(random, FRESH_PERCENT)) {
     genome_invent(&input->genome, random);
   } else if (random_percent(random, CROSSING_PERCENT)) {
     Genome mate;
-    parent = &loop->corpus.items[random_below(random, loop->corpus.count)];
-    genome_read(&mate, parent->items, parent->count);
+    niches_draw(&loop->niches, random, &input->genome);
+    niches_draw(&loop->niches, random, &mate);
     genome_cross(&input->genome, &mate, random);
   } else {
+    niches_draw(&loop->niches, random, &input->genome);
     genome_mutate(&input->genome, random);
   }
 }
 
-static void settle(Loop *loop, Input *input, bool is_novel) {
-  if (is_novel && loop->corpus.count < MAX_CORPUS) {
-    Buffer bytes = {0};
-    uint8_t written[MAX_GENOME_BYTES];
-    buffer_append(&bytes, written, genome_write(&input->genome, written, sizeof written));
-    vec_push(&loop->corpus, bytes);
-    if (!input->path)
-      board_keep(loop->board, "corpus", "", bytes.items, bytes.count);
-  } else if (input->path && loop->prunes) {
+static void settle(Loop *loop, Input *input) {
+  bool is_novel = niches_offer(&loop->niches, &loop->features, &input->genome);
+  uint8_t bytes[MAX_GENOME_BYTES];
+  if (is_novel && !input->path)
+    board_keep(loop->board, "corpus", "", bytes, genome_write(&input->genome, bytes, sizeof bytes));
+  else if (!is_novel && input->path && loop->prunes)
     remove(input->path);
-  }
+  loop->features.count = 0;
   free(input->path);
-}
-
-static void add_shapes(Map *shapes, const Function *f) {
-  for (Value v = 1; v < f->nodes.count; v++) {
-    if (!ir_is_placed(f, v))
-      continue;
-    uint32_t shape[4] = {ir_op(f, v), ir_flags(f, v), bits_length(ir_bits(f, v)) + 16U * !!ir_type(f, v).lanes};
-    for (uint32_t i = 0; i < MIN(ir_operand_count(f, v), 2); i++)
-      shape[3] = shape[3] << 8 | ir_op(f, ir_operand(f, v, i));
-    map_add(shapes, hash_bytes(shape, sizeof shape));
-  }
-}
-
-// A feature is the shape of an instruction that one side has and the other lacks.
-static bool has_new_shapes(Loop *loop, const Function *before, const Function *after) {
-  Map shapes[2] = {0};
-  bool is_novel = false;
-  add_shapes(&shapes[0], before);
-  add_shapes(&shapes[1], after);
-  for (unsigned side = 0; side < 2; side++)
-    for (const MapEntry *entry = shapes[side].entries; entry < shapes[side].entries + shapes[side].capacity; entry++)
-      is_novel |= entry->value && !map_get(&shapes[!side], entry->key) && map_add(&loop->features, entry->key + side);
-  map_free(&shapes[0]);
-  map_free(&shapes[1]);
-  return is_novel;
 }
 
 static void keep_function(Loop *loop, const Function *f, const char *subfolder) {
@@ -108,8 +76,7 @@ static void keep_function(Loop *loop, const Function *f, const char *subfolder) 
   vec_free(&text);
 }
 
-// Returns whether the input is worth keeping.
-static bool note_result(Loop *loop, const Function *f, const Result *result) {
+static void note_result(Loop *loop, const Function *f, const Result *result) {
   const Subject *subject = &loop->campaign->subject;
   Counts *counts = &loop->board->counts;
   const Outcome *outcome = &result->finding.outcome;
@@ -135,7 +102,8 @@ static bool note_result(Loop *loop, const Function *f, const Result *result) {
     keep_function(loop, f, NULL);
   }
   // Descendants of an input that fails, or is hard to decide, would mostly repeat it.
-  return outcome->verdict == VERDICT_PROVED && result->changed && has_new_shapes(loop, f, result->finding.after);
+  if (outcome->verdict == VERDICT_PROVED && result->changed)
+    features_of_change(&loop->features, f, result->finding.after);
 }
 
 static const struct Variant {
@@ -224,8 +192,10 @@ static void run_batch(Loop *loop, uint32_t count) {
   if (!ran)
     loop->board->error = subject->error;
   for (uint32_t i = 0; i < count; i++) {
-    if (ran)
-      settle(loop, &inputs[i], note_result(loop, module->functions.items[i], &results[i]));
+    if (ran) {
+      note_result(loop, module->functions.items[i], &results[i]);
+      settle(loop, &inputs[i]);
+    }
     result_free(&results[i]);
   }
   free(inputs);
@@ -240,8 +210,9 @@ static void run_harness(Loop *loop, Harness *harness) {
   draw(loop, &input);
   MarkSet marks = board_run(loop->board, harness, harness_check(harness->settings.kind), bytes,
                             genome_write(&input.genome, bytes, sizeof bytes), NULL);
-  bool is_on_topic = harness->settings.focus == MARK_NONE || (marks & mark_bit(harness->settings.focus));
-  settle(loop, &input, is_on_topic && map_add(&loop->features, marks));
+  if (harness->settings.focus == MARK_NONE || (marks & mark_bit(harness->settings.focus)))
+    vec_push(&loop->features, marks);
+  settle(loop, &input);
 }
 
 void fuzz_builtin(Campaign *campaign, Board *board, uint64_t seed, uint64_t runs) {
@@ -259,5 +230,7 @@ void fuzz_builtin(Campaign *campaign, Board *board, uint64_t seed, uint64_t runs
     else
       run_batch(&loop, (uint32_t)MIN(runs - board->counts.executions, kind == SUBJECT_LLC ? MACHINE_BATCH : BATCH));
   }
+  niches_free(&loop.niches);
+  vec_free(&loop.features);
   subject_close(&campaign->subject);
 }

@@ -146,20 +146,29 @@ static uint32_t named_culprit(const char *errors, Function *const *functions, ui
   return count;
 }
 
-static bool transform_range(Subject *subject, Function *const *functions, uint32_t count, bool whole,
+enum { BISECTION_HASTE = 10 };
+typedef enum { RANGE_WHOLE_MODULE, RANGE_PRINTED, RANGE_OF_A_HANG } RangeKind;
+
+static bool transform_range(Subject *subject, Function *const *functions, uint32_t count, RangeKind kind,
                             Product *products) {
   if (!count)
     return true;
-  ToolRun run = run_batch(subject, functions, count, whole, products);
+  // Bisecting a hang waits less at each step. Only a function on its own is called a hang, after the whole limit.
+  double seconds = subject->options.seconds;
+  if (kind == RANGE_OF_A_HANG && count > 1)
+    subject->options.seconds /= BISECTION_HASTE;
+  ToolRun run = run_batch(subject, functions, count, kind == RANGE_WHOLE_MODULE, products);
+  subject->options.seconds = seconds;
   bool ran = run.end != TOOL_REFUSED;
   if (run.end == TOOL_BROKE_DOWN && count == 1) {
     products[0] = breakdown_product(&run);
   } else if (run.end >= TOOL_BROKE_DOWN) {
     uint32_t culprit = named_culprit(buffer_string(&run.errors), functions, count);
     uint32_t first = culprit < count ? culprit : count / 2, second = first + (culprit < count);
-    ran = transform_range(subject, functions, first, false, products) &&
-          transform_range(subject, functions + first, second - first, false, products + first) &&
-          transform_range(subject, functions + second, count - second, false, products + second);
+    RangeKind part = run.reason == REASON_HANG ? RANGE_OF_A_HANG : RANGE_PRINTED;
+    ran = transform_range(subject, functions, first, part, products) &&
+          transform_range(subject, functions + first, second - first, part, products + first) &&
+          transform_range(subject, functions + second, count - second, part, products + second);
     bool explained = run.end == TOOL_SPOILED;
     for (uint32_t i = 0; i < count; i++)
       explained |= products[i].outcome.verdict == VERDICT_FAILED;
@@ -177,7 +186,7 @@ bool subject_transform(Subject *subject, Function *const *functions, uint32_t co
   drop_outputs(subject);
   memset(products, 0, count * sizeof *products);
   if (subject->options.kind != SUBJECT_ENGINE)
-    return transform_range(subject, functions, count, whole, products);
+    return transform_range(subject, functions, count, whole ? RANGE_WHOLE_MODULE : RANGE_PRINTED, products);
   return !count || subject->options.engine.target || target_for_module(functions[0]->module, &subject->error);
 }
 
