@@ -146,7 +146,7 @@ static uint32_t named_culprit(const char *errors, Function *const *functions, ui
   return count;
 }
 
-enum { BISECTION_HASTE = 10 };
+static const double BISECTION_HASTE = 10;
 typedef enum { RANGE_WHOLE_MODULE, RANGE_PRINTED, RANGE_OF_A_HANG } RangeKind;
 
 static bool transform_range(Subject *subject, Function *const *functions, uint32_t count, RangeKind kind,
