@@ -52,10 +52,10 @@ bool niches_offer(Niches *niches, const Features *features, const Genome *genome
 }
 
 void niches_draw(const Niches *niches, Random *random, Genome *genome) {
-  const Niche *rarest = NULL;
-  for (unsigned i = 0; i < RIVALS; i++) {
+  const Niche *rarest = &niches->all.items[random_below(random, niches->all.count)];
+  for (unsigned i = 1; i < RIVALS; i++) {
     const Niche *rival = &niches->all.items[random_below(random, niches->all.count)];
-    if (!rarest || rival->sightings < rarest->sightings)
+    if (rival->sightings < rarest->sightings)
       rarest = rival;
   }
   genome_read(genome, rarest->genome.items, rarest->genome.count);

@@ -36,7 +36,8 @@ static void add_frame_name(Buffer *out, const char *line, const char *end) {
 static void add_frames(Buffer *out, const char *errors) {
   const char *line = strstr(errors, "PrintStackTrace");
   unsigned kept = 0;
-  for (line = line ? line : ""; *line && kept < KEPT_FRAMES; line += strcspn(line, "\n"), line += *line != 0) {
+  while (line && kept < KEPT_FRAMES && (line = strchr(line, '\n'))) {
+    line++;
     Buffer name = {0};
     add_frame_name(&name, line, line + strcspn(line, "\n"));
     if (name.count && !strstr(name.items, "sys::") && !strstr(name.items, "report_fatal_error"))

@@ -44,6 +44,13 @@ static bool replace_undef(Function *f) {
   return changed;
 }
 
+static unsigned count_branches(const Function *f) {
+  unsigned count = 0;
+  VEC_EACH (block, &f->blocks)
+    count += ir_op(f, ir_terminator(f, *block)) == OP_BRANCH;
+  return count;
+}
+
 static bool freeze_branches(Function *f) {
   bool changed = false;
   VEC_EACH (block, &f->blocks) {
@@ -65,15 +72,18 @@ static char *cause_by_repair(const Function *source, const Function *target) {
   // Where running shows the failure, running is enough to show that it has gone.
   checker->options.runs_only = !is_cured(checker, source, target);
   Function *repaired = function_clone(target);
-  char *cause = replace_undef(repaired) && is_cured(checker, source, repaired) ? copy_string("an undef operand") : NULL;
+  char *cause = NULL;
+  // This goes first, as dropping whichever flag made the poison would cure it too.
+  if (count_branches(target) > count_branches(source) && freeze_branches(repaired) &&
+      is_cured(checker, source, repaired))
+    cause = copy_string("a new branch on poison");
+  if (!cause && replace_undef(repaired) && is_cured(checker, source, repaired))
+    cause = copy_string("an undef operand");
   for (size_t i = 0; !cause && i < COUNT_OF(flag_names); i++)
     for (Opcode op = OP_ADD; !cause && op < OPCODE_COUNT; op++)
       if (drop_flags(repaired, op, flag_names[i].flags) && is_cured(checker, source, repaired))
         cause = format_string("%s on %s", flag_names[i].name,
                               op == OP_ADD || op == OP_SUB ? "add or sub" : opcode_table[op].spelling);
-  if (!cause && target->blocks.count > source->blocks.count && freeze_branches(repaired) &&
-      is_cured(checker, source, repaired))
-    cause = copy_string("a new branch on poison");
   function_free(repaired);
   checker_free(checker);
   return cause;

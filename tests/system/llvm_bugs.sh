@@ -7,10 +7,11 @@ for about in "$root"/corpus/llvm-bugs/*/about.txt; do
   options=(--pass codegenprepare --hang 2)
   grep -q '^Pass: TypePromotion' "$about" && options[1]=typepromotion
   mapfile -t -O "${#options[@]}" options < <(grep '^Command:' "$about" | grep -oE ' -(mtriple|mattr|relocation|stress)[^ ]*' | sed 's/^ /--arg=/')
-  for expected in Right:proved Wrong:refuted 'Crash[es]*:crash' Hang:hang 'Invalid IR:invalid-ir'; do
+  # The crashes come from reading a freed instruction, which the verifier now and then survives.
+  for expected in Right:proved Wrong:refuted 'Crash[es]*:(crash|invalid-ir)' Hang:hang 'Invalid IR:invalid-ir'; do
     for version in $(versions "${expected%:*}"); do
       { "$widen" check --opt "opt-$version" "${options[@]}" "${about%/*}/input.ll" || true; } >result
-      grep -q "@f: .*${expected#*:}" result || { echo "$about on $version is not ${expected#*:}"; cat result; exit 1; }
+      grep -qE "@f: .*${expected#*:}" result || { echo "$about on $version is not ${expected#*:}"; cat result; exit 1; }
       echo "$version" >>checked
     done
   done
