@@ -92,6 +92,11 @@ static void drop_needless_options(Case *c) {
   }
 }
 
+static void return_to_input(Case *c) {
+  specimen_free(&c->reducer.best);
+  c->reducer.best.function = function_clone(c->input);
+}
+
 static void shrink(Case *c) {
   Reducer *reducer = &c->reducer;
   Subject *subject = reducer->subject;
@@ -107,10 +112,8 @@ static void shrink(Case *c) {
   subject->options.seconds = seconds;
   if (reducer->failure.reason != REASON_HANG)
     drop_needless_options(c);
-  if (reducer->failure.reason != REASON_HANG || still_fails(reducer))
-    return;
-  specimen_free(&reducer->best);
-  reducer->best.function = function_clone(c->input);
+  if (reducer->failure.reason == REASON_HANG && !still_fails(reducer))
+    return_to_input(c);
 }
 
 static json_t *try_other_versions(const Case *c) {
@@ -170,6 +173,13 @@ static Filing filing_of(const Case *c, const char *cause) {
 static void file_finding(Case *c, double found_after, Triaged *triaged) {
   Reducer *reducer = &c->reducer;
   Result result = rerun_in_full(c);
+  // Candidates are judged in haste. If the last does not fail in full, the input is the better witness.
+  if (!verdict_is_failure(result.finding.outcome.verdict)) {
+    result_free(&result);
+    return_to_input(c);
+    reducer->is_minimal = false;
+    result = rerun_in_full(c);
+  }
   bool is_fresh =
       verdict_is_failure(result.finding.outcome.verdict) && result.finding.outcome.reason != REASON_CRASH && !c->log;
   char *cause = is_fresh ? result_cause(reducer->subject, &result) : copy_string(reducer->failure.cause);

@@ -1,9 +1,9 @@
-// The interpreter and the encoding, on the same inputs.
+// The interpreter against the encoding on the same inputs, and against itself.
 #include "fuzz/harness/harness.h"
 
 #include "smt/encode/function.h"
 
-enum { SCENARIOS = 12, ITERATIONS = 4, MAX_STEPS = 2000 };
+enum { SCENARIOS = 12, ITERATIONS = 4, MAX_STEPS = 2000, MAX_SELF_COMPARED_INSTRUCTIONS = 12 };
 
 typedef struct {
   Terms *terms;
@@ -104,15 +104,30 @@ static bool function_agrees(Harness *harness, const Function *f, Error *error) {
   return agree;
 }
 
+// Returns what is wrong, or NULL. Runs alone are asked about the pair, since a proof in lockstep would hide their
+// faults.
+static char *find_fault(Harness *harness, const Function *f) {
+  Error error;
+  Outcome outcome;
+  if (!function_agrees(harness, f, &error))
+    return format_string("the interpreter and the encoding disagree %s", error.message);
+  if (function_size(f) > MAX_SELF_COMPARED_INSTRUCTIONS || !check_refutes_by_running(harness->checker, f, f, &outcome))
+    return NULL;
+  char *what = format_string("runs refute a function against itself (%s)", reason_name(outcome.reason));
+  outcome_free(&outcome);
+  return what;
+}
+
 // The engine's result is compared too, since only it has the DAG opcodes.
 Result check_semantics(Harness *harness, const Function *f) {
   Result result = check_engine(harness, f);
-  Error error;
-  if (verdict_is_failure(result.finding.outcome.verdict) ||
-      (function_agrees(harness, f, &error) &&
-       (!result.changed || function_agrees(harness, result.finding.after, &error))))
+  if (verdict_is_failure(result.finding.outcome.verdict))
+    return result;
+  char *what = find_fault(harness, f);
+  if (!what && result.changed)
+    what = find_fault(harness, result.finding.after);
+  if (!what)
     return result;
   result_free(&result);
-  char *what = format_string("the interpreter and the encoding disagree %s", error.message);
   return (Result){.finding.outcome = outcome_of(VERDICT_FAILED, REASON_NONE, "%s", what), .signature = what};
 }

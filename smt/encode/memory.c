@@ -211,6 +211,17 @@ static bool is_plain_undef(const Encoder *e, Symbolic value) {
   return true;
 }
 
+// The bytes of a null pointer are those of the integer 0.
+static Term stored_object(Encoder *e, Symbolic value) {
+  Terms *terms = e->terms;
+  Cell cell = symbolic_cell(e, value, 0);
+  if (value.type.kind != TYPE_PTR)
+    return object_constant(e, OBJECT_INTEGER);
+  Term is_null =
+      term_and(terms, term_with(terms, T_EQ, cell.bits, 0), term_with(terms, T_EQ, cell.object, OBJECT_NONE));
+  return term_ite(terms, is_null, object_constant(e, OBJECT_INTEGER), cell.object);
+}
+
 void memory_store(Behaviour *b, Term guard, Cell pointer, Symbolic value) {
   Encoder *e = b->encoder;
   // Bytes are compared one by one, which would let the source choose each apart from the others.
@@ -223,14 +234,12 @@ void memory_store(Behaviour *b, Term guard, Cell pointer, Symbolic value) {
     if (b->side == SOURCE && symbolic_cell(e, value, i).poison != symbolic_cell(e, value, 0).poison)
       b->inexact = b->unfaithful = "poison in a lane that shares its byte with another";
   unsigned size = type_store_size(value.type), used = type_total_bits(value.type) % 8;
+  Term pointee = stored_object(e, value);
   for (unsigned i = 0; i < size; i++) {
     Cell byte = symbolic_extract(e, value, 8 * i, 8);
     if (used && i == size - 1)
       byte.bits = padding(b, term_resize(e->terms, byte.bits, used, false));
-    bool is_null = byte.object && term_is(e->terms, symbolic_cell(e, value, 0).bits, 0) &&
-                   term_is(e->terms, byte.object, OBJECT_NONE);
-    if (!byte.object || is_null)
-      byte.object = object_constant(e, OBJECT_INTEGER);
+    byte.object = pointee;
     vec_push(&b->writes, (Write){guard, pointer.object, byte_address(e, pointer, i, size), byte, 0});
   }
 }

@@ -28,10 +28,11 @@ static const char *object_doubt(uint32_t source, uint32_t target) {
   return source >= OBJECT_FIRST_LOCAL && target >= OBJECT_FIRST_LOCAL ? "which alloca stands for which" : NULL;
 }
 
+// Two draws tell an undef from a frozen value. The source answers each with a draw of its own.
 static void compare_data(Difference *best, Difference found, Run *source, Run *target, Datum from, Datum to) {
-  Datum draws[2] = {to, datum_draw(target, to)};
+  Datum draws[2] = {to, datum_draw(target, to)}, answers[2] = {from, to.recipe ? datum_draw(source, from) : from};
   for (unsigned i = 0; i < 2 * type_cells(from.type) && !found.reason; i++) {
-    Lane a = datum_lane(source, from, i / 2), b = datum_lane(target, draws[i % 2], i / 2);
+    Lane a = datum_lane(source, answers[i % 2], i / 2), b = datum_lane(target, draws[i % 2], i / 2);
     bool other_object = from.type.kind == TYPE_PTR && a.object != b.object;
     if (a.poison || (!b.poison && a.bits == b.bits && !other_object))
       continue;
@@ -40,7 +41,8 @@ static void compare_data(Difference *best, Difference found, Run *source, Run *t
       found.doubt = object_doubt(a.object, b.object);
     if (from.type.kind == TYPE_FOREIGN)
       found.doubt = "a type that is not modelled";
-    found.drawn = draws[i % 2];
+    found.drawn[SOURCE] = answers[i % 2];
+    found.drawn[TARGET] = draws[i % 2];
   }
   consider(best, found, source, target, from.taint, to.taint);
 }

@@ -114,13 +114,13 @@ static char *describe_side(Run *run, const Difference *d) {
     describe_byte(&out, run, d);
   } else if (event && d->place == AT_OPERAND) {
     buffer_add(&out, "passes ");
-    print_datum(&out, run, run->side == TARGET ? d->drawn : run->operands.items[event->first_operand + d->operand]);
+    print_datum(&out, run, d->drawn[run->side]);
     buffer_printf(&out, " as operand %u of ", d->operand + 1);
   } else if (event) {
     buffer_printf(&out, "has as its effect number %u ", d->event);
   } else if (run->end == RUN_RETURNED) {
     buffer_add(&out, type_cells(run->result.type) ? "returns " : "returns");
-    print_datum(&out, run, run->side == TARGET && d->place == AT_RESULT ? d->drawn : run->result);
+    print_datum(&out, run, d->place == AT_RESULT ? d->drawn[run->side] : run->result);
     if (d->event)
       buffer_printf(&out, " without an effect number %u", d->event);
   } else {

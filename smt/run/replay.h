@@ -12,7 +12,7 @@ typedef struct {
   bool by_choice;    // another choice of the source might match
   Place place;
   uint32_t event, operand; // 1 + the event's index; 0 at the return
-  Datum drawn;             // the target's value
+  Datum drawn[2];          // the values, by side
   Byte bytes[2];
 } Difference;
 

@@ -174,3 +174,20 @@ define i8 @tgt_lanes(<2 x i8> %v) {
   %r = extractelement <2 x i8> %v, i1 false
   ret i8 %r
 }
+
+; CHECK: @src_null_by_selection: proved
+define void @src_null_by_selection(i1 %c, ptr %p, ptr %q) {
+  %r = select i1 %c, ptr %p, ptr null
+  store ptr %r, ptr %q
+  ret void
+}
+define void @tgt_null_by_selection(i1 %c, ptr %p, ptr %q) {
+  %f = freeze i1 %c
+  br i1 %f, label %a, label %b
+a:
+  store ptr %p, ptr %q
+  ret void
+b:
+  store ptr null, ptr %q
+  ret void
+}

@@ -179,6 +179,30 @@ define i8 @tgt_source_may_choose() {
   ret i8 77
 }
 
+; So few bits are chosen that runs try them all. Two draws of the target differ, and so may two of the source.
+; CHECK: @src_one_bit_of_undef: proved{{$}}
+define i1 @src_one_bit_of_undef(i16 %x) {
+  %sum = add i16 9999, %x
+  %carry = icmp samesign ult i16 %sum, %x
+  %r = or disjoint i1 %carry, undef
+  ret i1 %r
+}
+define i1 @tgt_one_bit_of_undef(i16 %x) {
+  %both = call { i16, i1 } @llvm.uadd.with.overflow.i16(i16 9999, i16 %x)
+  %carry = extractvalue { i16, i1 } %both, 1
+  %r = or disjoint i1 %carry, undef
+  ret i1 %r
+}
+
+; CHECK: @src_frozen_bit_is_not_undef: refuted (undef){{$}}
+define i1 @src_frozen_bit_is_not_undef() {
+  %r = freeze i1 undef
+  ret i1 %r
+}
+define i1 @tgt_frozen_bit_is_not_undef() {
+  ret i1 undef
+}
+
 ; CHECK: @src_frozen_is_not_undef: refuted (undef){{$}}
 define i8 @src_frozen_is_not_undef() {
   %r = freeze i8 undef
