@@ -3,7 +3,7 @@
 
 #include "smt/encode/function.h"
 
-enum { MAX_SUSPECT_NODES = 300, SUSPECT_ITERATIONS = 2, SUSPECT_DRAWS = 2 };
+enum { MAX_SUSPECT_NODES = 300, SUSPECT_ITERATIONS = 2, SUSPECT_DRAWS = 2, MAX_FIXED_TERMS = 200000 };
 
 static Term fixed_symbol(Terms *terms, TermNode node, Replay *replay, Random *random) {
   Question question = {.kind = symbol_kind(&node), .index = symbol_index(&node), .bits = node.bits};
@@ -30,12 +30,10 @@ static Term fixed_symbol(Terms *terms, TermNode node, Replay *replay, Random *ra
 }
 
 // Leaves only the source's choices open. The target's are drawn at random, and become the replay's favourites.
-static Term with_inputs_fixed(Terms *terms, Term formula, Replay *replay, Random *random) {
-  IdList order = {0};
+static Term with_inputs_fixed(Terms *terms, Term formula, const IdList *order, Replay *replay, Random *random) {
   Map fixed = {0};
   replay->favourites.count = 0;
-  terms_under(terms, formula, &order);
-  VEC_EACH (t, &order) {
+  VEC_EACH (t, order) {
     TermNode node = *term_node(terms, *t);
     for (unsigned i = 0; i < 3 && node.operands[i]; i++)
       node.operands[i] = map_get(&fixed, node.operands[i]);
@@ -43,7 +41,6 @@ static Term with_inputs_fixed(Terms *terms, Term formula, Replay *replay, Random
   }
   formula = map_get(&fixed, formula);
   map_free(&fixed);
-  vec_free(&order);
   return formula;
 }
 
@@ -58,11 +55,17 @@ bool check_suspects(Checker *checker, const World *world) {
   bool excluded = false;
   Random random = {1};
   uint32_t tries = refinement_unsupported(&r) || r.sides[SOURCE].unfaithful ? 0 : SUSPECT_DRAWS * replay->suspect_count;
+  Term formula = tries ? term_and(terms, r.given, r.violation) : TERM_FALSE;
+  IdList order = {0};
+  terms_under(terms, formula, &order);
+  // A few stores of undef make a vast formula, and the solver's budget does not count this work.
+  tries = MIN(tries, MAX_FIXED_TERMS / MAX(order.count, 1));
   for (uint32_t i = 0; i < tries && !excluded; i++) {
     scenario_assign(&replay->scenario, &replay->suspects[i % replay->suspect_count], world);
-    Term violation = with_inputs_fixed(terms, term_and(terms, r.given, r.violation), replay, &random);
+    Term violation = with_inputs_fixed(terms, formula, &order, replay, &random);
     excluded = ladder_prove(&checker->ladder, TERM_TRUE, violation, EFFORT_BRIEF);
   }
+  vec_free(&order);
   refinement_free(&r);
   checker->ladder.highest = highest;
   return excluded && replay_confirm(replay);

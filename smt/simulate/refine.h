@@ -28,7 +28,9 @@ typedef struct {
   VEC(Symbolic) symbolics;
   Term known; // of the unknowns
   uint32_t unknowns, steps;
-  enum { CHOOSE_IN_TURN, CHOOSE_MIRRORED, CHOOSE_ONES } strategy; // of the source, for each use of undef
+  enum { CHOOSE_IN_TURN, CHOOSE_MIRRORED, CHOOSE_ONES, CHOOSE_LANE } strategy; // of the source, for each use of undef
+  IdList their_undefs;  // the bits of each integer or lane of undef that the target uses
+  uint32_t lane, lanes; // which to take, of the target's vectors
   bool has_repeats, source_chose, can_grow;
 } Window;
 

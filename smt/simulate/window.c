@@ -78,6 +78,18 @@ static Symbolic filled(Encoder *encoder, Type type, Bits pattern) {
   return symbolic_new(encoder, type, cells);
 }
 
+// The source's nth integer undef takes a lane of the target's nth vector.
+static Symbolic copied_lane(Refiner *r, Type type, uint32_t nth) {
+  const Window *w = &r->window;
+  Term bits = w->their_undefs.items[(nth * w->lanes + w->lane) % w->their_undefs.count];
+  return symbolic_new(&r->encoder, type, &(Cell){term_resize(r->encoder.terms, bits, type.bits, false), TERM_FALSE, 0});
+}
+
+static void note_target_undef(Refiner *r, Symbolic value) {
+  for (unsigned i = 0; i < type_cells(value.type); i++)
+    vec_push(&r->window.their_undefs, symbolic_cell(&r->encoder, value, i).bits);
+}
+
 // Each use of a value that may be undef can see another member of its set. Every use by the target is an unknown of its
 // own. The source may choose, and takes the target's in turn. A fact holds of all, so of the first.
 static Symbolic occurrence(Refiner *r, Expr e, unsigned side) {
@@ -87,6 +99,8 @@ static Symbolic occurrence(Refiner *r, Expr e, unsigned side) {
   map_put(&w->occurrences, key_pair(side, e), nth + 1);
   if (side == 1 << SOURCE && expr_node(&r->exprs, e)->is.op == OP_UNDEF) {
     w->source_chose = true;
+    if (w->strategy == CHOOSE_LANE && w->their_undefs.count && type_is_scalar_int(expr_type(&r->exprs, e)))
+      return copied_lane(r, expr_type(&r->exprs, e), nth);
     // All ones tend to make the source poison.
     if (!theirs || w->strategy == CHOOSE_ONES)
       return filled(&r->encoder, expr_type(&r->exprs, e), w->strategy == CHOOSE_ONES ? ~(Bits)0 : 0);
@@ -125,8 +139,14 @@ static Symbolic encode(Refiner *r, Expr e, unsigned side) {
   const ExprNode *node = expr_node(&r->exprs, e);
   // Past the limit the goal is given up, so it does not matter what stands in.
   bool is_cut = ++w->steps > MAX_STEPS || !map_get(&w->expanded, e);
-  if (node->may_be_undef && is_cut)
-    return occurrence(r, e, side);
+  if (node->may_be_undef && side == 1 << TARGET)
+    w->lanes = MAX(w->lanes, node->is.type.lanes);
+  if (node->may_be_undef && is_cut) {
+    Symbolic value = occurrence(r, e, side);
+    if (side == 1 << TARGET && node->is.op == OP_UNDEF)
+      note_target_undef(r, value);
+    return value;
+  }
   uint32_t known = node->may_be_undef ? 0 : map_get(&w->encoded, e);
   if (known)
     return w->symbolics.items[known - 1];
@@ -167,7 +187,7 @@ static bool encode_and_prove(Refiner *r, const Goal *goal, Effort effort) {
   encoder_begin(encoder, &r->ladder->terms, r->exprs.world);
   map_clear(&w->encoded);
   map_clear(&w->occurrences);
-  w->symbolics.count = w->unknowns = w->steps = 0;
+  w->symbolics.count = w->their_undefs.count = w->unknowns = w->steps = 0;
   w->known = TERM_TRUE;
   // Narrow terms are numbered first where that is possible, since facts are learned in the order of their terms.
   Symbolic source =
@@ -191,17 +211,24 @@ bool window_prove(Refiner *r, const Goal *goal, unsigned slack, Effort effort) {
   Window *w = &r->window;
   choose_expanded(r, goal, slack);
   w->has_repeats = w->source_chose = false;
+  w->lanes = 0;
   for (w->strategy = CHOOSE_IN_TURN; w->strategy <= CHOOSE_ONES; w->strategy++) {
     bool is_new = w->strategy == CHOOSE_MIRRORED ? w->has_repeats : w->strategy == CHOOSE_IN_TURN || w->source_chose;
     if (is_new && encode_and_prove(r, goal, effort))
       return true;
   }
+  // Scalar code that became vector code agrees with one lane. Most guesses are wrong, so none goes to the solver.
+  w->strategy = CHOOSE_LANE;
+  for (w->lane = 0; w->source_chose && w->their_undefs.count && w->lane < w->lanes; w->lane++)
+    if (encode_and_prove(r, goal, EFFORT_REWRITE))
+      return true;
   return false;
 }
 
 void window_free(Window *w) {
   vec_free(&w->frontier);
   vec_free(&w->symbolics);
+  vec_free(&w->their_undefs);
   map_free(&w->expanded);
   map_free(&w->encoded);
   map_free(&w->occurrences);

@@ -239,3 +239,35 @@ define i8 @tgt_integer_address(ptr %p, i64 %i) {
   %r = load i8, ptr %q
   ret i8 %r
 }
+
+; The source's undef can match the one lane that is kept, but not two.
+; CHECK: @src_undef_in_one_lane: proved{{$}}
+define void @src_undef_in_one_lane(<4 x i32> %v, ptr %p, ptr %q) {
+  %x = extractelement <4 x i32> %v, i32 2
+  %y = add i32 %x, undef
+  %z = mul i32 %y, undef
+  store i32 %z, ptr %p
+  store i32 0, ptr %q
+  ret void
+}
+define void @tgt_undef_in_one_lane(<4 x i32> %v, ptr %p, ptr %q) {
+  %y = add <4 x i32> %v, undef
+  %z = mul <4 x i32> %y, undef
+  %x = extractelement <4 x i32> %z, i32 2
+  store i32 %x, ptr %p
+  store i32 0, ptr %q
+  ret void
+}
+
+; CHECK: @src_undef_in_two_lanes: refuted
+define i8 @src_undef_in_two_lanes() {
+  %x = and i8 undef, 1
+  ret i8 %x
+}
+define i8 @tgt_undef_in_two_lanes() {
+  %v = and <4 x i8> undef, splat (i8 1)
+  %a = extractelement <4 x i8> %v, i32 1
+  %b = extractelement <4 x i8> %v, i32 2
+  %x = add i8 %a, %b
+  ret i8 %x
+}
