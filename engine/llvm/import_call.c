@@ -92,6 +92,14 @@ static const char *read_head(Importer *importer, Draft *draft, Call *call) {
   return callee;
 }
 
+// LLVM declares that a three-way comparison gives -1, 0 or 1, which its opcode says already.
+static void drop_inherent_range(Draft *draft) {
+  Attributes *result = &draft->attributes.modelled;
+  if (opcode_table[draft->is.op].form == FORM_THREE_WAY && result->range_count == 1 &&
+      result->ranges[0][0] == bits_mask(draft->is.type.bits) && result->ranges[0][1] == 2)
+    result->ranges[0][0] = result->ranges[0][1] = result->range_count = 0;
+}
+
 void draft_call(Importer *importer, Draft *draft) {
   Pool *pool = importer->module->pool;
   LLVMValueRef called = LLVMGetCalledValue(draft->llvm);
@@ -126,6 +134,7 @@ void draft_call(Importer *importer, Draft *draft) {
   if (intrinsic) {
     // The opcode says all that an intrinsic's function attributes do.
     buffer_truncate(&draft->attributes.promises, 0);
+    drop_inherent_range(draft);
     if ((opcode_table[intrinsic].allowed_flags & FLAG_EDGE_POISON) &&
         LLVMConstIntGetZExtValue(LLVMGetOperand(draft->llvm, 1)))
       draft->is.flags = FLAG_EDGE_POISON;

@@ -71,6 +71,12 @@ static void open_choice(Builder *b, Scope *scope, bool is_switch) {
   enter_new_block(b, next_edge(b, scope));
 }
 
+static void open_dead_arm(Builder *b, Scope *scope) {
+  scope->terminator = terminate(b, OP_JUMP, NULL, 1);
+  scope->outer_count = b->visible.count;
+  b->block = ir_add_block(b->f);
+}
+
 static Value add_join_phi(Builder *b, const Scope *scope, TypeKind kind) {
   Function *f = b->f;
   Value model = 0, operands[2 * MAX_ARMS];
@@ -188,7 +194,10 @@ Value builder_add(Builder *b, const Gene *gene) {
     *scope = (Scope){.gene = *gene};
     if (kind == GENE_LOOP)
       return open_loop(b, scope);
-    open_choice(b, scope, kind == GENE_SWITCH);
+    if (kind == GENE_IF && gene->op >= UNUSUAL_OP)
+      open_dead_arm(b, scope);
+    else
+      open_choice(b, scope, kind == GENE_SWITCH);
   }
   return 0;
 }

@@ -57,8 +57,12 @@ enum {
   REFER_MEMORY = 220,
   REFER_OLD_ARGUMENT = 240,
   REFER_UNDEF = 250,
-  REFER_POISON = 254
+  REFER_POISON = 254 // or the null pointer
 };
+
+// From this `op` on, the first arm of a GENE_IF is unreachable, and a GENE_TO_POINTER is a bitcast of a pointer.
+enum { UNUSUAL_OP = 0xF4 };
+enum { ATOMIC_ACCESS = 0x3D }; // the low six bits of a load's or store's flags
 
 // How a gene's 32 bits become a constant of any width.
 typedef enum {

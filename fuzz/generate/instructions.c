@@ -281,6 +281,8 @@ Value add_instruction(Builder *b) {
     return add_unary(b, OP_PTRTOINT, type_int(gene->op % 8 ? pointer_bits : gene_width(gene->type)),
                      refer_pointer(b, gene->a));
   case GENE_TO_POINTER:
+    if (gene->op >= UNUSUAL_OP)
+      return add_unary(b, OP_BITCAST, (Type){0}, refer_pointer(b, gene->a));
     return add_unary(b, OP_INTTOPTR, type_ptr(pointer_bits),
                      refer(b, gene->a, SORT_INTEGER, type_int(pointer_bits), gene->op % 8));
   case GENE_ALLOCA: return add_alloca(b);

@@ -175,11 +175,15 @@ static void add_steps(Inventor *v, uint8_t base) {
 }
 
 static uint8_t any_base(const Inventor *v) {
+  if (maybe(v, 1))
+    return REFER_POISON;
   return (uint8_t)one_of(v->random, REFER_ARGUMENT, REFER_OLD_ARGUMENT,
                          maybe(v, 70) ? REFER_CONSTANT + random_below(v->random, 3) : 0);
 }
 
 static void add_access(Inventor *v) {
+  if (maybe(v, 2))
+    add(v, GENE_TO_POINTER)->op = UNUSUAL_OP;
   if (maybe(v, 75))
     add_boundary(v);
   add(v, maybe(v, 70) ? GENE_LOAD : GENE_STORE)->a = 0;
@@ -342,15 +346,40 @@ static void add_narrow_tree(Inventor *v) {
   }
 }
 
+// A value is loaded, changed and stored back, which some targets do in one instruction.
+static void add_update(Inventor *v) {
+  uint8_t flags = maybe(v, 30) ? ATOMIC_ACCESS : 0;
+  Gene *load = add(v, GENE_LOAD);
+  *load = (Gene){.kind = GENE_LOAD, .flags = flags, .type = load->type, .a = REFER_ARGUMENT};
+  add(v, GENE_BINARY)->a = 0;
+  *add(v, GENE_STORE) = (Gene){.kind = GENE_STORE, .flags = flags};
+}
+
 static void add_any(Inventor *v) { add(v, (GeneKind)random_below(v->random, GENE_KIND_COUNT)); }
 
 static void add_phrase(Inventor *v) {
-  static void (*const phrases[])(Inventor *) = {
-      add_extension,    add_extension,       add_extension, add_casts,       add_shared_extension,
-      add_twin_indices, add_address,         add_address,   add_address,     add_chosen_address,
-      add_loop,         add_integer_address, add_lane,      add_decision,    add_decision,
-      add_second_user,  add_second_user,     add_fan,       add_narrow_tree, add_any,
-      add_any};
+  static void (*const phrases[])(Inventor *) = {add_extension,
+                                                add_extension,
+                                                add_extension,
+                                                add_casts,
+                                                add_shared_extension,
+                                                add_twin_indices,
+                                                add_address,
+                                                add_address,
+                                                add_address,
+                                                add_chosen_address,
+                                                add_loop,
+                                                add_integer_address,
+                                                add_lane,
+                                                add_decision,
+                                                add_decision,
+                                                add_second_user,
+                                                add_second_user,
+                                                add_fan,
+                                                add_narrow_tree,
+                                                add_update,
+                                                add_any,
+                                                add_any};
   phrases[random_below(v->random, COUNT_OF(phrases))](v);
 }
 

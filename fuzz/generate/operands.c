@@ -56,7 +56,7 @@ static Operation access_operation(Builder *b, Opcode op, Type type, unsigned fla
     is.align_log2 = (uint8_t)bits_trailing_zeros(type_store_size(type));
   if ((flags & 0x3E) == 0x3E)
     is.flags = FLAG_VOLATILE;
-  if ((flags & 0x3F) == 0x3D && is_natural && !type.lanes && !b->dialect.runnable) {
+  if ((flags & 0x3F) == ATOMIC_ACCESS && is_natural && !type.lanes && !b->dialect.runnable) {
     is.flags = FLAG_ATOMIC;
     is.detail = pool_string(ir_pool(b->f), "monotonic");
   }
@@ -139,6 +139,8 @@ Value refer(Builder *b, uint8_t reference, Sort sort, Type type, bool exact) {
   else if (reference < REFER_OLD_ARGUMENT && !is_pointer)
     return emit_load(b, type,
                      refer(b, reference % 2 ? REFER_ARGUMENT : REFER_OLD_ARGUMENT, SORT_POINTER, pointer, true), 0);
+  else if (reference >= REFER_POISON && is_pointer && !b->dialect.runnable)
+    return ir_int(f, pointer, 0);
   else if (reference < REFER_UNDEF || is_pointer || b->dialect.runnable)
     v = old_argument(b, type, reference % 4);
   else
