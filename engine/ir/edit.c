@@ -121,7 +121,17 @@ static bool same_constant(const Function *f, Value v, const Operation *is, const
   return true;
 }
 
+// LLVM reads a vector of nothing but undef, or of nothing but poison, as one such constant.
+static bool is_wholly_undefined(const Function *f, const Value *lanes, uint32_t count) {
+  for (uint32_t i = 1; i < count; i++)
+    if (lanes[i] != lanes[0])
+      return false;
+  return count && (ir_op(f, lanes[0]) == OP_UNDEF || ir_op(f, lanes[0]) == OP_POISON);
+}
+
 Value ir_constant(Function *f, Operation is, const Value *operands, uint32_t count) {
+  if (is.op == OP_VECTOR && is_wholly_undefined(f, operands, count))
+    return ir_constant(f, operation(ir_op(f, operands[0]), is.type), NULL, 0);
   uint64_t key = hash_bytes(&is, sizeof is) + (count ? hash_bytes(operands, count * sizeof *operands) : 0);
   for (Value found; (found = map_get(&f->constants, key)); key++)
     if (same_constant(f, found, &is, operands, count))
