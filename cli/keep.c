@@ -92,9 +92,18 @@ static void write_regression(Buffer *out, const json_t *finding) {
   add_explanation(out, finding);
 }
 
+static bool is_campaign(const char *folder) {
+  char *findings = format_string("%s/findings", folder);
+  bool has_findings = is_folder(findings);
+  free(findings);
+  return has_findings;
+}
+
 ExitStatus command_keep(Options *options) {
   if (options->operands.count != 1 || !options->output)
     return complain_of("keep takes the folder of a finding and -o DIR");
+  if (is_campaign(options->operands.items[0]))
+    return complain_of("%s is a campaign; name one of the folders in its findings/", options->operands.items[0]);
   Error error = {0};
   Buffer reduced = {0}, test = {0};
   json_t *finding = finding_read(options->operands.items[0], &error);

@@ -270,10 +270,11 @@ bool corpus_prune(Campaign *campaign) {
   const CampaignOptions *options = &campaign->options;
   StringList inputs = store_list(&campaign->store, "corpus");
   char *program = find_target(options, FUZZER_LIBFUZZER, false), *corpus = format_string("%s/corpus", options->folder),
-       *kept = format_string("%s/work/pruned", options->folder);
+       *kept = format_string("%s/work/pruned", options->folder),
+       *artifacts = format_string("-artifact_prefix=%s/", kept); // or a failing input lands in the working directory
   bool is_due = program && options->fuzzer != FUZZER_BUILTIN &&
                 inputs.count > MAX(MIN_PRUNED_CORPUS, 2 * json_get_count(campaign->store.state, "pruned_to"));
-  Command command = {.arguments = (const char *[]){program, "-merge=1", kept, corpus, NULL},
+  Command command = {.arguments = (const char *[]){program, "-merge=1", artifacts, kept, corpus, NULL},
                      .seconds = PRUNING_SECONDS,
                      .output_limit = SIZE_MAX};
   Map wanted = {0};
@@ -298,5 +299,6 @@ bool corpus_prune(Campaign *campaign) {
   free(program);
   free(corpus);
   free(kept);
+  free(artifacts);
   return pruned;
 }

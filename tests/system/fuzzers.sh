@@ -23,7 +23,17 @@ for trial in libfuzzer:e5-without-nsw libfuzzer:trunc-wrong-flag libfuzzer:undo-
   "$widen" keep "$finding" -o kept >/dev/null
 done
 exits 1 "$widen" prove e5-without-nsw/findings/*/pair.ll >/dev/null
+exits 2 "$widen" keep e5-without-nsw -o kept | grep -c 'is a campaign'
 "$widen" check --exercise --stress kept >/dev/null
+
+# Pruning drops inputs that add nothing. If one fails meanwhile, nothing is dropped, and no file is left lying about.
+fuzz pruned --no-sanitizers --no-seeds --runs 1 >/dev/null
+for ((i = 0; i < 1100; i++)); do printf '%03x' "$i" >"pruned/corpus/empty-$i"; done
+cp -r pruned unpruned
+fuzz pruned --no-sanitizers --no-seeds --runs 1 | summary '.corpus < 200' | grep -cx true
+cp "$root"/corpus/genomes/* unpruned/corpus
+WIDEN_PLANT=undo-flags fuzz unpruned --no-sanitizers --no-seeds --runs 1 | summary '.corpus > 1100' | grep -cx true
+exits 1 compgen -G 'crash-*'
 
 # On its own a target aborts, and leaves a file that reduce takes.
 WIDEN_PLANT=undo-flags exits 77 "$build/libexec/widen/widen-fuzz-engine" -seed=1 -runs=200000 >/dev/null
