@@ -27,6 +27,8 @@ static void note_cause(const Checking *c, const Result *result, Entry *entry) {
   free(cause);
 }
 
+static bool is_optnone(const Function *f) { return words_include(ir_text(f, f->settings), "optnone"); }
+
 Finding checking_judge(void *state, uint32_t job, Entry *entry) {
   Checking *c = state;
   Subject *subject = &c->subject;
@@ -51,6 +53,8 @@ Finding checking_judge(void *state, uint32_t job, Entry *entry) {
   if (result.promotions)
     buffer_printf(&entry->notes, "  promotions %s against the baseline: %d\n",
                   result.promotions > 0 ? "gained" : "lost", abs(result.promotions));
+  if (subject->options.kind != SUBJECT_ENGINE && !result.changed && is_optnone(c->functions.items[job]))
+    buffer_add(&entry->notes, "  LLVM skips an optnone function; compile with -O1 or -Xclang -disable-O0-optnone\n");
   if (verdict_is_failure(result.finding.outcome.verdict))
     note_cause(c, &result, entry);
   free(result.signature);

@@ -49,17 +49,31 @@ void llvm_dispose(LLVMModuleRef module) {
     LLVMContextDispose(LLVMGetModuleContext(module));
 }
 
+static bool find_relocation(const char *name, LLVMRelocMode *mode) {
+  static const char *const names[] = {[LLVMRelocDefault] = "",
+                                      [LLVMRelocStatic] = "static",
+                                      [LLVMRelocPIC] = "pic",
+                                      [LLVMRelocDynamicNoPic] = "dynamic-no-pic",
+                                      [LLVMRelocROPI] = "ropi",
+                                      [LLVMRelocRWPI] = "rwpi",
+                                      [LLVMRelocROPI_RWPI] = "ropi-rwpi"};
+  for (*mode = LLVMRelocDefault; *mode < COUNT_OF(names); ++*mode)
+    if (strcmp(names[*mode], name) == 0)
+      return true;
+  return false;
+}
+
 LLVMTargetMachineRef llvm_target_machine(MachineOptions options, Error *error) {
   LLVMInitializeAllTargetInfos();
   LLVMInitializeAllTargets();
   LLVMInitializeAllTargetMCs();
   char *normal = LLVMNormalizeTargetTriple(options.triple), *message = NULL;
-  LLVMRelocMode relocation = strcmp(options.relocation, "pic") == 0      ? LLVMRelocPIC
-                             : strcmp(options.relocation, "static") == 0 ? LLVMRelocStatic
-                                                                         : LLVMRelocDefault;
+  LLVMRelocMode relocation;
   LLVMTargetRef target;
   LLVMTargetMachineRef machine = NULL;
-  if (LLVMGetTargetFromTriple(normal, &target, &message))
+  if (!find_relocation(options.relocation, &relocation))
+    error_format(error, "LLVM has no relocation model '%s'", options.relocation);
+  else if (LLVMGetTargetFromTriple(normal, &target, &message))
     error_format(error, "LLVM has no target for the triple %s", options.triple);
   else
     machine = LLVMCreateTargetMachine(target, normal, options.cpu, options.features, LLVMCodeGenLevelDefault,

@@ -1,11 +1,14 @@
 #include "engine/llvm/passes.h"
 
 #include "engine/llvm/parse.h"
+#include "engine/support/process.h"
 
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
+
+enum { LISTING_SECONDS = 60 };
 
 unsigned llvm_major_version(void) { return LLVM_VERSION_MAJOR; }
 
@@ -21,12 +24,52 @@ static const char *last_tool_option(const StringList *arguments, const char *nam
   return otherwise;
 }
 
+static bool is_pass_option(const char *argument) {
+  return !tool_option(argument, "mtriple=") && !tool_option(argument, "mattr=") && !tool_option(argument, "mcpu=") &&
+         !tool_option(argument, "relocation-model=");
+}
+
+static void parse_options(const char *const *words) {
+  int count = 0;
+  while (words[count])
+    count++;
+  LLVMParseCommandLineOptions(count, words, NULL);
+}
+
+static bool lists_option(const char *listing, const char *argument) {
+  const char *name = argument + strspn(argument, "-");
+  size_t length = strcspn(name, "=");
+  for (const char *line = listing; name != argument && length && (line = strstr(line, "\n  -")); line++) {
+    const char *listed = line + strspn(line, "\n -");
+    if (strncmp(listed, name, length) == 0 && strchr(" =[\n", listed[length]))
+      return true;
+  }
+  return false;
+}
+
+// The C API passes over an unknown option in silence, and only prints that a value is bad.
+bool llvm_accepts_option(const char *argument, Error *error) {
+  if (!is_pass_option(argument))
+    return true;
+  Command command = {.arguments = (const char *[]){"widen", argument, "--help-list-hidden", NULL},
+                     .call = parse_options,
+                     .seconds = LISTING_SECONDS,
+                     .output_limit = SIZE_MAX};
+  command_run(&command);
+  const char *complaint = strstr(buffer_string(&command.errors), "for the ");
+  bool accepted = complaint ? fail(error, "the linked LLVM does not accept '%s': %.*s", argument,
+                                   (int)strcspn(complaint, "\n"), complaint)
+                            : lists_option(buffer_string(&command.output), argument) ||
+                                  fail(error, "the linked LLVM does not accept '%s': it has no such option", argument);
+  command_free(&command);
+  return accepted;
+}
+
 static void set_pass_options(const StringList *arguments) {
   VEC(const char *) words = {0};
   vec_push(&words, "widen");
   VEC_EACH (argument, arguments)
-    if (!tool_option(*argument, "mtriple=") && !tool_option(*argument, "mattr=") && !tool_option(*argument, "mcpu=") &&
-        !tool_option(*argument, "relocation-model="))
+    if (is_pass_option(*argument))
       vec_push(&words, *argument);
   LLVMParseCommandLineOptions((int)words.count, words.items, NULL);
   LLVMEnablePrettyStackTrace();

@@ -88,6 +88,10 @@ static pid_t start_program(const Command *command, struct pollfd *streams) {
     dup2(output[1], STDOUT_FILENO);
     dup2(errors[1], STDERR_FILENO);
     signal(SIGPIPE, SIG_DFL);
+    if (command->call) {
+      command->call(command->arguments);
+      _exit(0);
+    }
     execvp(command->arguments[0], (char *const *)command->arguments);
     _exit(CANNOT_EXECUTE);
   }
@@ -137,7 +141,7 @@ static bool exits_by(pid_t child, double deadline) {
 ProcessEnd command_run(Command *command) {
   buffer_truncate(&command->output, 0);
   buffer_truncate(&command->errors, 0);
-  if (!program_exists(command->arguments[0]))
+  if (!command->call && !program_exists(command->arguments[0]))
     return PROCESS_MISSING;
   struct pollfd streams[2];
   double deadline = seconds_now() + command->seconds;

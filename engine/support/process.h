@@ -15,8 +15,9 @@ typedef enum {
 } ProcessEnd;
 
 typedef struct {
-  const char *const *arguments; // ends in NULL; goes through no shell
-  const Buffer *input;          // may be NULL
+  const char *const *arguments;               // ends in NULL; goes through no shell
+  void (*call)(const char *const *arguments); // if set, a fork runs this instead of a program
+  const Buffer *input;                        // may be NULL
   double seconds;
   size_t output_limit;
   bool abort_first; // when its time is up, so that it can say where it was

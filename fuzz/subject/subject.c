@@ -64,6 +64,7 @@ void subject_close(Subject *subject) {
   server_stop(&subject->worker);
   watch_free(&subject->watch);
   string_list_free(&subject->options.arguments);
+  string_list_free(&subject->accepted);
   vec_free(&subject->outputs);
   free(subject->baseline);
   free(subject->folder);

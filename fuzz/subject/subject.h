@@ -44,6 +44,7 @@ typedef struct Subject {
   uint64_t ration;    // of the solver's work for each function; 0 for no limit
   Server worker;
   bool worker_is_fresh;
+  StringList accepted;   // arguments that the linked LLVM is known to take
   VEC(Module *) outputs; // of the last run: products point into them
   struct Subject *baseline;
   char *folder; // for scratch files

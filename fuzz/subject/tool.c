@@ -132,7 +132,20 @@ static void serve_passes(void *state, const Buffer *request, Buffer *reply) {
   free(pipeline);
 }
 
+static bool linked_accepts(Subject *subject, const char *argument) {
+  VEC_EACH (accepted, &subject->accepted)
+    if (strcmp(*accepted, argument) == 0)
+      return true;
+  if (!llvm_accepts_option(argument, &subject->error))
+    return false;
+  vec_push(&subject->accepted, copy_string(argument));
+  return true;
+}
+
 static ToolRun run_linked(Subject *subject, const Buffer *input) {
+  VEC_EACH (argument, &subject->options.arguments)
+    if (!linked_accepts(subject, *argument))
+      return (ToolRun){.end = TOOL_REFUSED};
   Buffer reply = {0};
   subject->worker.serve = serve_passes;
   subject->worker.state = subject;
