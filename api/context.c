@@ -111,20 +111,24 @@ void widen_module_free(WidenModule *module) {
   free(module);
 }
 
-size_t widen_function_count(const WidenModule *module) { return module->module->functions.count; }
+size_t widen_function_count(const WidenModule *module) { return module ? module->module->functions.count : 0; }
 WidenFunction *widen_function_at(const WidenModule *module, size_t index) {
   return index < widen_function_count(module) ? &module->functions[index] : NULL;
 }
-const char *widen_function_name(const WidenFunction *function) { return function->name; }
+const char *widen_function_name(const WidenFunction *function) { return function ? function->name : NULL; }
 
 WidenFunction *widen_function_named(const WidenModule *module, const char *name) {
   for (size_t i = 0; i < widen_function_count(module); i++)
     if (strcmp(module->functions[i].name, name) == 0)
       return &module->functions[i];
+  if (module)
+    error_format(&module->context->error, "no function named @%s is defined", name);
   return NULL;
 }
 
 char *widen_module_print(const WidenModule *module) {
+  if (!module)
+    return NULL;
   StringList bodies = {0};
   Buffer text = {0}, printed = {0};
   for (size_t i = 0; i < widen_function_count(module); i++) {

@@ -46,6 +46,8 @@ static void relay_event(void *state, const Function *f, const TxnEvent *event, c
 }
 
 WidenResult *widen_promote(WidenFunction *function, WidenObserver observer, void *state) {
+  if (!function)
+    return NULL;
   WidenContext *context = function->owner->context;
   PromoteOptions options = context->promote;
   if (!options.target)
@@ -67,6 +69,8 @@ WidenResult *widen_promote(WidenFunction *function, WidenObserver observer, void
 }
 
 WidenResult *widen_check_pair(const WidenFunction *source, const WidenFunction *target) {
+  if (!source || !target)
+    return NULL;
   WidenContext *context = source->owner->context;
   if (context != target->owner->context) {
     error_format(&context->error, "the two functions are of different contexts");

@@ -36,6 +36,9 @@ int main(void) {
     return 1;
   }
 
+  if (!widen_check_pair(widen_function_named(module, "src"), widen_function_named(module, "typo")))
+    printf("no pair: %s\n", widen_error(context));
+
   WidenResult *promotion = widen_promote(widen_function_named(module, "f"), show_commits, stdout);
   char *text = widen_module_print(module);
   printf("@f: %s\n%s", widen_verdict_name(widen_result_verdict(promotion)), text);

@@ -2,7 +2,8 @@
 //
 // There is no global state: everything belongs to a context, and two contexts may be used by two threads at once.
 // Bad input gives NULL or false and a message; nothing here exits. Reading forks a child, because LLVM's reader can
-// crash.
+// crash. A NULL module or function gives NULL and keeps the message, so one test at the end of a chain is enough. A
+// context or a result may be NULL only where it is freed.
 #ifndef WIDEN_WIDEN_H
 #define WIDEN_WIDEN_H
 

@@ -23,7 +23,7 @@ exits 1 grep -w exit <(nm -D --undefined-only "$library")
 
 check_example() {
   "$@" >example.txt
-  for line in 'bad input: line 1' 'commit at L4 of E5.*proved' 'add nsw i64' '@src: refuted (value)' '%x = 127'; do grep -q "$line" example.txt; done
+  for line in 'bad input: line 1' 'no pair: .*@typo' 'commit at L4 of E5.*proved' 'add nsw i64' '@src: refuted (value)' '%x = 127'; do grep -q "$line" example.txt; done
 }
 read -ra flags < <(PKG_CONFIG_PATH=${library%/*}/pkgconfig pkg-config --cflags --libs widen)
 gcc "$root/examples/example.c" "${flags[@]}" -o example
