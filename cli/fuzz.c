@@ -72,7 +72,7 @@ static bool choose_harness(const Options *options, CampaignOptions *campaign, Er
     return fail(error, "unknown harness '%s'; the harnesses are engine, transaction, semantics, paranoid and roundtrip",
                 options->harness);
   if (options->focus && harness->focus == MARK_NONE)
-    return fail(error, "unknown rule '%s'; 'widen check --coverage' lists them", options->focus);
+    return fail(error, "unknown rule '%s'; 'widen check --coverage FILE' lists them", options->focus);
   if (campaign->subject.kind == SUBJECT_ENGINE)
     return true;
   return (!options->harness && harness->target < REAL_TARGET_COUNT) ||

@@ -175,8 +175,9 @@ static void print_summary(Buffer *out, const Ledger *ledger, const char *what) {
   if (counts_transactions(ledger->options))
     buffer_printf(out, "; %llu changed", (unsigned long long)ledger->changed);
   if (tally->commits + tally->rollbacks)
-    buffer_printf(out, "; %llu commits, %llu rollbacks", (unsigned long long)tally->commits,
-                  (unsigned long long)tally->rollbacks);
+    buffer_printf(out, "; %llu commit%s, %llu rollback%s", (unsigned long long)tally->commits,
+                  tally->commits == 1 ? "" : "s", (unsigned long long)tally->rollbacks,
+                  tally->rollbacks == 1 ? "" : "s");
   if (ledger->options->baseline)
     buffer_printf(out, "; promotions gained in %llu, lost in %llu", (unsigned long long)ledger->gained,
                   (unsigned long long)ledger->lost);

@@ -114,7 +114,7 @@ const OptionInfo option_table[] = {
          "print only what is not proved, and the summary"),
 
     TEXT("--target", "NAME", target, ALL,
-         "x86_64, i386, aarch64, armv7 or riscv64 (default: the file's triple, else x86_64; fuzz uses all)"),
+         "x86_64, i386, aarch64, armv7, riscv64 or synthetic (default: the file's triple, else x86_64; fuzz uses all)"),
     NUMBER("-j", "N", jobs, ALL, "run N jobs at once (default: 1 for fuzz, else one for each processor)"),
     FLAG("--json", json, ALL, "print JSON Lines"),
     FLAG("--help", help, ALL, "describe the command"),

@@ -165,6 +165,8 @@ void explain_parse_error(const char *text, Error *error) {
   unsigned line = error->line;
   if (!has_ir && (has_line_starting(text, "#include") || strstr(text, "return ") || strstr(text, ");")))
     cause = "this looks like source code, not LLVM IR; compile it first, as in clang -O2 -S -emit-llvm";
+  else if (has_line_starting(text, "; widths:") && strstr(error->message, "expected"))
+    cause = "this looks like a rule with placeholder types, which 'widen rules' proves";
   else if (strstr(error->message, "undefined metadata"))
     cause = "the metadata was stripped; in Compiler Explorer, turn off the IR metadata filter";
   else if (strstr(error->message, "undefined value '@"))

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+// Rules come first, and decision points from A1 on.
 // clang-format off
 #define MARKS(X) \
   X(E1, "ext(zext x) becomes one zext") \

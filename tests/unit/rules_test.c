@@ -15,7 +15,8 @@ static Module *read_rule(Pool *pool, Mark rule) {
   Generic generic = {0};
   Error error;
   Widths widths = {0};
-  assert_true(file_read(path, &text, &error) && generic_parse(&generic, text.items, &error));
+  if (!file_read(path, &text, &error) || !generic_parse(&generic, text.items, &error))
+    fail_msg("%s: %s", path, error.message);
   for (size_t i = 0; generic.names[i]; i++)
     widths.of[i] = generic.names[i] == 'M'   ? 4
                    : generic.names[i] == 'N' ? (rule == MARK_D3 ? 8 : 16)
