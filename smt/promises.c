@@ -72,16 +72,52 @@ Value returned_argument(const Function *f) {
 
 static bool is_hidden(const Pool *pool, Text promises) { return !words_include(observable, pool_get(pool, promises)); }
 
+bool header_governs_pointers(const Function *f) {
+  const Pool *pool = ir_pool(f);
+  bool governs = is_hidden(pool, f->promises) || is_hidden(pool, attributes_get(pool, f->return_attributes)->promises);
+  VEC_EACH (argument, &f->arguments)
+    governs |= is_hidden(pool, ir_attributes(f, *argument)->promises);
+  return governs;
+}
+
+static void confine(IdList *pending, Map *confined, Value v) {
+  if (map_add(confined, v))
+    vec_push(pending, v);
+}
+
+void find_confined_values(const Function *f, Map *confined) {
+  IdList pending = {0};
+  bool is_in_memory = false;
+  VEC_EACH (argument, &f->arguments)
+    if (strstr(ir_text(f, ir_attributes(f, *argument)->promises), "capture"))
+      confine(&pending, confined, *argument);
+  while (pending.count) {
+    Value v = vec_pop(&pending);
+    IR_EACH_USE (use, f, v) {
+      Value user = ir_user(f, use);
+      if (use == ir_address_slot(f, user) || (ir_operation(f, user)->effects & EFFECT_ORDERED))
+        continue;
+      confine(&pending, confined, user);
+      for (Value load = 1; ir_op(f, user) == OP_STORE && !is_in_memory && load < f->nodes.count; load++)
+        if (ir_is_placed(f, load) && ir_op(f, load) == OP_LOAD)
+          confine(&pending, confined, load);
+      is_in_memory |= ir_op(f, user) == OP_STORE;
+    }
+  }
+  vec_free(&pending);
+}
+
+// A callee's promise about an argument is mostly broken by what it does, which would be undefined on poison too.
+static bool is_broken_by_passing(const char *promises) {
+  return strstr(promises, "dereferenceable_or_null") || strstr(promises, "writable");
+}
+
 bool promises_need_lockstep(const World *world) {
   const Function *f = world->functions[TARGET];
   const Pool *pool = world->pool;
-  bool in_header =
-           is_hidden(pool, f->promises) || is_hidden(pool, attributes_get(pool, f->return_attributes)->promises),
-       touches_pointers = f->return_type.kind == TYPE_PTR;
+  bool touches_pointers = f->return_type.kind == TYPE_PTR;
   if (returned_argument(f))
     return true;
-  VEC_EACH (argument, &f->arguments)
-    in_header |= is_hidden(pool, ir_attributes(f, *argument)->promises);
   bool shares_locals = false;
   VEC_EACH (local, &world->locals)
     shares_locals |= local->escapes;
@@ -92,9 +128,12 @@ bool promises_need_lockstep(const World *world) {
     bool is_event = is->effects & EFFECT_ORDERED;
     if (!is_event && ir_attributes(f, v)->promises)
       return true;
-    for (uint32_t i = 0; !is_event && i < ir_operand_count(f, v); i++)
-      if (ir_slot_attributes(f, v, i)->promises)
+    for (uint32_t i = 0; i < ir_operand_count(f, v); i++) {
+      Text promises = ir_slot_attributes(f, v, i)->promises;
+      if (promises && (!is_event || is_broken_by_passing(pool_get(pool, promises))))
         return true;
+      touches_pointers |= ir_type(f, ir_operand(f, v, i)).kind == TYPE_PTR;
+    }
     // A call's own promises are compared with its partner's, but some also govern the accesses around it.
     if (is_event && (strstr(pool_get(pool, ir_attributes(f, v)->promises), "noalias") ||
                      strchr(pool_get(pool, ir_attributes(f, v)->promises), '!')))
@@ -103,5 +142,5 @@ bool promises_need_lockstep(const World *world) {
       return true;
     touches_pointers |= is->op == OP_LOAD || is->op == OP_STORE || is_event;
   }
-  return in_header && touches_pointers;
+  return touches_pointers && header_governs_pointers(f);
 }

@@ -10,4 +10,7 @@ bool same_event(const World *world, Value source, Value target);
 bool promises_imply(const Pool *pool, const Attributes *source, const Attributes *target);
 // Whether the target makes a promise that depends on more than what a caller can observe.
 bool promises_need_lockstep(const World *world);
+bool header_governs_pointers(const Function *f); // it may matter which pointer another is made from
+// Adds the values that come from an argument which is promised not to be captured, or only in some ways.
+void find_confined_values(const Function *f, Map *confined);
 Value returned_argument(const Function *f); // or 0

@@ -119,7 +119,16 @@ bool world_build(World *world, const Function *source, const Function *target, E
     return fail(error, "the two sides have different floating-point modes");
   if (source->promises != target->promises && !keeps_environment(source, source->promises, target->promises))
     return fail(error, "the target lacks an attribute that may not be dropped");
-  return survey(world, source, error) && (source == target || survey(world, target, error));
+  if (!survey(world, source, error))
+    return false;
+  uint32_t of_source = world->globals.count;
+  if (source != target && !survey(world, target, error))
+    return false;
+  // The address of a block is known only by the block's name.
+  for (uint32_t i = of_source; i < world->globals.count; i++)
+    if (world->globals.items[i].is_label)
+      return fail(error, "the address of a block that the source does not name alike");
+  return true;
 }
 
 static bool escapes(const Function *f, Value alloca) {

@@ -67,6 +67,14 @@ static bool chooses(Importer *importer, const Draft *draft, const Call *call) {
           calls_intrinsic(call, "@llvm.is.constant."));
 }
 
+// LLVM knows these by name, so a bare declaration says as much as one with attributes.
+static bool is_library_allocator(Importer *importer, const Call *call) {
+  size_t length;
+  const char *name = call->callee ? LLVMGetValueName2(call->callee, &length) : "";
+  return starts_with(name, "_Zn") || starts_with(name, "??2") || starts_with(name, "??_U") ||
+         ((strstr(name, "alloc") || strstr(name, "memalign")) && is_library_function(importer, call->callee));
+}
+
 unsigned call_effects(Importer *importer, const Draft *draft, const Call *call) {
   bool binds = call->demands & DEMANDS_BINDING, touches_nothing = false, limits_memory = false;
   if (calls_intrinsic(call, "@llvm.assume("))
@@ -98,7 +106,8 @@ unsigned call_effects(Importer *importer, const Draft *draft, const Call *call) 
   if (call->callee && LLVMIsDeclaration(call->callee) && starts_with(token_find(call->declaration, "@"), "@free(") &&
       (effects & EFFECT_FREES) && is_library_function(importer, call->callee))
     effects |= EFFECT_IS_FREE;
-  bool allocates = strstr(buffer_string(&call->promises), "allockind(") || promises(call, "noalias");
+  bool allocates = strstr(buffer_string(&call->promises), "allockind(") || promises(call, "noalias") ||
+                   is_library_allocator(importer, call);
   if (allocates || (is_intrinsic(call) && (effects & EFFECT_WRITES)) ||
       (call->callee && !LLVMIsDeclaration(call->callee)))
     effects |= EFFECT_MAKES_UNDEF;

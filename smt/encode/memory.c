@@ -207,6 +207,9 @@ static bool is_plain_undef(const Encoder *e, Symbolic value) {
     if (term_node(e->terms, cell.poison)->has_undef ||
         (term_node(e->terms, cell.bits)->has_undef && term_operand(e->terms, cell.bits, 0)))
       return false;
+    for (unsigned k = 0; k < i && term_node(e->terms, cell.bits)->has_undef; k++)
+      if (symbolic_cell(e, value, k).bits == cell.bits) // a splat, whose lanes must agree
+        return false;
   }
   return true;
 }

@@ -1,7 +1,9 @@
 // Control flow in lockstep.
 #include "smt/simulate/simulation.h"
 
-enum { BASE_STEPS = 20000, STEPS_PER_NODE = 600, MAX_RESTARTS = 8, MAX_LONE_ROUNDS = 3 };
+#include "smt/promises.h"
+
+enum { BASE_STEPS = 20000, STEPS_PER_NODE = 600, MAX_RESTARTS = 8, MAX_LONE_ROUNDS = 3, MAX_SETTLED_DEPTH = 4 };
 
 typedef enum { STOP_JOIN, STOP_EVENT, STOP_FORK, STOP_RETURN, STOP_UNREACHABLE, STOP_STUCK } Stop;
 
@@ -24,8 +26,7 @@ static void take_edge(Simulation *s, Path *path, Side side, Value to) {
     path->loop_promises[side] = ir_attributes(f, path->at[side])->promises;
   IdList arriving = {0};
   for (; ir_op(f, v) == OP_PHI; v = ir_next(f, v))
-    vec_push(&arriving, expr_restrict(s->exprs, path_value(s, path, side, ir_phi_incoming(f, v, from)),
-                                      ir_operation(f, v)->attributes, true));
+    vec_push(&arriving, step_phi(s, path, side, v, from));
   Value phi = to;
   VEC_EACH (e, &arriving)
     path_define(path, side, phi = ir_next(f, phi), *e);
@@ -88,6 +89,17 @@ static bool is_infeasible(Simulation *s, const Path *path, Effort effort) {
   return path->facts.count && path_shows(s, path, expr_int(s->exprs, type_int(1), 0), effort);
 }
 
+// Whether every use of it sees the same value.
+static bool is_settled(Simulation *s, const Path *path, Expr e, unsigned depth) {
+  const ExprNode node = *expr_node(s->exprs, e);
+  if (!node.may_be_undef || path_shows(s, path, expr_defined(s->exprs, e), EFFORT_REWRITE))
+    return true;
+  bool settled = depth < MAX_SETTLED_DEPTH && node.count && !expr_is_opaque(s->exprs, e);
+  for (uint32_t i = 0; settled && i < node.count; i++)
+    settled = is_settled(s, path, expr_operand(s->exprs, e, i), depth + 1);
+  return settled;
+}
+
 // Takes the exit that the target must take, given that the source has just taken its `nth` under `condition` (or 0).
 static bool decide_target(Simulation *s, Path *path, Expr condition, uint32_t nth) {
   enum { PAIRED, FROM_FACTS };
@@ -101,7 +113,10 @@ static bool decide_target(Simulation *s, Path *path, Expr condition, uint32_t nt
                          ? path_shows(s, path, exit.condition, MIN(effort, EFFORT_BRIEF))
                          : condition && refiner_prove(s->refiner,
                                                       (Goal){GOAL_IMPLIES, condition, exit.condition, NULL, 0}, effort);
-      if (follows)
+      // Any other exit fixes the key's value. Undef may miss every label and still be undefined behaviour.
+      bool is_default =
+          ir_op(side_function(s, TARGET), path->at[TARGET]) == OP_SWITCH && (nth + i) % exits.count == exits.count - 1;
+      if (follows && (!is_default || is_settled(s, path, fork_key(s, path, TARGET), 0)))
         taken = exit.block;
     }
   }
@@ -113,6 +128,7 @@ static bool decide_target(Simulation *s, Path *path, Expr condition, uint32_t nt
 
 static bool fork_side(Simulation *s, const Path *path, Side side, bool target_waits) {
   Exits exits = list_exits(s, path, side);
+  Expr key = fork_key(s, path, side);
   bool defined = true;
   for (uint32_t i = exits.count; i-- && defined;) {
     Exit exit = exits.items[i];
@@ -121,14 +137,16 @@ static bool fork_side(Simulation *s, const Path *path, Side side, bool target_wa
     Path next = path_copy(path);
     path_assume(&next, exit.condition, key_pair(path->at[side], 2 * i + side + 1));
     next.target_forked |= side == TARGET;
+    if (ir_op(side_function(s, side), path->at[side]) == OP_SWITCH && expr_node(s->exprs, key)->may_be_undef)
+      path_assume(&next, expr_defined(s->exprs, key), 0);
+    if (exit.block)
+      take_edge(s, &next, side, exit.block);
     bool in_step = target_waits && decide_target(s, &next, exit.condition, i);
     if (!in_step && is_infeasible(s, &next, exit.block ? EFFORT_REWRITE : s->effort)) {
       path_free(&next);
       continue;
     }
     defined = exit.block != 0;
-    if (defined)
-      take_edge(s, &next, side, exit.block);
     vec_push(&s->paths, next);
   }
   vec_free(&exits);
@@ -151,6 +169,9 @@ static bool fork_after_event(Simulation *s, const Path *path) {
 
 static bool target_forks_safely(Simulation *s, const Path *path) {
   Expr key = fork_key(s, path, TARGET);
+  // Which way it goes could tell the address.
+  if (map_get(&s->confined, ir_operand(side_function(s, TARGET), path->at[TARGET], 0)))
+    return false;
   return expr_is_defined(s->exprs, key) || path_shows(s, path, expr_defined(s->exprs, key), s->effort);
 }
 
@@ -286,6 +307,7 @@ bool simulate(Refiner *r, const World *world, bool cuts_everywhere, Effort effor
     s.steps_left +=
         (int64_t)world->functions[side]->nodes.count * (cuts_everywhere ? STEPS_PER_NODE : STEPS_PER_NODE / 10);
   }
+  find_confined_values(world->functions[TARGET], &s.confined);
   bool proved = explore_until_settled(&s, stuck);
   if (!proved && s.relations.count) {
     s.prefers_zext = true;
@@ -301,6 +323,7 @@ bool simulate(Refiner *r, const World *world, bool cuts_everywhere, Effort effor
   map_free(&s.fixed);
   map_free(&s.cut_at);
   map_free(&s.scratch);
+  map_free(&s.confined);
   map_free(&s.relations);
   vec_free(&s.paths);
   vec_free(&s.cuts);

@@ -61,6 +61,7 @@ typedef struct {
   VEC(Path) paths;
   VEC(Cut) cuts;
   Map cut_at, scratch;
+  Map confined;  // the target's values that come from a pointer which it promises not to capture
   Map relations; // by the target's phi: the extension that relates it to a narrower one of the source
 } Simulation;
 
@@ -76,8 +77,12 @@ void path_free(Path *path);
 
 bool is_event(const Function *f, Value v);
 bool step_arguments(Simulation *s, Path *path);
-bool step_instruction(Simulation *s, Path *path, Side side, Value v); // one that is no event and no terminator
-bool step_event(Simulation *s, Path *path);                           // on both sides
+bool step_instruction(Simulation *s, Path *path, Side side, Value v);       // one that is no event and no terminator
+Expr step_phi(Simulation *s, Path *path, Side side, Value phi, Value from); // what it is about to become
+bool step_event(Simulation *s, Path *path);                                 // on both sides
 bool step_return(Simulation *s, Path *path);
+// Anything refines poison, but a promise that both sides make (captures, noalias, tail, a lifetime) may forbid passing
+// on a pointer, or what is made from one. `values` are by side, and `v` is the target's.
+bool reveals_no_new_pointer(Simulation *s, const Path *path, const Expr values[2], Value v);
 
 void arrive_at_cut(Simulation *s, Path *path);

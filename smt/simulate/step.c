@@ -67,8 +67,8 @@ static Expr choose(Simulation *s, Path *path, Side side, Value v, Opcode op, Exp
   for (uint32_t i = 0; side == TARGET && i < path->offers.count; i++) {
     Offer offer = path->offers.items[i];
     const Operation *theirs = ir_operation(source, offer.instruction);
-    if (!offer.is_choice || theirs->op == OP_OPAQUE || (theirs->op == OP_FREEZE) != (op == OP_FREEZE) ||
-        !type_equal(theirs->type, is.type))
+    if (!offer.is_choice || theirs->op == OP_OPAQUE || theirs->op == OP_PHI ||
+        (theirs->op == OP_FREEZE) != (op == OP_FREEZE) || !type_equal(theirs->type, is.type))
       continue;
     if (path_proves(s, path, GOAL_REFINES, offer.operand, e, MIN(s->effort, EFFORT_BRIEF))) {
       vec_remove(&path->offers, i);
@@ -170,8 +170,17 @@ static Expr step_alloca(Simulation *s, Path *path, Side side, Value v) {
   return result;
 }
 
+static bool target_has_fewer(const World *world, const Operation *is) {
+  int surplus = 0;
+  for (Side side = SOURCE; side <= TARGET; side++)
+    VEC_EACH (node, &world->functions[side]->nodes)
+      if (node->state == NODE_PLACED && operation_equal(&node->is, is))
+        surplus += side == SOURCE ? 1 : -1;
+  return surplus > 0;
+}
+
 // An opaque operation that may give another result each time takes a choice as its last operand. The source repeats its
-// own where it can. The target uses each of the source's at most once.
+// own where the target seems to have merged two. Each is offered once, since the target never has to repeat itself.
 static Expr choose_result(Simulation *s, Path *path, Side side, Value v, Operation is, Expr *operands, uint32_t count) {
   Exprs *x = s->exprs;
   uint32_t taken = 0;
@@ -186,13 +195,27 @@ static Expr choose_result(Simulation *s, Path *path, Side side, Value v, Operati
     if (same)
       break;
   }
+  if (taken && side == SOURCE && !target_has_fewer(s->world, ir_operation(s->world->functions[SOURCE], v)))
+    taken = 0;
   operands[count] = taken ? path->offers.items[taken - 1].operand : expr_choice(x, type_int(1));
   Expr result = expr_make(x, ROLE_VALUE, is, operands, count + 1);
-  if (side == SOURCE)
+  if (side == SOURCE && !taken)
     vec_push(&path->offers, (Offer){v, operands[count], result, true});
-  else if (taken)
+  else if (side == TARGET && taken)
     vec_remove(&path->offers, taken - 1);
   return result;
+}
+
+Expr step_phi(Simulation *s, Path *path, Side side, Value phi, Value from) {
+  const Function *f = s->world->functions[side];
+  Expr operands[2] = {expr_restrict(s->exprs, path_value(s, path, side, ir_phi_incoming(f, phi, from)),
+                                    ir_operation(f, phi)->attributes, true)};
+  Text flags = ir_operation(f, phi)->attributes ? ir_attributes(f, phi)->promises : 0;
+  // Any other fast-math flag allows more than one result.
+  if (!flags || words_include("nnan\tninf", ir_text(f, flags)))
+    return operands[0];
+  return choose_result(s, path, side, phi, (Operation){.op = OP_OPAQUE, .type = ir_type(f, phi), .detail = flags},
+                       operands, 1);
 }
 
 static Expr step_operation(Simulation *s, Path *path, Side side, Value v) {
@@ -242,19 +265,19 @@ static Expr pointer_root(const Exprs *x, Expr e) {
   return e;
 }
 
-// Any pointer refines poison, but a promise that both sides make (captures, tail, a lifetime) may forbid passing it on.
-static bool passes_no_new_pointer(Simulation *s, Path *path, const Expr values[2]) {
+bool reveals_no_new_pointer(Simulation *s, const Path *path, const Expr values[2], Value v) {
   Exprs *x = s->exprs;
   Expr source = pointer_root(x, values[SOURCE]), target = pointer_root(x, values[TARGET]);
   const ExprNode *passed = expr_node(x, target);
-  if (source == target || expr_type(x, target).kind != TYPE_PTR || (passed->role == ROLE_VALUE && !passed->count))
+  if (source == target || (expr_type(x, target).kind != TYPE_PTR && !map_get(&s->confined, v)) ||
+      (passed->role == ROLE_VALUE && !passed->count && passed->is.op != OP_GLOBAL))
     return true;
   return path_proves(s, path, GOAL_REFINES, target, source, s->effort) ||
          path_shows(s, path, expr_defined(x, values[SOURCE]), s->effort);
 }
 
-static bool passes_refinement(Simulation *s, Path *path, GoalKind kind, const Expr values[2],
-                              const Text attributes[2]) {
+static bool passes_refinement(Simulation *s, Path *path, GoalKind kind, const Expr values[2], const Text attributes[2],
+                              Value passed) {
   const Attributes *granted = attributes_get(s->world->pool, attributes[SOURCE]),
                    *own = attributes_get(s->world->pool, attributes[TARGET]);
   Expr source = with_attributes(s, path, SOURCE, values[SOURCE], attributes[SOURCE], 0, false);
@@ -263,7 +286,7 @@ static bool passes_refinement(Simulation *s, Path *path, GoalKind kind, const Ex
                     ? expr_restrict(s->exprs, values[TARGET], attributes[TARGET], false)
                     : with_attributes(s, path, TARGET, values[TARGET], attributes[TARGET], attributes[SOURCE], false);
   return target && path_proves(s, path, kind, source, target, s->effort) &&
-         (kind == GOAL_ADDRESS || passes_no_new_pointer(s, path, values));
+         (kind == GOAL_ADDRESS || reveals_no_new_pointer(s, path, values, passed));
 }
 
 static bool event_operands_refine(Simulation *s, Path *path) {
@@ -281,7 +304,8 @@ static bool event_operands_refine(Simulation *s, Path *path) {
                      strstr(ir_text(source, ir_operation(source, from)->detail), "volatile");
     if (is_address)
       require_defined(s, path, SOURCE, values[SOURCE]);
-    if (!passes_refinement(s, path, is_address && !is_device ? GOAL_ADDRESS : GOAL_REFINES, values, attributes))
+    if (!passes_refinement(s, path, is_address && !is_device ? GOAL_ADDRESS : GOAL_REFINES, values, attributes,
+                           ir_operand(target, to, i)))
       return false;
   }
   return true;
@@ -334,5 +358,6 @@ bool step_return(Simulation *s, Path *path) {
       !path_proves(s, path, GOAL_REFINES, values[TARGET], values[SOURCE], s->effort))
     return false;
   return passes_refinement(s, path, GOAL_REFINES, values,
-                           (Text[]){source->return_attributes, target->return_attributes});
+                           (Text[]){source->return_attributes, target->return_attributes},
+                           ir_operand(target, path->at[TARGET], 0));
 }

@@ -1,6 +1,8 @@
 // Cutting a goal out of its expressions, and handing it to the ladder.
 #include "smt/simulate/refine.h"
 
+#include "smt/promises.h"
+
 enum { MAX_EXPANDED = 400, MAX_STEPS = 4000, FROM_FACT = 4, FROM_BOTH = 1 << SOURCE | 1 << TARGET };
 
 static void reach(Window *w, Expr e, unsigned sides, unsigned slack) {
@@ -165,6 +167,10 @@ static Term is_true(Encoder *encoder, Cell cell) {
   return term_and(encoder->terms, term_not(encoder->terms, cell.poison), cell.bits);
 }
 
+static bool is_from_integer(const Terms *terms, Cell pointer) {
+  return term_op(terms, pointer.object) == T_SYMBOL && symbol_kind(term_node(terms, pointer.object)) == ASK_OWNER;
+}
+
 static bool prove_cell(Refiner *r, GoalKind kind, Term given, Cell source, Cell target, Effort effort) {
   Encoder *encoder = &r->encoder;
   Terms *terms = encoder->terms;
@@ -172,8 +178,9 @@ static bool prove_cell(Refiner *r, GoalKind kind, Term given, Cell source, Cell 
   Term wanted = kind == GOAL_IMPLIES ? is_true(encoder, target) : cell_refines(encoder, source, target);
   if (kind == GOAL_ADDRESS && source.object) {
     given = term_and(terms, given, pointer_in_bounds(encoder, source.object, source.bits));
-    // A pointer that is made from the address reaches whatever lives there.
-    if (term_op(terms, target.object) == T_SYMBOL && target.object == object_of_address(encoder, target.bits))
+    // A pointer that is made from the address reaches whatever lives there, but is no longer known to be an argument's.
+    if (is_from_integer(terms, target) && target.object == object_of_address(encoder, target.bits) &&
+        (is_from_integer(terms, source) || !header_governs_pointers(encoder->world->functions[TARGET])))
       wanted = cell_refines(encoder, source, (Cell){target.bits, target.poison, source.object});
   }
   if (effort != EFFORT_REWRITE)

@@ -271,3 +271,44 @@ define i8 @tgt_undef_in_two_lanes() {
   %x = add i8 %a, %b
   ret i8 %x
 }
+
+; A switch on undef is undefined even if no label could match.
+; CHECK: @src_switch_default: refuted (ub)
+define i8 @src_switch_default() {
+  %f = freeze i1 undef
+  %k = zext i1 %f to i8
+  switch i8 %k, label %d [i8 5, label %z]
+d:
+  ret i8 0
+z:
+  ret i8 1
+}
+define i8 @tgt_switch_default() {
+  %k = zext i1 undef to i8
+  switch i8 %k, label %d [i8 5, label %z]
+d:
+  ret i8 0
+z:
+  ret i8 1
+}
+
+; CHECK: @src_wider_switch: proved{{$}}
+define i8 @src_wider_switch() {
+  %slot = alloca i8
+  %k = call i8 @get()
+  switch i8 %k, label %d [i8 5, label %z]
+d:
+  ret i8 0
+z:
+  ret i8 1
+}
+define i8 @tgt_wider_switch() {
+  %slot = alloca i8
+  %k = call i8 @get()
+  %w = zext i8 %k to i32
+  switch i32 %w, label %d [i32 5, label %z]
+d:
+  ret i8 0
+z:
+  ret i8 1
+}
