@@ -26,6 +26,16 @@ bool promises_imply(const Pool *pool, const Attributes *source, const Attributes
          words_include(pool_get(pool, source->promises), pool_get(pool, target->promises));
 }
 
+// The copy of an argument is gone by the time the caller has the result.
+static bool may_promise_a_copy(const Function *source, const Function *target) {
+  const Pool *pool = ir_pool(target);
+  bool has_copy = false;
+  VEC_EACH (argument, &target->arguments)
+    has_copy |= abi_passes_copy(pool_get(pool, ir_attributes(target, *argument)->abi));
+  return has_copy && attributes_get(pool, target->return_attributes)->dereferenceable >
+                         attributes_get(pool, source->return_attributes)->dereferenceable;
+}
+
 bool header_promises_kept(const World *world) {
   const Function *source = world->functions[SOURCE], *target = world->functions[TARGET];
   const Pool *pool = world->pool;
@@ -38,8 +48,8 @@ bool header_promises_kept(const World *world) {
     if (!promises_imply(pool, ir_attributes(source, source->arguments.items[i]),
                         ir_attributes(target, target->arguments.items[i])))
       return false;
-  return promises_imply(pool, attributes_get(pool, source->return_attributes),
-                        attributes_get(pool, target->return_attributes));
+  return !may_promise_a_copy(source, target) && promises_imply(pool, attributes_get(pool, source->return_attributes),
+                                                               attributes_get(pool, target->return_attributes));
 }
 
 static Type accessed_type(const Function *f, Value v) {
@@ -68,6 +78,16 @@ Value returned_argument(const Function *f) {
     if (words_include(ir_text(f, ir_attributes(f, *argument)->promises), "returned"))
       return *argument;
   return 0;
+}
+
+bool computes_returned_argument(const Function *f) {
+  Value promised = returned_argument(f);
+  VEC_EACH (block, &f->blocks) {
+    Value last = ir_terminator(f, *block);
+    if (promised && ir_op(f, last) == OP_RET && ir_operand(f, last, 0) != promised)
+      return true;
+  }
+  return false;
 }
 
 static bool is_hidden(const Pool *pool, Text promises) { return !words_include(observable, pool_get(pool, promises)); }

@@ -25,7 +25,8 @@ static bool add_global(World *world, const Global *global, Error *error) {
       known->definition != global->definition || known->thread_local != global->thread_local ||
       known->align_log2 > global->align_log2)
     return fail(error, "%s is defined differently on the two sides", pool_get(world->pool, global->name));
-  known->align_log2 = global->align_log2; // the source may be given the target's stricter place
+  if (!global->may_be_larger) // the source may be given the target's stricter place, if the target gets to choose it
+    known->align_log2 = global->align_log2;
   return true;
 }
 
@@ -60,7 +61,8 @@ static bool survey(World *world, const Function *f, Error *error) {
     if (node->state != NODE_PLACED && !(node->state == NODE_CONSTANT && node->use_count))
       continue;
     world->has_undef |= node->is.op == OP_UNDEF;
-    world->leaks_undef |= node->is.op == OP_ALLOCA || (node->is.effects & EFFECT_MAKES_UNDEF);
+    world->leaks_undef |=
+        node->is.op == OP_ALLOCA || node->is.op == OP_OPAQUE_CONSTANT || (node->is.effects & EFFECT_MAKES_UNDEF);
     if (node->is.op == OP_GLOBAL && !add_global(world, ir_global(f, v), error))
       return false;
   }
@@ -70,8 +72,10 @@ static bool survey(World *world, const Function *f, Error *error) {
 }
 
 static bool same_interface(const Function *f, Text attributes, Type type, Text other_attributes, Type other_type) {
-  return type_equal(type, other_type) &&
-         attributes_get(ir_pool(f), attributes)->abi == attributes_get(ir_pool(f), other_attributes)->abi;
+  const Attributes *own = attributes_get(ir_pool(f), attributes), *other = attributes_get(ir_pool(f), other_attributes);
+  // In two modules, the type in byval(%T) may have two sizes.
+  return type_equal(type, other_type) && own->abi == other->abi &&
+         (!strchr(ir_text(f, own->abi), '%') || own->dereferenceable == other->dereferenceable);
 }
 
 static bool same_signature(const Function *a, const Function *b) {

@@ -109,7 +109,7 @@ unsigned call_effects(Importer *importer, const Draft *draft, const Call *call) 
   bool allocates = strstr(buffer_string(&call->promises), "allockind(") || promises(call, "noalias") ||
                    is_library_allocator(importer, call);
   if (allocates || (is_intrinsic(call) && (effects & EFFECT_WRITES)) ||
-      (call->callee && !LLVMIsDeclaration(call->callee)))
+      (call->callee ? !LLVMIsDeclaration(call->callee) : LLVMIsAConstant(LLVMGetCalledValue(draft->llvm)) != NULL))
     effects |= EFFECT_MAKES_UNDEF;
   return effects | EFFECT_CALL;
 }

@@ -49,6 +49,7 @@ void draft_add_operand(Draft *draft, LLVMValueRef value);
 bool draft_gep(Importer *importer, Draft *draft); // also of a constant expression
 void draft_instruction(Importer *importer, Draft *draft);
 void draft_call(Importer *importer, Draft *draft);
+void describe_callee(Importer *importer, LLVMValueRef callee, Buffer *out); // all that its declaration promises
 // Adds the draft's text from `at` on, with holes for the operands from `first` on.
 void draft_add_form(Importer *importer, const Draft *draft, const char *at, uint32_t first, Buffer *form);
 Text import_signature(Importer *importer, const Buffer *text);

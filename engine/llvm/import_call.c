@@ -32,6 +32,8 @@ static void read_arguments(Importer *importer, Draft *draft, Call *call, uint32_
     call->demands |= promises_demand(&set.promises) | (set.in_memory ? DEMAND_OF_STATE : 0U);
     call->copies_argument |= set.is_copied;
     buffer_append(&call->signature, at, (size_t)(type_end - at));
+    if (set.in_memory) // the name of the type is not enough, and the alignment is part of the ABI
+      buffer_printf(&call->signature, " %s %u", buffer_string(&set.abi), set.is_copied ? set.modelled.align_log2 : 0);
     Text attributes = attributes_finish(&set, importer->module->pool);
     if (i >= operand_count || LLVMGetValueKind(argument) == LLVMMetadataAsValueValueKind) {
       buffer_append(&call->form, at, (size_t)(end + 1 - at));
@@ -76,18 +78,26 @@ static const char *read_head(Importer *importer, Draft *draft, Call *call) {
   attributes_read_result(&draft->attributes, at, callee, &call->signature);
   if (*callee != '%')
     buffer_append(&call->signature, callee, (size_t)(call->arguments - callee));
-  attributes_read_group(&importer->listing, call->arguments_end, &draft->attributes.promises, NULL);
+  Buffer settings = {0};
+  attributes_read_group(&importer->listing, call->arguments_end, &draft->attributes.promises, &settings);
   call->demands = promises_demand(&draft->attributes.promises);
   if (call->declaration) {
     const char *name = token_find(call->declaration, "@");
     attributes_read_result(&draft->attributes, call->declaration, name, NULL);
-    attributes_read_group(&importer->listing, token_group_end(token_end(name)), &draft->attributes.promises, NULL);
+    attributes_read_group(&importer->listing, token_group_end(token_end(name)), &draft->attributes.promises, &settings);
   }
+  if (words_include(buffer_string(&settings), "nobuiltin") && !words_include(buffer_string(&settings), "builtin"))
+    buffer_add(&call->signature, " nobuiltin");
+  vec_free(&settings);
   // What LLVM itself declares of an intrinsic is true.
   if (!call->callee || !LLVMGetIntrinsicID(call->callee))
     call->demands = promises_demand(&draft->attributes.promises);
   else if (words_include(buffer_string(&draft->attributes.promises), "convergent"))
     call->demands |= DEMAND_OF_PLACE;
+  if (call->callee && LLVMGetInstructionCallConv(draft->llvm) != LLVMGetFunctionCallConv(call->callee)) {
+    call->demands |= DEMAND_OF_STATE; // it is undefined, however harmless the callee
+    buffer_add(&call->signature, " of another convention");
+  }
   buffer_add(&call->promises, buffer_string(&draft->attributes.promises));
   return callee;
 }
@@ -100,6 +110,25 @@ static void drop_inherent_range(Draft *draft) {
     result->ranges[0][0] = result->ranges[0][1] = result->range_count = 0;
 }
 
+static const char *declaration_of(Importer *importer, LLVMValueRef callee) {
+  return listing_line(&importer->listing,
+                      pool_get(importer->module->pool, map_get(&importer->global_names, key_pointer(callee))));
+}
+
+void describe_callee(Importer *importer, LLVMValueRef callee, Buffer *out) {
+  Pool *pool = importer->module->pool;
+  const char *declaration = declaration_of(importer, callee), *name = token_find(declaration, "@"),
+             *at = token_end(name) + 1;
+  AttributeSet set = {0};
+  attributes_read_result(&set, declaration, name, NULL);
+  attributes_read_group(&importer->listing, token_group_end(token_end(name)), &set.promises, NULL);
+  buffer_printf(out, " %u %u", LLVMGetFunctionCallConv(callee), attributes_finish(&set, pool));
+  for (unsigned i = 0; i < LLVMCountParams(callee); i++, at = token_find(at, ",)") + 1) {
+    attributes_read(&set, skip_type(importer, at, LLVMGetParam(callee, i)));
+    buffer_printf(out, " %u", attributes_finish(&set, pool));
+  }
+}
+
 void draft_call(Importer *importer, Draft *draft) {
   Pool *pool = importer->module->pool;
   LLVMValueRef called = LLVMGetCalledValue(draft->llvm);
@@ -107,8 +136,7 @@ void draft_call(Importer *importer, Draft *draft) {
   call.arguments_end = token_group_end(call.arguments);
   if (LLVMIsAFunction(called) && LLVMGlobalGetValueType(called) == LLVMGetCalledFunctionType(draft->llvm)) {
     call.callee = called;
-    call.declaration =
-        listing_line(&importer->listing, pool_get(pool, map_get(&importer->global_names, key_pointer(called))));
+    call.declaration = declaration_of(importer, called);
   }
   const char *callee = read_head(importer, draft, &call);
   Opcode intrinsic = modelled_intrinsic(importer, draft, &call);

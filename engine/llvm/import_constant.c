@@ -93,7 +93,7 @@ static void describe_variable(Importer *importer, LLVMValueRef variable, const c
     global->contents = pool_intern(pool, bytes.items, bytes.count);
   } else {
     buffer_truncate(&bytes, 0);
-    listing_add_canonical(&importer->listing, &bytes, line, token_find(line, ","));
+    listing_add_closure(&importer->listing, &bytes, line, token_find(line, ","));
     global->definition = pool_intern(pool, bytes.items, bytes.count);
     global->may_hold_undef = true; // if only in its padding
   }
@@ -117,6 +117,7 @@ static Value import_global(Importer *importer, LLVMValueRef source) {
   if (LLVMIsAFunction(source)) {
     global.is_function = global.constant = global.may_be_larger = true;
     global.size = 1;
+    global.may_hold_undef = !LLVMIsDeclaration(source); // a call through it may yield that
   } else {
     describe_variable(importer, source, line, &global);
   }
@@ -176,6 +177,12 @@ static Value import_expression(Importer *importer, LLVMValueRef constant, Type t
   return v;
 }
 
+static bool may_be_null(Importer *importer, LLVMValueRef global) {
+  Text name = map_get(&importer->global_names, key_pointer(global));
+  return LLVMGetLinkage(global) == LLVMExternalWeakLinkage ||
+         header_has_word(listing_line(&importer->listing, pool_get(importer->module->pool, name)), "!absolute_symbol ");
+}
+
 static Value import_modelled(Importer *importer, LLVMValueRef constant, Type type) {
   Function *f = importer->function;
   if (LLVMIsPoison(constant))
@@ -199,7 +206,24 @@ static Value import_modelled(Importer *importer, LLVMValueRef constant, Type typ
   if (LLVMIsABlockAddress(constant))
     return import_own_block_address(importer, constant);
   bool is_object = LLVMIsAGlobalVariable(constant) || LLVMIsAFunction(constant);
-  return is_object && LLVMGetLinkage(constant) != LLVMExternalWeakLinkage ? import_global(importer, constant) : 0;
+  return is_object && !may_be_null(importer, constant) ? import_global(importer, constant) : 0;
+}
+
+static Value import_opaque(Importer *importer, LLVMValueRef constant, Type type) {
+  Pool *pool = importer->module->pool;
+  Text spelling = constant_spelling(importer, constant);
+  Buffer text = {0}, meaning = {0};
+  buffer_add(&text, pool_get(pool, spelling)); // a copy, since the pool is about to grow
+  listing_add_closure(&importer->listing, &meaning, text.items, text.items + text.count);
+  Operation is = {.op = OP_OPAQUE_CONSTANT,
+                  .type = type,
+                  .detail = pool_intern(pool, meaning.items, meaning.count),
+                  .effects = strstr(text.items, "undef") ? EFFECT_MAKES_UNDEF : 0};
+  Value v = ir_constant(importer->function, is, NULL, 0);
+  ir_edit(importer->function, v)->spelling.form = spelling;
+  vec_free(&text);
+  vec_free(&meaning);
+  return v;
 }
 
 Value import_value(Importer *importer, LLVMValueRef value) {
@@ -208,13 +232,8 @@ Value import_value(Importer *importer, LLVMValueRef value) {
     return v;
   Type type = import_type(importer, LLVMTypeOf(value));
   v = import_modelled(importer, value, type);
-  if (!v) {
-    Operation is = {.op = OP_OPAQUE_CONSTANT, .type = type, .detail = constant_spelling(importer, value)};
-    if (strstr(ir_text(importer->function, is.detail), "undef"))
-      is.effects = EFFECT_MAKES_UNDEF;
-    v = ir_constant(importer->function, is, NULL, 0);
-    ir_edit(importer->function, v)->spelling.form = is.detail;
-  }
+  if (!v)
+    v = import_opaque(importer, value, type);
   map_put(&importer->values, key_pointer(value), v);
   return v;
 }

@@ -157,6 +157,8 @@ static void import_instruction(Importer *importer, const BodyLine *line, Draft *
   unsigned loop_flags = 0;
   if (draft->text_end < line->end)
     loop_flags = attributes_read_metadata(&importer->listing, &draft->attributes, draft->text_end, &draft->spelling);
+  if (!LLVMIsALoadInst(line->llvm))
+    draft->attributes.modelled.noundef = false; // the verifier lets !noundef stand anywhere, where it means nothing
   draft_instruction(importer, draft);
   if (operation_is_terminator(&draft->is))
     draft->is.flags |= (uint16_t)(loop_flags & opcode_table[draft->is.op].allowed_flags);

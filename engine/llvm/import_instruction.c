@@ -302,6 +302,8 @@ void draft_instruction(Importer *importer, Draft *draft) {
   Buffer form = {0};
   draft_add_form(importer, draft, draft->text, 0, &form);
   draft->spelling.form = pool_intern(importer->module->pool, form.items, form.count);
+  if (LLVMIsAInvokeInst(draft->llvm) && LLVMIsAFunction(LLVMGetCalledValue(draft->llvm)))
+    describe_callee(importer, LLVMGetCalledValue(draft->llvm), &form);
   draft->is = (Operation){.op = OP_OPAQUE, .type = type, .detail = import_signature(importer, &form)};
   draft->is.effects = (uint16_t)opaque_effects(importer, draft);
   vec_free(&form);

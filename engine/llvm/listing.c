@@ -83,6 +83,7 @@ void listing_free(Listing *listing) {
   vec_free(&listing->functions);
   map_free(&listing->lines);
   map_free(&listing->canonical);
+  map_free(&listing->contents);
 }
 
 const char *listing_line(const Listing *listing, const char *name) {
@@ -131,4 +132,49 @@ static void add_canonical(Listing *listing, Buffer *out, const char *text, const
 
 void listing_add_canonical(Listing *listing, Buffer *out, const char *text, const char *end) {
   add_canonical(listing, out, text, end, 0);
+}
+
+// What a constant holds or an alias names, which ends at `*end`. NULL for a variable or a function.
+static const char *fixed_contents(const char *line, const char **end) {
+  for (const char *at = line; *line == '@' && *at && *at != '\n' && !starts_with(at, "global ");
+       at = skip_spaces(token_find(at, " "))) {
+    bool names_another = starts_with(at, "alias ") || starts_with(at, "ifunc ");
+    if (names_another || starts_with(at, "constant ")) {
+      *end = token_find(names_another ? token_find(at, ",") + 1 : at, ",");
+      return at;
+    }
+  }
+  return NULL;
+}
+
+static void add_closure(Listing *listing, Buffer *out, const char *text, const char *end, unsigned depth);
+
+static Text contents_of(Listing *listing, const char *name, unsigned depth) {
+  Pool *pool = listing->module->pool;
+  Text key = intern_token(pool, name), known = map_get(&listing->contents, key);
+  const char *line = listing_line(listing, name), *end = NULL,
+             *body = known || !line ? NULL : fixed_contents(line, &end);
+  if (!body)
+    return known;
+  Buffer meaning = {0};
+  map_put(&listing->contents, key, key); // ends a cycle
+  if (depth > MAX_EXPANSION_DEPTH)
+    buffer_printf(&meaning, "%p", (void *)listing->module);
+  else
+    add_closure(listing, &meaning, body, end, depth + 1);
+  known = pool_intern(pool, meaning.items, meaning.count);
+  map_put(&listing->contents, key, known);
+  vec_free(&meaning);
+  return known;
+}
+
+static void add_closure(Listing *listing, Buffer *out, const char *text, const char *end, unsigned depth) {
+  add_canonical(listing, out, text, end, 0);
+  for (const char *at = text; at < end; at = token_end(at))
+    if (*at == '@')
+      buffer_printf(out, "<%u>", contents_of(listing, at, depth));
+}
+
+void listing_add_closure(Listing *listing, Buffer *out, const char *text, const char *end) {
+  add_closure(listing, out, text, end, 0);
 }

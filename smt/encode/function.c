@@ -52,6 +52,8 @@ static Symbolic encode_opaque(Execution *x, const Operation *is, const Symbolic 
   }
   if (term_node(terms, digest)->has_undef || (is->effects & EFFECT_MAKES_UNDEF))
     x->behaviour->inexact = "undef in an opaque operation";
+  if (is->op == OP_OPAQUE_CONSTANT && strchr(ir_text(x->f, is->detail), '@'))
+    x->behaviour->inexact = "a global that is not modelled, and may hold undef";
   if (term_node(terms, digest)->has_source_choice)
     x->behaviour->inexact = "a choice that reaches an opaque operation";
   x->behaviour->unfaithful = "an operation that is not modelled";

@@ -28,6 +28,15 @@ static const char *object_doubt(uint32_t source, uint32_t target) {
   return source >= OBJECT_FIRST_LOCAL && target >= OBJECT_FIRST_LOCAL ? "which alloca stands for which" : NULL;
 }
 
+// Allocas of one size are paired by name or by order, which is only a guess.
+static bool has_twin(const World *world, uint32_t object) {
+  const Local *local = world_local(world, object);
+  VEC_EACH (other, &world->locals)
+    if (local && other != local && other->size == local->size)
+      return true;
+  return false;
+}
+
 // Two draws tell an undef from a frozen value. The source answers each with a draw of its own.
 static void compare_data(Difference *best, Difference found, Run *source, Run *target, Datum from, Datum to) {
   Datum draws[2] = {to, datum_draw(target, to)}, answers[2] = {from, to.recipe ? datum_draw(source, from) : from};
@@ -64,6 +73,8 @@ static void compare_byte(Difference *best, Difference found, Run *const runs[2],
     found.doubt = object_doubt(a.pointee, b.pointee);
   if (a.padded != b.padded && !b.poison)
     found.doubt = "the padding of a narrow store";
+  if (has_twin(runs[SOURCE]->world, place.object))
+    found.doubt = "which alloca stands for which";
   if (!run_is_shared(runs[SOURCE], place.object, found.event))
     found.doubt = "a call that reaches an alloca";
   consider(best, found, runs[SOURCE], runs[TARGET], a.taint, b.taint);

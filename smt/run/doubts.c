@@ -1,6 +1,8 @@
 // Whether a run may have broken a promise that is not modelled. If so it may be undefined, and refutes nothing.
 #include "smt/run/run.h"
 
+#include "smt/promises.h"
+
 // No run that ends can break these: a stub does not unwind, recurse or synchronize.
 static const char unbreakable[] =
     "nounwind\tmustprogress\tnorecurse\tnosync\tnocallback\tspeculatable\ttail\tnoreturn\tnounroll\tconvergent";
@@ -52,7 +54,7 @@ static const char *doubtful_argument(Run *run, Value argument) {
 const char *run_doubtful_copy(Run *run) {
   VEC_EACH (argument, &run->f->arguments) {
     const char *abi = ir_text(run->f, ir_attributes(run->f, *argument)->abi);
-    bool is_copy = strstr(abi, "byval(") || strstr(abi, "inalloca(") || strstr(abi, "preallocated(");
+    bool is_copy = abi_passes_copy(abi);
     if ((!is_copy && !strstr(abi, "sret(")) || ir_type(run->f, *argument).kind != TYPE_PTR)
       continue;
     Lane pointer = datum_lane(run, run->values.items[*argument], 0);

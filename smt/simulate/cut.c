@@ -68,17 +68,12 @@ static bool is_phi_here(const Simulation *s, const Path *path, Side side, Value 
   return ir_op(f, v) == OP_PHI && ir_block(f, v) == ir_block(f, path->at[side]);
 }
 
-static bool stands_for(Simulation *s, const Path *path, Expr source, Value v, Effort effort) {
-  Expr target = path_value(s, path, TARGET, v);
-  return path_proves(s, path, GOAL_REFINES, source, target, effort) &&
-         reveals_no_new_pointer(s, path, (Expr[]){source, target}, v);
-}
-
 // The source's value, resized to stand for the target's; or 0.
 static Expr try_partner(Simulation *s, const Path *path, Expr source, Value v, Effort effort) {
-  Type from = expr_type(s->exprs, source), to = expr_type(s->exprs, path_value(s, path, TARGET, v));
+  Expr target = path_value(s, path, TARGET, v);
+  Type from = expr_type(s->exprs, source), to = expr_type(s->exprs, target);
   if (type_equal(from, to))
-    return stands_for(s, path, source, v, effort) ? source : 0;
+    return may_stand_for(s, path, (Expr[]){source, target}, v, effort) ? source : 0;
   if (!type_is_scalar_int(from) || !type_is_scalar_int(to))
     return 0;
   Opcode used = (Opcode)map_get(&s->relations, v);
@@ -86,7 +81,7 @@ static Expr try_partner(Simulation *s, const Path *path, Expr source, Value v, E
   for (unsigned i = 0; i < (from.bits > to.bits || used == other ? 1U : 2U); i++) {
     Opcode relation = from.bits > to.bits ? OP_TRUNC : i || used == other ? other : preferred;
     Expr resized = expr_cast(s->exprs, relation, source, to);
-    if (!stands_for(s, path, resized, v, effort))
+    if (!may_stand_for(s, path, (Expr[]){resized, target}, v, effort))
       continue;
     // Both extensions often fit the first value of a loop. If the wrong one was taken, everything since is too weak.
     s->restart |= used == preferred && relation == other;

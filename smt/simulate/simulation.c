@@ -187,10 +187,12 @@ static bool target_forks_first(Simulation *s, const Path *path, Stop source) {
 }
 
 static bool end_at_cut(Simulation *s, Path *path) {
-  bool may_spin = !path->must_progress[SOURCE] &&
+  // What is said of one loop says nothing of another that a side has gone round meanwhile.
+  bool may_spin = (!path->must_progress[SOURCE] || path->lone_rounds) &&
                   !words_include(pool_get(s->world->pool, side_function(s, SOURCE)->promises), "mustprogress");
   if ((path->must_progress[TARGET] && may_spin) ||
-      (path->loop_promises[TARGET] && path->loop_promises[TARGET] != path->loop_promises[SOURCE]))
+      (path->loop_promises[TARGET] &&
+       (path->loop_promises[TARGET] != path->loop_promises[SOURCE] || path->lone_rounds)))
     return false;
   arrive_at_cut(s, path);
   return true;
@@ -299,6 +301,7 @@ bool simulate(Refiner *r, const World *world, bool cuts_everywhere, Effort effor
                   .world = world,
                   .effort = effort,
                   .cuts_everywhere = cuts_everywhere,
+                  .computes_returned = computes_returned_argument(world->functions[TARGET]),
                   .steps_left = BASE_STEPS};
   *stuck = 0;
   for (Side side = SOURCE; side <= TARGET; side++) {

@@ -53,6 +53,7 @@ typedef struct {
   const World *world;
   Effort effort;
   bool cuts_everywhere, restart, prefers_zext;
+  bool computes_returned; // the target promises to return an argument, and returns some other value
   int64_t steps_left;
   Cfg cfgs[2];
   IdList *live[2]; // by block index: the instructions that are live after its phis
@@ -81,8 +82,9 @@ bool step_instruction(Simulation *s, Path *path, Side side, Value v);       // o
 Expr step_phi(Simulation *s, Path *path, Side side, Value phi, Value from); // what it is about to become
 bool step_event(Simulation *s, Path *path);                                 // on both sides
 bool step_return(Simulation *s, Path *path);
-// Anything refines poison, but a promise that both sides make (captures, noalias, tail, a lifetime) may forbid passing
-// on a pointer, or what is made from one. `values` are by side, and `v` is the target's.
+// `values` are by side, and `v` is the target's.
 bool reveals_no_new_pointer(Simulation *s, const Path *path, const Expr values[2], Value v);
+// Whether the target may go on with the source's value in place of its own.
+bool may_stand_for(Simulation *s, const Path *path, const Expr values[2], Value v, Effort effort);
 
 void arrive_at_cut(Simulation *s, Path *path);

@@ -70,7 +70,7 @@ static Expr choose(Simulation *s, Path *path, Side side, Value v, Opcode op, Exp
     if (!offer.is_choice || theirs->op == OP_OPAQUE || theirs->op == OP_PHI ||
         (theirs->op == OP_FREEZE) != (op == OP_FREEZE) || !type_equal(theirs->type, is.type))
       continue;
-    if (path_proves(s, path, GOAL_REFINES, offer.operand, e, MIN(s->effort, EFFORT_BRIEF))) {
+    if (may_stand_for(s, path, (Expr[]){offer.operand, e}, v, MIN(s->effort, EFFORT_BRIEF))) {
       vec_remove(&path->offers, i);
       return offer.result;
     }
@@ -96,13 +96,27 @@ static Expr finish_load(Simulation *s, Path *path, Side side, Value v, Expr load
                                   : expr_cast(s->exprs, is->variant, loaded, is->type);
 }
 
+// Metadata that is not modelled may make one load poison, and not another of the same bytes.
+static bool may_restrict_value(const Function *f, Value load) {
+  const char *list = ir_text(f, ir_attributes(f, load)->promises), *word;
+  while (words_next(&list, &word))
+    if (!words_contain("!tbaa\t!noalias\t!alias.scope\t!llvm.access.group", word, strcspn(word, " \t")))
+      return true;
+  return false;
+}
+
+static bool loads_alike(const Function *f, Value a, Value b) {
+  return ir_attributes(f, a)->promises == ir_attributes(f, b)->promises ||
+         (!may_restrict_value(f, a) && !may_restrict_value(f, b));
+}
+
 static Expr source_load(Simulation *s, Path *path, Value v) {
   const Function *f = s->world->functions[SOURCE];
   Offer made = {v, operand(s, path, SOURCE, v, 0), 0, false};
   Type type = load_memory_type(ir_operation(f, v));
   VEC_EACH (offer, &path->offers)
     if (offer->operand == made.operand && !offer->is_choice && ir_op(f, offer->instruction) == OP_LOAD &&
-        type_equal(expr_type(s->exprs, offer->result), type))
+        type_equal(expr_type(s->exprs, offer->result), type) && loads_alike(f, offer->instruction, v))
       made.result = offer->result;
   if (!made.result)
     made.result = expr_leaf(s->exprs, type, s->world->leaks_undef, ir_operation(f, v)->attributes);
@@ -256,24 +270,6 @@ bool step_instruction(Simulation *s, Path *path, Side side, Value v) {
   if (result)
     path_define(path, side, v, result);
   return result != 0;
-}
-
-static Expr pointer_root(const Exprs *x, Expr e) {
-  while (expr_node(x, e)->role == ROLE_RESTRICTION ||
-         (expr_node(x, e)->role == ROLE_VALUE && expr_node(x, e)->is.op == OP_GEP))
-    e = expr_operand(x, e, 0);
-  return e;
-}
-
-bool reveals_no_new_pointer(Simulation *s, const Path *path, const Expr values[2], Value v) {
-  Exprs *x = s->exprs;
-  Expr source = pointer_root(x, values[SOURCE]), target = pointer_root(x, values[TARGET]);
-  const ExprNode *passed = expr_node(x, target);
-  if (source == target || (expr_type(x, target).kind != TYPE_PTR && !map_get(&s->confined, v)) ||
-      (passed->role == ROLE_VALUE && !passed->count && passed->is.op != OP_GLOBAL))
-    return true;
-  return path_proves(s, path, GOAL_REFINES, target, source, s->effort) ||
-         path_shows(s, path, expr_defined(x, values[SOURCE]), s->effort);
 }
 
 static bool passes_refinement(Simulation *s, Path *path, GoalKind kind, const Expr values[2], const Text attributes[2],
