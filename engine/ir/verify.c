@@ -95,6 +95,10 @@ static bool ir_well_typed(const Function *f, Value v) {
   const OpcodeInfo *info = &opcode_table[is->op];
   if (info->operand_count != VARIADIC && ir_operand_count(f, v) != (uint32_t)info->operand_count)
     return false;
+  bool yields_nothing =
+      is->op == OP_STORE || is->op == OP_ASSUME || (is->op != OP_OPAQUE && operation_is_terminator(is));
+  if (yields_nothing && is->type.kind != TYPE_VOID)
+    return false;
   bool uniform = is->type.kind == TYPE_INT && operands_have_type(f, v, 0, 1, is->type);
   switch (info->form) {
   case FORM_BINARY: return uniform;
@@ -156,6 +160,9 @@ bool ir_verify_instruction(const Cfg *cfg, Value v, Error *error) {
   for (uint32_t i = 0; i < node->operand_count; i++)
     if (!ir_operand(f, v, i) || !use_is_linked(f, node->operands + i))
       return malformed(f, v, "an operand is missing from its use list", error);
+  for (uint32_t i = 0; i < node->operand_count; i++)
+    if (operand_type(f, v, i).kind == TYPE_LABEL && ir_op(f, ir_operand(f, v, i)) != OP_BLOCK)
+      return malformed(f, v, "a label is not a block", error);
   if (!ir_well_typed(f, v))
     return malformed(f, v, "its operand and result types do not agree", error);
   for (uint32_t i = 0; i < node->operand_count; i++)
