@@ -41,7 +41,6 @@ Function *builder_finish(Builder *b, const GenomeHeader *header);
 
 // operands.c
 unsigned gene_width(uint8_t type);
-uint8_t gene_type(unsigned width);
 Bits gene_constant(const Gene *gene, unsigned width);
 unsigned gene_flags(const Builder *b, Opcode op);
 Value emit_instruction(Builder *b, Operation is, const Value *operands, uint32_t count);

@@ -86,6 +86,8 @@ typedef struct {
   uint8_t constant[4];
 } Gene;
 
+uint8_t gene_type(unsigned width);
+
 typedef struct {
   GenomeHeader header;
   Gene genes[MAX_GENES];

@@ -154,6 +154,29 @@ static void add_extension(Inventor *v) {
     add_mask(v);
 }
 
+static void add_field_step(Inventor *v, unsigned op, ConstantStyle style, unsigned bits) {
+  *add(v, GENE_BINARY) = (Gene){.kind = GENE_BINARY,
+                                .op = (uint8_t)op,
+                                .flags = (uint8_t)random_below(v->random, 4),
+                                .b = REFER_CONSTANT,
+                                .style = (uint8_t)style,
+                                .constant = {(uint8_t)random_below(v->random, bits * 3 / 4)}};
+}
+
+// Bit-field arithmetic, at a width just under a register's. Doubling a width leaves room for nearly any result, which
+// hides mistakes about overflow.
+static void add_bit_field(Inventor *v) {
+  unsigned wide = maybe(v, 50) ? 32 : 64, narrow = wide - 1 - random_below(v->random, wide / 4);
+  *add(v, GENE_LOAD) = (Gene){.kind = GENE_LOAD, .type = gene_type(maybe(v, 50) ? 8 : 16), .a = REFER_ARGUMENT};
+  *add(v, GENE_EXTEND) = (Gene){.kind = GENE_EXTEND, .op = maybe(v, 30), .type = gene_type(narrow)};
+  // One of and, or and xor; then anything, but often a left shift.
+  add_field_step(v, 4 + random_below(v->random, 3), maybe(v, 70) ? STYLE_HIGH_MASK : STYLE_MASK, narrow);
+  add_field_step(v, maybe(v, 50) ? 3 : random_below(v->random, 9), STYLE_UNSIGNED, narrow);
+  *add(v, GENE_EXTEND) = (Gene){.kind = GENE_EXTEND, .op = maybe(v, 50), .type = gene_type(wide)};
+  if (maybe(v, 70))
+    add_mask(v)->constant[0] = (uint8_t)(narrow - random_below(v->random, 4));
+}
+
 static void add_casts(Inventor *v) {
   add(v, GENE_LOAD)->a = REFER_ARGUMENT;
   for (unsigned i = 0, count = 2 + random_below(v->random, 3); i < count; i++) {
@@ -358,28 +381,12 @@ static void add_update(Inventor *v) {
 static void add_any(Inventor *v) { add(v, (GeneKind)random_below(v->random, GENE_KIND_COUNT)); }
 
 static void add_phrase(Inventor *v) {
-  static void (*const phrases[])(Inventor *) = {add_extension,
-                                                add_extension,
-                                                add_extension,
-                                                add_casts,
-                                                add_shared_extension,
-                                                add_twin_indices,
-                                                add_address,
-                                                add_address,
-                                                add_address,
-                                                add_chosen_address,
-                                                add_loop,
-                                                add_integer_address,
-                                                add_lane,
-                                                add_decision,
-                                                add_decision,
-                                                add_second_user,
-                                                add_second_user,
-                                                add_fan,
-                                                add_narrow_tree,
-                                                add_update,
-                                                add_any,
-                                                add_any};
+  static void (*const phrases[])(Inventor *) = {
+      add_extension,    add_extension,       add_extension, add_casts,       add_shared_extension,
+      add_twin_indices, add_address,         add_address,   add_address,     add_chosen_address,
+      add_loop,         add_integer_address, add_lane,      add_decision,    add_decision,
+      add_second_user,  add_second_user,     add_fan,       add_narrow_tree, add_update,
+      add_bit_field,    add_bit_field,       add_any,       add_any};
   phrases[random_below(v->random, COUNT_OF(phrases))](v);
 }
 
