@@ -22,6 +22,10 @@ static bool is_irrelevant(Replay *replay, Value argument, uint32_t first_cell) {
     return true;
   if (replay->difference.by_choice || type_cells(ir_type(f, argument)) != 1)
     return false;
+  // Poison has been kept only where it is needed, and hides every change to the bits.
+  Question is_poison = scenario_question(s, ASK_ARGUMENT_POISON, first_cell, 1, 0, 0, 0);
+  if (scenario_answer(s, &is_poison))
+    return false;
   Question question = scenario_question(s, ASK_ARGUMENT_BITS, first_cell, ir_bits(f, argument), 0, 0, 0);
   Bits original = scenario_answer(s, &question);
   Reason reason = replay->difference.reason;

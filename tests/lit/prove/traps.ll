@@ -312,3 +312,15 @@ d:
 z:
   ret i8 1
 }
+
+; CHECK: @src_needs_poison: refuted (poison)
+; CHECK: i8 %x = poison{{$}}
+; CHECK-NEXT: i8 %y = 0  (irrelevant)
+define i8 @src_needs_poison(i8 %x, i8 %y) {
+  ret i8 %y
+}
+define i8 @tgt_needs_poison(i8 %x, i8 %y) {
+  %zero = and i8 %x, 0
+  %r = or i8 %y, %zero
+  ret i8 %r
+}
