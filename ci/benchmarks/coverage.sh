@@ -2,7 +2,7 @@
 # shellcheck source=ci/benchmarks/common.bash
 source "$(dirname "$0")/common.bash"
 
-"$widen" fuzz --no-seeds --no-sanitizers --seed 1 --time "${LIMIT:-60}" --json --out campaign |
+"$widen" fuzz --no-seeds --no-sanitizers --seed 1 --time "${LIMIT:-240}" --json --out campaign |
   summary '[.coverage[] | to_entries[] | select(.value.reached > 0) | .key] | "\(unique | length) rules and decision points reached"'
 # Without the plants, whose branches no run without one takes.
 clang-22 -std=c17 -D_GNU_SOURCE -I "$root" -fprofile-instr-generate -fcoverage-mapping -c "$root"/engine/{promote,txn}/*.c

@@ -190,7 +190,7 @@ static bool improve(Search *search) {
 }
 
 // Names and the order of arguments can matter to a subject, so this too is tested, and in full.
-static bool finish(Search *search) {
+static bool rename_and_confirm(Search *search) {
   Reducer *reducer = search->reducer;
   Specimen named = specimen_copy(&reducer->best);
   give_canonical_names(named.function, named.partner);
@@ -211,13 +211,17 @@ bool reduce(Reducer *reducer) {
   Search search = {.reducer = reducer,
                    .lopsided =
                        reducer->best.partner ? lopsided_arguments(reducer->best.function, reducer->best.partner) : 0};
-  // An edit that failed may pass once others are made, so the search ends only after a whole pass with nothing skipped.
-  for (bool changed = true; changed && !must_stop(reducer);) {
+  // An edit that failed may pass once others are made, or once the arguments are in another order, which changes the
+  // inputs that are tried. So the search ends only after a whole pass, with nothing skipped, over what will be written.
+  bool ran = true, changed = true;
+  for (unsigned pass = 0; ran && changed && (!pass || !must_stop(reducer)); pass++) {
     map_clear(&search.rejected);
     for (changed = false; improve(&search);)
       changed = true;
     reducer->is_minimal = !changed && !must_stop(reducer);
+    if (changed || !pass)
+      ran = rename_and_confirm(&search);
   }
   map_free(&search.rejected);
-  return finish(&search);
+  return ran;
 }

@@ -22,6 +22,9 @@ for trial in libfuzzer:e5-without-nsw libfuzzer:trunc-wrong-flag libfuzzer:undo-
   (cd "$finding" && PATH=$build:$PATH exits 1 sh -c "$(jq -r .reproduce finding.json)" >/dev/null)
   "$widen" keep "$finding" -o kept >/dev/null
 done
+# This finding shrinks further only once its arguments are in their canonical order.
+exits 1 "$widen" fuzz --seed 5 --no-seeds --plant addr-ignores-scale --max-findings 1 --runs 200000 --out reordered >/dev/null
+jq -e '.minimal and .instructions <= 10' reordered/findings/*/finding.json >/dev/null
 exits 1 "$widen" prove e5-without-nsw/findings/*/pair.ll >/dev/null
 exits 2 "$widen" keep e5-without-nsw -o kept | grep -c 'is a campaign'
 "$widen" check --exercise --stress kept >/dev/null
