@@ -5,6 +5,7 @@
 enum {
   SETUP_WORK = 10000,
   MAX_CONTEXT_TERMS = 50000,
+  MAX_CORE_CIRCUIT = 1 << 19, // four divisions of 128 bits, which take about a gigabyte
   BACKSTOP_UNITS_PER_MILLISECOND = 500,
   MIN_BACKSTOP_MILLISECONDS = 1000,
   BACKSTOP_MEGABYTES = 1500
@@ -71,11 +72,11 @@ static Z3_tactic chain(Z3_context z3, const char *const *names) {
 
 // The SAT solver is several times faster than the SMT core here, but only takes a formula whose functions could be
 // expanded away.
-static Z3_tactic ground_tactic(Z3_context z3) {
+static Z3_tactic ground_tactic(Z3_context z3, const char *core) {
   Z3_tactic prepare = chain(z3, (const char *[]){"simplify", "propagate-values", "solve-eqs", "simplify",
                                                  "ackermannize_bv", "simplify", NULL});
   Z3_tactic blast = chain(z3, (const char *[]){"solve-eqs", "elim-uncnstr", "simplify", "bit-blast", "sat", NULL}),
-            general = chain(z3, (const char *[]){"smt", NULL});
+            general = chain(z3, (const char *[]){core, NULL});
   Z3_probe is_plain = Z3_mk_probe(z3, "is-qfbv");
   Z3_probe_inc_ref(z3, is_plain);
   Z3_tactic finish = held(z3, Z3_tactic_cond(z3, is_plain, blast, general));
@@ -85,9 +86,13 @@ static Z3_tactic ground_tactic(Z3_context z3) {
   return combine(z3, Z3_tactic_and_then, prepare, finish);
 }
 
-static Z3_solver new_solver(Z3_context z3, bool quantified) {
+static Z3_solver new_solver(Z3_context z3, const Terms *terms, Term formula, Query query) {
+  // The SMT core heeds no limit while it builds a formula's circuits, so it must not be given large ones.
+  const char *core =
+      query.abstract_arithmetic || term_circuit_size(terms, formula) <= MAX_CORE_CIRCUIT ? "smt" : "fail";
   // Not qe-light, which can grow without bound and heeds neither the budget nor the timeout.
-  Z3_tactic tactic = quantified ? chain(z3, (const char *[]){"simplify", "smt", NULL}) : ground_tactic(z3);
+  Z3_tactic tactic =
+      query.all_source_choices ? chain(z3, (const char *[]){"simplify", core, NULL}) : ground_tactic(z3, core);
   Z3_solver solver = Z3_mk_solver_from_tactic(z3, tactic);
   Z3_solver_inc_ref(z3, solver);
   Z3_tactic_dec_ref(z3, tactic);
@@ -128,7 +133,7 @@ static SolverAnswer check_once(Solver *solver, const Terms *terms, Term formula,
   open_context(solver);
   Z3_context z3 = solver->z3;
   solver->terms_seen += terms->nodes.count;
-  Z3_solver z3_solver = new_solver(z3, query.all_source_choices);
+  Z3_solver z3_solver = new_solver(z3, terms, formula, query);
   set_limits(z3, z3_solver, query.budget);
   Z3_solver_assert(z3, z3_solver, translate_formula(z3, terms, formula, query));
   Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, z3_solver) : Z3_L_UNDEF;

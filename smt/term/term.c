@@ -110,12 +110,20 @@ bool term_is_hard(const Terms *terms, const TermNode *node) {
   return (multiplies && !term_is_constant(terms, node->operands[1])) || (node->op >= T_UDIV && node->op <= T_SREM);
 }
 
-bool term_has_hard_arithmetic(const Terms *terms, Term formula) {
+uint64_t term_circuit_size(const Terms *terms, Term formula) {
+  enum { DIVIDER_WEIGHT = 8, DOUBLE_WIDTH_WEIGHT = 4 };
   IdList order = {0};
-  bool found = false;
+  uint64_t size = 0;
   terms_under(terms, formula, &order);
-  VEC_EACH (t, &order)
-    found |= term_is_hard(terms, term_node(terms, *t));
+  VEC_EACH (t, &order) {
+    const TermNode *node = term_node(terms, *t);
+    if (!term_is_hard(terms, node))
+      continue;
+    uint64_t bits = term_bits(terms, node->operands[0]);
+    size += bits * bits * (node->op == T_MUL ? 1 : node->op <= T_SREM ? DIVIDER_WEIGHT : DOUBLE_WIDTH_WEIGHT);
+  }
   vec_free(&order);
-  return found;
+  return size;
 }
+
+bool term_has_hard_arithmetic(const Terms *terms, Term formula) { return term_circuit_size(terms, formula) > 0; }

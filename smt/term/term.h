@@ -144,7 +144,8 @@ static inline Term term_at_most(Terms *terms, Term a, Term b) {
 static inline Term term_negative(Terms *terms, Term a) { return term_with(terms, T_SLT, a, 0); }
 static inline Term term_truth(bool value) { return value ? TERM_TRUE : TERM_FALSE; }
 
-bool term_is_hard(const Terms *terms, const TermNode *node); // a division, or a product of two unknowns
+bool term_is_hard(const Terms *terms, const TermNode *node);  // a division, or a product of two unknowns
+uint64_t term_circuit_size(const Terms *terms, Term formula); // of the hard terms, in cells of a multiplier
 bool term_has_hard_arithmetic(const Terms *terms, Term formula);
 // Replaces the list with the terms under `root`, operands first.
 void terms_under(const Terms *terms, Term root, IdList *order);
