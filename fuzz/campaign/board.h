@@ -19,6 +19,7 @@ typedef struct {
   Counts counts;
   uint32_t sightings[CAUSE_SLOTS]; // by the hash of a cause
   uint32_t input_size;             // of the input that is being run
+  uint32_t judging;                // as in Subject, for a batch
   uint8_t input[MAX_GENOME_BYTES];
   Error error; // why the worker gave up
 } Board;

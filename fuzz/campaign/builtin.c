@@ -223,6 +223,7 @@ void fuzz_builtin(Campaign *campaign, Board *board, uint64_t seed, uint64_t runs
   Harness harness;
   harness_open(&harness, &board->settings, true);
   campaign->checker->options.terse = true;
+  campaign->subject.judging = &board->judging;
   campaign->subject.ration = harness_is_rationed(&board->settings) ? SOLVER_RATION : 0;
   while (board->counts.executions < runs && !*board->error.message) {
     if (kind == SUBJECT_ENGINE)

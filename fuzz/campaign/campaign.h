@@ -27,6 +27,7 @@ typedef struct {
   unsigned starts;
   bool finished;
   uint64_t executions_seen, executions_at_start;
+  uint32_t judging_seen;
   double last_progress;
 } Worker;
 

@@ -139,6 +139,7 @@ void worker_start(Campaign *campaign, unsigned index) {
   if (worker->finished)
     return;
   worker->starts++;
+  worker->board->judging = 0;
   worker->last_progress = seconds_now();
   worker->executions_at_start = worker->board->counts.executions;
   worker->process = process_fork();
@@ -185,7 +186,7 @@ static void note_death(Campaign *campaign, unsigned index, bool was_stuck) {
     error_format(&board->error, "a worker ended, with no input at fault; it wrote:\n%s",
                  buffer_string(&log) + (log.count > 800 ? log.count - 800 : 0));
   } else {
-    board->counts.undecided++; // the checker died on some function of a batch
+    board->counts.undecided++; // the checker died or stuck on some function of a batch
   }
   vec_free(&log);
 }
@@ -193,11 +194,13 @@ static void note_death(Campaign *campaign, unsigned index, bool was_stuck) {
 bool worker_poll(Campaign *campaign, unsigned index) {
   Worker *worker = &campaign->workers[index];
   Board *board = worker->board;
-  if (worker->executions_seen != board->counts.executions)
+  uint32_t judging = board->judging;
+  if (worker->executions_seen != board->counts.executions || worker->judging_seen != judging)
     worker->last_progress = seconds_now();
   worker->executions_seen = board->counts.executions;
+  worker->judging_seen = judging;
   // The fuzzers keep their own time. Ours has only this.
-  bool is_stuck = worker->process && campaign->options.fuzzer == FUZZER_BUILTIN && board->input_size &&
+  bool is_stuck = worker->process && campaign->options.fuzzer == FUZZER_BUILTIN && (board->input_size || judging) &&
                   seconds_now() - worker->last_progress > (double)INPUT_SECONDS;
   if (is_stuck)
     kill(worker->process, SIGKILL);

@@ -256,9 +256,13 @@ bool subject_run(Subject *subject, Function *const *functions, uint32_t count, R
     subject->error = subject->baseline->error;
     ran = false;
   }
-  for (uint32_t i = 0; i < count; i++)
+  uint32_t unwatched, *judging = subject->judging ? subject->judging : &unwatched;
+  for (uint32_t i = 0; i < count; i++) {
+    *judging = i + 1;
     results[i] =
         ran ? subject_judge(subject, functions[i], &products[i], subject->baseline ? &old[i] : NULL) : (Result){0};
+  }
+  *judging = 0;
   for (uint32_t i = 0; i < 2 * count; i++)
     product_free(&products[i]);
   free(products);

@@ -42,6 +42,7 @@ typedef struct Subject {
   Watch watch;
   MarkCounts *counts; // may be NULL
   uint64_t ration;    // of the solver's work for each function; 0 for no limit
+  uint32_t *judging;  // may be NULL; which function of the run the checker has in hand, from 1, or 0 for none
   Server worker;
   bool worker_is_fresh;
   StringList accepted;   // arguments that the linked LLVM is known to take
