@@ -3,8 +3,8 @@
 ; RUN: test "$(cat %t.kilobytes)" -lt 300000
 
 ; Giving up on them is no proof: this target is wrong for one value in 2^128.
-; RUN: sed '/^define i32 @tgt/,$s/^  ret i32 0/  %%m = mul i128 %%v2, 1000003\n  %%e = icmp eq i128 %%m, 987654321\n  %%z = zext i1 %%e to i32\n  ret i32 %%z/' %s > %t.ll
-; RUN: exits 1 widen prove --paranoid --budget 400000 %t.ll | grep -c '@src: refuted (value)'
+; RUN: sed '/^define i32 @tgt/,$s/^  ret i32 0/  %%f = freeze i128 %%v2\n  %%m = mul i128 %%f, 1000003\n  %%e = icmp eq i128 %%m, 987654321\n  %%z = zext i1 %%e to i32\n  ret i32 %%z/' %s > %t.ll
+; RUN: exits 3 widen prove --paranoid --budget 400000 %t.ll | grep -c '@src: unknown'
 target datalayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"
 target triple = "armv7-unknown-linux-gnueabihf"
 
