@@ -36,15 +36,16 @@ endfunction()
 
 # What is under test is compiled several times: with and without plants, and for each fuzzer's coverage.
 widen_sources(tested_sources engine/txn/*.c engine/promote/*.c)
+list(FILTER tested_sources EXCLUDE REGEX "/plant.c$") # only their names, which the library does not need
 widen_sources(core_sources engine/support/*.c engine/ir/*.c engine/llvm/*.c engine/target/*.c smt/*.c)
-widen_sources(tool_sources engine/plant.c fuzz/*.c)
+widen_sources(tool_sources engine/txn/plant.c fuzz/*.c)
 list(FILTER tool_sources EXCLUDE REGEX "/fuzz/entry/")
 widen_part(widen_core OBJECT ${core_sources})
 
 widen_sources(api_sources api/*.c)
-add_library(widen SHARED ${api_sources} ${tested_sources} fuzz/report/text.c fuzz/report/diff.c $<TARGET_OBJECTS:widen_core>)
+add_library(widen SHARED ${api_sources} ${tested_sources} $<TARGET_OBJECTS:widen_core>)
 add_library(widen::widen ALIAS widen)
-target_link_libraries(widen PRIVATE $<BUILD_INTERFACE:widen_settings> ${WIDEN_Z3_LIBRARY} ${WIDEN_LLVM_LIBRARY})
+target_link_libraries(widen PRIVATE $<BUILD_INTERFACE:widen_settings> ${WIDEN_Z3_LIBRARY} ${WIDEN_LLVM_LIBRARY} m)
 target_link_options(widen PRIVATE LINKER:--no-undefined)
 target_include_directories(widen INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(widen PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
@@ -53,7 +54,7 @@ if(WIDEN_PROGRAMS)
   widen_part(widen_tested OBJECT ${tested_sources})
   target_compile_definitions(widen_tested PRIVATE WIDEN_PLANTS)
   widen_part(widen_tools STATIC ${tool_sources} $<TARGET_OBJECTS:widen_core>)
-  target_link_libraries(widen_tools PUBLIC ${WIDEN_Z3_LIBRARY} ${WIDEN_LLVM_LIBRARY} ${WIDEN_JANSSON_LIBRARY})
+  target_link_libraries(widen_tools PUBLIC ${WIDEN_Z3_LIBRARY} ${WIDEN_LLVM_LIBRARY} m ${WIDEN_JANSSON_LIBRARY})
 
   widen_sources(cli_sources cli/*.c)
   add_executable(widen_program ${cli_sources})

@@ -5,6 +5,11 @@
 #include "engine/llvm/writer.h"
 #include "engine/support/file.h"
 
+#include <pthread.h>
+
+// Threads take turns in LLVM: its registry of targets has no lock, and a fork would inherit those that it has, held.
+static pthread_mutex_t llvm_turn = PTHREAD_MUTEX_INITIALIZER;
+
 const char *widen_version(void) { return WIDEN_VERSION; }
 const char *widen_error(const WidenContext *context) { return context->error.message; }
 
@@ -17,7 +22,6 @@ WidenContext *widen_context_new(void) {
 void widen_context_free(WidenContext *context) {
   if (!context)
     return;
-  reader_close(&context->reader);
   checker_free(context->checker);
   pool_free(&context->pool);
   free(context->cache_folder);
@@ -31,7 +35,20 @@ static bool set_switch(bool *flag, const char *value, Error *error) {
   return true;
 }
 
+static bool set_confirming(WidenContext *context, Confirming meant, const char *value) {
+  bool is_on;
+  if (!set_switch(&is_on, value, &context->error))
+    return false;
+  if (is_on || context->check.confirming == meant)
+    context->check.confirming = is_on ? meant : CONFIRM_COMMITS;
+  return true;
+}
+
 static bool set_number(WidenContext *context, const char *name, const char *value) {
+  if (strcmp(name, "quick") == 0)
+    return set_confirming(context, CONFIRM_NOTHING, value);
+  if (strcmp(name, "confirm") == 0)
+    return set_confirming(context, CONFIRM_EVERYTHING, value);
   if (strcmp(name, "stress") == 0)
     return set_switch(&context->promote.stress, value, &context->error);
   if (strcmp(name, "paranoid") == 0)
@@ -91,14 +108,23 @@ static WidenModule *wrap(WidenContext *context, Module *module) {
 }
 
 WidenModule *widen_read(WidenContext *context, const void *data, size_t size) {
-  if (size <= (size_t)MAX_FILE_MEGABYTES << 20)
-    return wrap(context, reader_read(&context->reader, &context->pool, data, size, &context->error));
-  error_format(&context->error, "larger than the limit of %d MiB", MAX_FILE_MEGABYTES);
-  return NULL;
+  if (size > (size_t)MAX_FILE_MEGABYTES << 20) {
+    error_format(&context->error, "larger than the limit of %d MiB", MAX_FILE_MEGABYTES);
+    return NULL;
+  }
+  pthread_mutex_lock(&llvm_turn);
+  Module *module = reader_read(&context->reader, &context->pool, data, size, &context->error);
+  reader_close(&context->reader); // its child would die with this thread, which the context may outlive
+  pthread_mutex_unlock(&llvm_turn);
+  return wrap(context, module);
 }
 
 WidenModule *widen_read_file(WidenContext *context, const char *path) {
-  return wrap(context, reader_read_file(&context->reader, &context->pool, path, &context->error));
+  Buffer source = {0};
+  WidenModule *module =
+      file_read(path, &source, &context->error) ? widen_read(context, source.items, source.count) : NULL;
+  vec_free(&source);
+  return module;
 }
 
 void widen_module_free(WidenModule *module) {
@@ -138,7 +164,9 @@ char *widen_module_print(const WidenModule *module) {
     vec_push(&bodies, body.items);
   }
   write_module(&text, module->module, bodies.items);
+  pthread_mutex_lock(&llvm_turn);
   bool is_valid = write_through_llvm(&printed, text.items, "", false, &module->context->error);
+  pthread_mutex_unlock(&llvm_turn);
   string_list_free(&bodies);
   vec_free(&text);
   return is_valid ? buffer_release(&printed) : NULL;

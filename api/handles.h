@@ -3,7 +3,7 @@
 
 #include "api/widen/widen.h"
 #include "engine/llvm/reader.h"
-#include "smt/watch.h"
+#include "smt/check/validator.h"
 
 struct WidenContext {
   Pool pool;

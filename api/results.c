@@ -1,15 +1,20 @@
 // Checks and their results.
 #include "api/handles.h"
 
-#include "fuzz/report/text.h"
+#include "smt/check/text.h"
 
-_Static_assert((unsigned)WIDEN_FAILED == (unsigned)VERDICT_FAILED &&
-                   (unsigned)WIDEN_UNKNOWN == (unsigned)VERDICT_UNKNOWN &&
-                   (unsigned)WIDEN_EVENT_COMMIT == (unsigned)EVENT_COMMIT,
-               "the public enums mirror the inner ones");
+_Static_assert((unsigned)WIDEN_EVENT_COMMIT == (unsigned)EVENT_COMMIT, "the public events mirror the inner ones");
+
+// The public verdicts are numbered from best to worst.
+static WidenVerdict public_verdict(Verdict verdict) {
+  WidenVerdict place = WIDEN_PROVED;
+  while (verdicts_best_first[place] != verdict)
+    place++;
+  return place;
+}
 
 const char *widen_verdict_name(WidenVerdict verdict) {
-  return (unsigned)verdict < VERDICT_COUNT ? verdict_name((Verdict)verdict) : NULL;
+  return (unsigned)verdict < VERDICT_COUNT ? verdict_name(verdicts_best_first[verdict]) : NULL;
 }
 
 static Checker *checker_of(WidenContext *context) {
@@ -18,14 +23,14 @@ static Checker *checker_of(WidenContext *context) {
   return context->checker;
 }
 
-static WidenResult *result_from(Finding *finding, Tally tally) {
+static WidenResult *result_from(CheckResult *check, Tally tally) {
   WidenResult *result = NEW(WidenResult, 1);
   Buffer text = {0};
-  print_verdict(&text, &finding->outcome);
+  print_verdict(&text, &check->outcome);
   buffer_add_char(&text, '\n');
-  print_finding(&text, finding, "  ");
-  *result = (WidenResult){outcome_copy(&finding->outcome), tally, buffer_release(&text)};
-  finding_free(finding);
+  print_check_result(&text, check, "  ");
+  *result = (WidenResult){outcome_copy(&check->outcome), tally, buffer_release(&text)};
+  check_result_free(check);
   return result;
 }
 
@@ -40,7 +45,7 @@ static void relay_event(void *state, const Function *f, const TxnEvent *event, c
   print_event(&line, f, event, outcome);
   buffer_truncate(&line, line.count - 1);
   relay->observer(relay->state,
-                  &(WidenEvent){(WidenEventKind)event->kind, outcome ? (WidenVerdict)outcome->verdict : WIDEN_PROVED,
+                  &(WidenEvent){(WidenEventKind)event->kind, outcome ? public_verdict(outcome->verdict) : WIDEN_PROVED,
                                 line.items + strspn(line.items, " ")});
   vec_free(&line);
 }
@@ -55,17 +60,17 @@ WidenResult *widen_promote(WidenFunction *function, WidenObserver observer, void
   if (!options.target)
     return NULL;
   Relay relay = {observer, state};
-  Watch watch = {.checker = checker_of(context),
-                 .options = {.trace = observer ? relay_event : NULL, .trace_state = &relay}};
+  Validator validator = {.checker = checker_of(context),
+                         .options = {.trace = observer ? relay_event : NULL, .trace_state = &relay}};
   Function *promoted = function_clone(function->function);
-  Finding finding = watch_promote(&watch, promoted, &options, NULL);
-  if (finding.outcome.verdict == VERDICT_PROVED && watch.tally.commits) {
+  CheckResult check = validator_promote(&validator, promoted, &options, NULL);
+  if (check.outcome.verdict == VERDICT_PROVED && validator.tally.commits) {
     function_assign(function->function, promoted);
     function->is_promoted = true;
   }
   function_free(promoted);
-  watch_free(&watch);
-  return result_from(&finding, watch.tally);
+  validator_free(&validator);
+  return result_from(&check, validator.tally);
 }
 
 WidenResult *widen_check_pair(const WidenFunction *source, const WidenFunction *target) {
@@ -76,17 +81,19 @@ WidenResult *widen_check_pair(const WidenFunction *source, const WidenFunction *
     error_format(&context->error, "the two functions are of different contexts");
     return NULL;
   }
-  Finding finding = {.outcome = check_pair(checker_of(context), source->function, target->function),
-                     .before = function_clone(source->function),
-                     .after = function_clone(target->function)};
-  return result_from(&finding, (Tally){0});
+  CheckResult check = {.outcome = check_pair(checker_of(context), source->function, target->function),
+                       .before = function_clone(source->function),
+                       .after = function_clone(target->function)};
+  return result_from(&check, (Tally){.confirmed = check.outcome.confirmed});
 }
 
-WidenVerdict widen_result_verdict(const WidenResult *result) { return (WidenVerdict)result->outcome.verdict; }
+WidenVerdict widen_result_verdict(const WidenResult *result) { return public_verdict(result->outcome.verdict); }
 const char *widen_result_reason(const WidenResult *result) { return reason_name(result->outcome.reason); }
 const char *widen_result_text(const WidenResult *result) { return result->text; }
 uint64_t widen_result_commits(const WidenResult *result) { return result->tally.commits; }
 uint64_t widen_result_rollbacks(const WidenResult *result) { return result->tally.rollbacks; }
+
+uint64_t widen_result_z3_confirmed(const WidenResult *result) { return result->tally.confirmed; }
 
 void widen_result_free(WidenResult *result) {
   if (!result)

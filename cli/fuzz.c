@@ -1,17 +1,16 @@
 // widen fuzz
-#include "cli/ledger.h"
+#include "cli/batch.h"
 
 #include "fuzz/campaign/campaign.h"
-#include "fuzz/places.h"
-#include "fuzz/report/known.h"
-#include "fuzz/report/text.h"
+#include "fuzz/campaign/install_paths.h"
+
+#include "smt/check/text.h"
 
 #include <stdio.h>
-#include <sys/random.h>
 #include <unistd.h>
 
-enum { LLVM_BUDGET = 400000, LLVM_ITERATIONS = 2, LOGGED_EVERY_SECONDS = 30 };
-static const double FUZZ_HANG_SECONDS = 1.5;
+enum { LOGGED_EVERY_SECONDS = 30 };
+static const double MIN_SECONDS = 1e-3; // by which a count may be divided
 
 static ExitStatus list_plants(const Options *options) {
   Buffer out = {0};
@@ -31,18 +30,18 @@ static bool parse_shard(const char *text, CampaignOptions *campaign, Error *erro
                 count = *slash == '/' && slash != text ? strtoul(slash + 1, &end, 10) : 0;
   campaign->shard = (uint32_t)index;
   campaign->shards = (uint32_t)count;
-  return (index < count && count <= 100000 && !*end) ||
+  return (index < count && count <= MAX_SHARDS && !*end) ||
          fail(error, "--shard takes I/N with I from 0 to N-1, not '%s'", text);
 }
 
 static bool choose_fuzzer(const Options *options, CampaignOptions *campaign, Error *error) {
   static const char *const names[] = {"libfuzzer", "afl", "builtin"};
-  bool is_engine = campaign->subject.kind == SUBJECT_ENGINE;
-  campaign->fuzzer = is_engine ? FUZZER_LIBFUZZER : FUZZER_BUILTIN;
+  bool is_instrumented = campaign->subject.kind->is_instrumented;
+  campaign->fuzzer = is_instrumented ? FUZZER_LIBFUZZER : FUZZER_BUILTIN;
   for (unsigned i = 0; options->fuzzer && i < COUNT_OF(names); i++) {
     if (strcmp(options->fuzzer, names[i]) != 0)
       continue;
-    if (is_engine)
+    if (is_instrumented)
       campaign->fuzzer = (FuzzerKind)i;
     else if (i != FUZZER_BUILTIN)
       complain_of("LLVM is not instrumented, so the builtin fuzzer stands in for %s", names[i]);
@@ -55,27 +54,26 @@ static bool choose_fuzzer(const Options *options, CampaignOptions *campaign, Err
 static bool choose_harness(const Options *options, CampaignOptions *campaign, Error *error) {
   const PromoteOptions *engine = &campaign->subject.engine;
   HarnessSettings *harness = &campaign->harness;
-  *harness = (HarnessSettings){options->harness ? harness_named(options->harness) : HARNESS_ENGINE,
-                               engine->target ? (int)(engine->target - targets) : -1,
-                               options->passes ? engine->passes : 0,
-                               engine->stress,
-                               engine->lower,
-                               options->exercise,
-                               options->paranoid,
-                               engine->plant,
-                               options->focus ? mark_named(options->focus) : MARK_NONE,
-                               options->budget,
-                               {0}};
+  *harness = (HarnessSettings){.kind = options->harness ? harness_named(options->harness) : HARNESS_ENGINE,
+                               .target = engine->target ? (int)(engine->target - targets) : -1,
+                               .passes = options->passes ? engine->passes : 0,
+                               .stress = engine->stress,
+                               .lower = engine->lower,
+                               .exercise = options->exercise,
+                               .paranoid = options->paranoid,
+                               .confirming = check_options(options).confirming,
+                               .plant = engine->plant,
+                               .focus = options->focus ? coverage_point_named(options->focus) : COVER_NONE,
+                               .budget = options->budget};
   if (options->cache)
     snprintf(harness->cache, sizeof harness->cache, "%s", options->cache);
   if (harness->kind == HARNESS_COUNT)
-    return fail(error, "unknown harness '%s'; the harnesses are engine, transaction, semantics, paranoid and roundtrip",
-                options->harness);
-  if (options->focus && harness->focus == MARK_NONE)
+    return fail(error, "unknown harness '%s'; 'widen fuzz --help' lists them", options->harness);
+  if (options->focus && harness->focus == COVER_NONE)
     return fail(error, "unknown rule '%s'; 'widen check --coverage FILE' lists them", options->focus);
-  if (campaign->subject.kind == SUBJECT_ENGINE)
+  if (campaign->subject.kind->is_instrumented)
     return true;
-  return (!options->harness && harness->target < REAL_TARGET_COUNT) ||
+  return (!options->harness && !(engine->target && engine->target->is_synthetic)) ||
          fail(error, "--harness and the synthetic target are for the engine");
 }
 
@@ -94,40 +92,28 @@ static bool plan_campaign(Options *options, CampaignOptions *campaign, Error *er
   if (!subject_options(options, &campaign->subject, error) || !choose_fuzzer(options, campaign, error) ||
       !choose_harness(options, campaign, error))
     return false;
-  if (options->known && !known_read(&campaign->known, options->known, error))
+  if (options->known && !known_open(&campaign->known, options->known, error))
     return fail(error, "%s: %s", options->known, error->message);
-  if (!options->seed)
-    REQUIRE(getrandom(&campaign->seed, sizeof(uint32_t), 0) == sizeof(uint32_t));
-  campaign->seed &= options->seed ? UINT64_MAX : UINT32_MAX;
-  if (!options->budget)
-    campaign->check.budget = LLVM_BUDGET;
-  if (!options->unroll)
-    campaign->check.iterations = LLVM_ITERATIONS;
-  if (!options->hang_seconds)
-    campaign->subject.seconds = FUZZ_HANG_SECONDS;
-  if (options->opts.count > (options->llvm ? 0U : 1U))
-    campaign->other_opts = options->opts;
-  char *own = options->no_seeds ? NULL : own_data("seeds");
+  campaign_fill_defaults(campaign, options->seed != 0);
+  campaign->other_opts = opt_programs(options);
+  if (campaign->subject.kind == &opt_subject && campaign->other_opts.count == 1)
+    string_list_free(&campaign->other_opts); // there is no other version than the subject
+  char *own = options->no_seeds ? NULL : installed_data("seeds");
   if (own)
     vec_push(&options->corpora, own);
   campaign->seeds = options->corpora;
   return !options->shard || parse_shard(options->shard, campaign, error);
 }
 
-static uint64_t checked(const Campaign *campaign) {
-  const Counts *counts = &campaign->counts;
-  return campaign->options.subject.kind == SUBJECT_ENGINE ? counts->tally.commits + counts->tally.rollbacks
-                                                          : counts->changed;
-}
-
 static void show_status(const Campaign *campaign) {
   static double logged;
-  char *line = format_string(
-      "%.0f s: %llu inputs, %llu %s (%.0f/s), corpus %llu, %llu undecided, %llu new findings", campaign->elapsed,
-      (unsigned long long)campaign->counts.executions, (unsigned long long)checked(campaign),
-      campaign->options.subject.kind == SUBJECT_ENGINE ? "transactions" : "checked",
-      (double)checked(campaign) / MAX(campaign->elapsed, 1e-3), (unsigned long long)campaign->corpus_size,
-      (unsigned long long)campaign->counts.undecided, (unsigned long long)campaign->new_findings);
+  char *line = format_string("%.0f s: %llu inputs, %llu %s (%.0f/s), corpus %llu, %llu undecided, %llu new findings",
+                             campaign->elapsed, (unsigned long long)campaign->counts.executions,
+                             (unsigned long long)campaign_checked(campaign),
+                             campaign->options.subject.kind->has_transactions ? "transactions" : "checked",
+                             (double)campaign_checked(campaign) / MAX(campaign->elapsed, MIN_SECONDS),
+                             (unsigned long long)campaign->corpus_size, (unsigned long long)campaign->counts.undecided,
+                             (unsigned long long)campaign->new_findings);
   progress("%s", line);
   if (!isatty(STDERR_FILENO) && campaign->elapsed >= logged + (double)LOGGED_EVERY_SECONDS) {
     logged = campaign->elapsed;
@@ -139,6 +125,11 @@ static void show_status(const Campaign *campaign) {
 static void announce(const Campaign *campaign, const char *id, const char *cause) {
   progress_clear();
   fprintf(stderr, "found %s/findings/%s: %s\n", campaign->options.folder, id, cause);
+}
+
+static void warn(const char *message) {
+  progress_clear();
+  complain_of("warning: %s", message);
 }
 
 static void print_counterexample(Buffer *out, const json_t *finding) {
@@ -162,7 +153,7 @@ static uint64_t list_findings(Buffer *out, const Options *options, const Campaig
   json_t *finding;
   json_object_foreach (findings, id, finding) {
     const char *cause = json_get_text(finding, "cause");
-    bool is_known = known_contains(&campaign->options.known, cause);
+    bool is_known = campaign_knows(campaign, id, finding);
     char *file = format_string("%s/findings/%s/reduced.ll", campaign->options.folder, id);
     Buffer text = {0};
     unknown += !is_known;
@@ -184,37 +175,33 @@ static uint64_t list_findings(Buffer *out, const Options *options, const Campaig
   return unknown;
 }
 
-static MarkCounts marks_of(const Counts *counts) {
-  MarkCounts total = {0};
-  for (unsigned i = 0; i < TARGET_COUNT; i++)
-    mark_counts_add(&total, &counts->marks[i]);
-  return total;
-}
-
 static void print_summary(Buffer *out, const Options *options, const Campaign *campaign, uint64_t findings) {
   const Counts *counts = &campaign->counts;
-  double seconds = MAX(campaign->elapsed, 1e-3), inputs = (double)MAX(counts->executions, 1);
-  bool is_engine = campaign->options.subject.kind == SUBJECT_ENGINE;
-  MarkCounts marks = marks_of(counts);
-  if (is_engine && !options->quiet)
-    print_marks(out, &marks);
+  double seconds = MAX(campaign->elapsed, MIN_SECONDS), inputs = (double)MAX(counts->executions, 1);
+  const SubjectKind *kind = campaign->options.subject.kind;
+  CoverageCounts coverage = counts_coverage(counts);
+  if (kind->is_instrumented && !options->quiet)
+    print_coverage(out, &coverage);
   buffer_printf(out, "%llu inputs in %.1f s (%.0f/s), seed %llu; %.1f%% wasted\n",
                 (unsigned long long)counts->executions, seconds, inputs / seconds,
                 (unsigned long long)campaign->options.seed, 100 * (double)counts->wasted / inputs);
-  if (is_engine)
+  if (kind->has_transactions)
     buffer_printf(out, "%llu commits and %llu rollbacks checked", (unsigned long long)counts->tally.commits,
                   (unsigned long long)counts->tally.rollbacks);
   else
     buffer_printf(out, "%llu %s", (unsigned long long)counts->changed,
-                  options->llc ? "functions run" : "changed functions checked");
-  buffer_printf(out, " (%.0f/s)\n", (double)checked(campaign) / seconds);
+                  kind->runs_code ? "functions run" : "changed functions checked");
+  buffer_printf(out, " (%.0f/s)\n", (double)campaign_checked(campaign) / seconds);
   print_rungs(out, &counts->tally);
   if (options->baseline)
-    buffer_printf(out, "against the baseline, promotions gained in %llu functions and lost in %llu; see differences/\n",
-                  (unsigned long long)counts->gained, (unsigned long long)counts->lost);
+    buffer_printf(
+        out,
+        "%llu of them are the same as the baseline's; promotions gained in %llu and lost in %llu; see differences/\n",
+        (unsigned long long)counts->same_as_baseline, (unsigned long long)counts->gained,
+        (unsigned long long)counts->lost);
   buffer_printf(out, "%llu undecided, %llu in the corpus, %llu finding%s (%llu new) in %s\n",
                 (unsigned long long)counts->undecided, (unsigned long long)campaign->corpus_size,
-                (unsigned long long)findings, findings == 1 ? "" : "s", (unsigned long long)campaign->new_findings,
+                (unsigned long long)findings, plural(findings), (unsigned long long)campaign->new_findings,
                 campaign->options.folder);
 }
 
@@ -222,15 +209,12 @@ static void add_json_summary(Buffer *out, const Campaign *campaign, json_t *find
   json_t *summary = json_object(), *finding;
   const char *id;
   double total_seconds;
-  for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-    json_set_count(summary, verdict_name(verdict), 0);
+  for (size_t i = 0; i < VERDICT_COUNT; i++)
+    json_set_count(summary, verdict_name(verdicts_best_first[i]), 0);
   json_object_foreach (findings, id, finding)
     json_set_count(summary, json_get_text(finding, "verdict"),
                    json_get_count(summary, json_get_text(finding, "verdict")) + 1);
-  uint64_t proved = 0;
-  for (Rung rung = 0; rung < RUNG_COUNT; rung++)
-    proved += campaign->counts.tally.rungs[rung];
-  json_set_count(summary, "proved", proved);
+  json_set_count(summary, "proved", counts_proved(&campaign->counts));
   json_set_count(summary, "unknown", campaign->counts.undecided);
   json_set_counts(summary, &campaign->counts);
   json_set_count(summary, "findings", unknown);
@@ -245,48 +229,72 @@ static void add_json_summary(Buffer *out, const Campaign *campaign, json_t *find
   json_add_line(out, json_pack("{so}", "summary", summary));
 }
 
-// A rollback point commits nothing, so reaching it is enough.
-static bool focus_is_met(const Campaign *campaign) {
-  Mark focus = campaign->options.harness.focus;
-  MarkCounts marks = marks_of(&campaign->counts);
-  return focus == MARK_NONE || marks.committed[focus] ||
-         (focus >= MARK_RULE_COUNT && marks.reached[focus] && !starts_with(mark_description(focus), "commit"));
+static void warn_of_unmatched(const Options *options, const Known *known) {
+  StringList lines = known_unmatched(known);
+  VEC_EACH (line, &lines)
+    complain_of("warning: %s: no finding matches '%s'", options->known, *line);
+  string_list_free(&lines);
 }
 
-static ExitStatus conclude(const Options *options, Campaign *campaign) {
+// Whether the run did what it set out to do, whatever it found.
+static ExitStatus judge_run(const Options *options, const Campaign *campaign, Error *why) {
+  uint64_t checked = campaign_checked(campaign);
+  if (!campaign_checked_anything(campaign, why))
+    return EXIT_USAGE;
+  if (campaign_meets_focus(campaign))
+    return judge_floors(options, checked, MIN(campaign->counts.undecided, checked), why);
+  error_format(why, "%s never committed", coverage_point_name(campaign->options.harness.focus));
+  return EXIT_FINDING;
+}
+
+static ExitStatus conclude(const Options *options, Campaign *campaign, JUnit *junit) {
   json_t *findings = store_findings(&campaign->store, &campaign->error);
   if (!findings)
-    return complain(NULL, &campaign->error);
+    return EXIT_USAGE;
   Buffer out = {0};
-  JUnit junit = {0};
-  uint64_t unknown = list_findings(&out, options, campaign, findings, &junit);
+  uint64_t unknown = list_findings(&out, options, campaign, findings, junit);
   if (options->json)
     add_json_summary(&out, campaign, findings, unknown);
   else
     print_summary(&out, options, campaign, unknown);
   emit(&out);
   json_decref(findings);
-  bool is_focused = focus_is_met(campaign);
-  if (!is_focused)
-    complain_of("%s never committed", mark_name(campaign->options.harness.focus));
-  junit_add(&junit, "campaign", options->focus ? "the rule commits" : "the campaign runs",
-            is_focused ? VERDICT_PROVED : VERDICT_FAILED, campaign->elapsed, "");
-  if (options->junit && !junit_write(&junit, options->junit, "widen fuzz", &campaign->error))
-    return complain(NULL, &campaign->error);
-  vec_free(&junit.cases);
-  return unknown || !is_focused ? EXIT_FINDING : EXIT_PROVED;
+  warn_of_unmatched(options, &campaign->options.known);
+  ExitStatus status = judge_run(options, campaign, &campaign->error);
+  return unknown ? EXIT_FINDING : status;
+}
+
+// The run itself is a test case, which fails if the campaign has an error.
+static bool write_junit(const Options *options, const Campaign *campaign, JUnit *junit) {
+  const char *message = campaign->error.message;
+  Error error = {0};
+  junit_add(junit, "campaign", options->focus ? "the rule commits" : "the campaign runs",
+            *message ? VERDICT_FAILED : VERDICT_PROVED, campaign->elapsed, message);
+  bool written = junit_write(junit, options->junit, "widen fuzz", &error);
+  if (!written)
+    complain(NULL, &error);
+  return written;
 }
 
 ExitStatus command_fuzz(Options *options) {
   if (options->list_plants)
     return list_plants(options);
-  Campaign campaign = {.tick = show_status, .found = announce};
-  if (!plan_campaign(options, &campaign.options, &campaign.error))
-    return complain(NULL, &campaign.error);
+  Campaign campaign = {.tick = show_status, .found = announce, .warn = warn};
+  bool planned = plan_campaign(options, &campaign.options, &campaign.error);
   campaign.interrupted = catch_interrupts();
-  bool ran = campaign_open(&campaign) && campaign_run(&campaign);
-  ExitStatus status = ran ? conclude(options, &campaign) : complain(NULL, &campaign.error);
-  campaign_close(&campaign);
-  string_list_free(&campaign.options.known);
+  bool ran = planned && campaign_open(&campaign) && campaign_run(&campaign);
+  JUnit junit = {0};
+  if (ran)
+    campaign.error = (Error){0};
+  ExitStatus status = ran ? conclude(options, &campaign, &junit) : EXIT_USAGE;
+  if (*campaign.error.message)
+    complain(NULL, &campaign.error);
+  if (options->junit && !write_junit(options, &campaign, &junit))
+    status = EXIT_USAGE;
+  vec_free(&junit.cases);
+  if (planned)
+    campaign_close(&campaign);
+  string_list_free(&campaign.options.other_opts);
+  known_close(&campaign.options.known);
   return status;
 }

@@ -1,12 +1,20 @@
 // widen help: the tables, as help text, a man page and bash completion.
 #include "cli/options.h"
 
+enum { OPTION_COLUMNS = 22 }; // for a name and its placeholder
+
 static const char tagline[] = "integer promotion that is checked in Z3, and the same harness for LLVM";
 static const char *const exit_statuses[] = {
     "0  everything is proved, or the work is done", "1  something is refuted or failed, or a campaign has a finding",
     "2  bad usage, an unreadable input, or nothing to check", "3  something is bounded, unknown or unsupported"};
 
 static bool takes(const OptionInfo *option, CommandId command) { return option->commands >> command & 1; }
+
+static void add_help(Buffer *out, const OptionInfo *option) {
+  char *values = option->values ? option->values() : NULL;
+  buffer_printf(out, "%s%s", values ? values : "", option->help);
+  free(values);
+}
 
 void print_usage(Buffer *out, CommandId command) {
   if (command == COMMAND_COUNT) {
@@ -22,9 +30,12 @@ void print_usage(Buffer *out, CommandId command) {
   buffer_printf(out, "usage: widen %s [OPTION...] %s\n\nwiden %s: %s.\n%s\n\n", info->name, info->operands, info->name,
                 info->summary, info->details);
   for (const OptionInfo *option = option_table; option < option_table + option_count; option++)
-    if (takes(option, command))
-      buffer_printf(out, "  %s %-*s %s\n", option->name, (int)(19 - strlen(option->name)),
-                    option->placeholder ? option->placeholder : "", option->help);
+    if (takes(option, command)) {
+      buffer_printf(out, "  %s %-*s ", option->name, (int)(OPTION_COLUMNS - strlen(option->name)),
+                    option->placeholder ? option->placeholder : "");
+      add_help(out, option);
+      buffer_add_char(out, '\n');
+    }
 }
 
 static void add_roff(Buffer *out, const char *text) {
@@ -51,8 +62,8 @@ static void print_man_page(Buffer *out) {
   buffer_add(out, ".SH OPTIONS\n");
   for (const OptionInfo *option = option_table; option < option_table + option_count; option++) {
     Buffer text = {0};
-    buffer_printf(&text, ".TP\n\\fB%s\\fR %s\n%s", option->name, option->placeholder ? option->placeholder : "",
-                  option->help);
+    buffer_printf(&text, ".TP\n\\fB%s\\fR %s\n", option->name, option->placeholder ? option->placeholder : "");
+    add_help(&text, option);
     for (CommandId command = 0; !takes(option, COMMAND_HELP) && command < COMMAND_COUNT; command++)
       if (takes(option, command))
         buffer_printf(&text, "%s%s%s", option->commands & ((1U << command) - 1) ? ", " : " [",
@@ -73,8 +84,9 @@ static void print_completion(Buffer *out) {
     buffer_printf(out, " %s", command_table[command].name);
   buffer_add(out, "' ;;\n    *:--fuzzer) words='libfuzzer afl builtin' ;;\n    *:--pass) words='codegenprepare "
                   "typepromotion' ;;\n    *:--target) words='");
-  for (unsigned i = 0; i < REAL_TARGET_COUNT; i++)
-    buffer_printf(out, " %s", targets[i].name);
+  for (unsigned i = 0; i < target_count; i++)
+    if (!targets[i].is_synthetic)
+      buffer_printf(out, " %s", targets[i].name);
   buffer_add(out, "' ;;\n    *:--plant) words='");
   for (Plant plant = 1; plant < PLANT_COUNT; plant++)
     buffer_printf(out, " %s", plant_name(plant));

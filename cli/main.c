@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "engine/llvm/passes.h"
+#include "engine/support/janitor.h"
 
 #include <signal.h>
 
@@ -22,7 +23,9 @@ int main(int count, char **words) {
   Options options;
   Error error = {0};
   signal(SIGXFSZ, SIG_IGN); // a file that may not grow is a write error like any other
+  clear_up_on_signals();
   ExitStatus status = options_parse(&options, count, words, &error) ? dispatch(&options) : complain(NULL, &error);
   options_free(&options);
+  janitor_finish();
   return (int)status;
 }

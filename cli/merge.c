@@ -14,22 +14,22 @@ static json_t *list_shards(Buffer *out, const char *label, const StringList *sha
 }
 
 static void report(const Options *options, const Store *store, Merged *merged) {
-  StringList corpus = store_list(store, "corpus"), findings = store_list(store, "findings"),
-             pending = store_list(store, "pending");
+  StringList corpus = store_list(store, "corpus"), pending = store_list(store, "pending");
+  json_t *filed = store_findings(store, &(Error){0});
+  unsigned findings = (unsigned)json_object_size(filed);
   Buffer out = {0};
   double seconds;
   Counts totals = store_totals(store, &seconds);
   store_survey_shards(store, merged);
   buffer_printf(&out, "%s: %llu inputs run, %u in the corpus (%llu new), %u findings (%llu new)\n", store->folder,
-                (unsigned long long)totals.executions, corpus.count, (unsigned long long)merged->inputs, findings.count,
+                (unsigned long long)totals.executions, corpus.count, (unsigned long long)merged->inputs, findings,
                 (unsigned long long)merged->findings);
   if (pending.count)
     buffer_printf(&out, "%u failing inputs are not filed yet; 'widen fuzz' in this folder files them\n", pending.count);
   json_t *missing = list_shards(&out, "missing shards: ", &merged->missing),
          *unfinished = list_shards(&out, "shards that did not finish: ", &merged->unfinished);
-  json_t *summary =
-      json_pack("{sisisisososf}", "corpus", corpus.count, "findings", findings.count, "pending", pending.count,
-                "missing_shards", missing, "unfinished_shards", unfinished, "seconds", seconds);
+  json_t *summary = json_pack("{sisisisososf}", "corpus", corpus.count, "findings", findings, "pending", pending.count,
+                              "missing_shards", missing, "unfinished_shards", unfinished, "seconds", seconds);
   json_set_counts(summary, &totals);
   if (options->json)
     buffer_truncate(&out, 0);
@@ -38,7 +38,7 @@ static void report(const Options *options, const Store *store, Merged *merged) {
   emit(&out);
   json_decref(summary);
   string_list_free(&corpus);
-  string_list_free(&findings);
+  json_decref(filed);
   string_list_free(&pending);
 }
 

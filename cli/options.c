@@ -8,6 +8,7 @@
 #include <errno.h>
 
 enum { MAX_JOBS = 1024 };
+static const double WHOLE_PERCENT = 100;
 
 static const OptionInfo *find_option(const char *word, const char **attached) {
   for (const OptionInfo *option = option_table; option < option_table + option_count; option++) {
@@ -21,14 +22,31 @@ static const OptionInfo *find_option(const char *word, const char **attached) {
   return NULL;
 }
 
+static bool store_percent(Percent *percent, const OptionInfo *option, const char *value, Error *error) {
+  char *end;
+  REQUIRE(value);
+  *percent = (Percent){.given = true, .value = strtod(value, &end)};
+  return (isdigit((unsigned char)*value) && (!*end || strcmp(end, "%") == 0) && percent->value <= WHOLE_PERCENT) ||
+         fail(error, "%s needs a number from 0 to 100, not '%s'", option->name, value);
+}
+
 static bool store(Options *options, const OptionInfo *option, const char *value, Error *error) {
   void *field = (char *)options + option->offset;
   char *end;
+  if (!option->placeholder && value)
+    return fail(error, "%s takes no value", option->name);
+  if (value && !*value && (option->kind == OPTION_TEXT || option->kind == OPTION_SUBJECT))
+    return fail(error, "%s needs a value", option->name);
   switch (option->kind) {
-  case OPTION_FLAG: *(bool *)field = true; return !value || fail(error, "%s takes no value", option->name);
-  case OPTION_TEXT: *(const char **)field = value; return *value || fail(error, "%s needs a value", option->name);
+  case OPTION_FLAG: *(bool *)field = true; return true;
+  case OPTION_TEXT: *(const char **)field = value; return true;
   case OPTION_LIST: vec_push((StringList *)field, copy_string(value)); return true;
+  case OPTION_PERCENT: return store_percent(field, option, value, error);
+  case OPTION_SUBJECT:
+    vec_push(&options->subjects, (SubjectChoice){subject_kind_of_option(option->name), value});
+    return true;
   default:
+    REQUIRE(value);
     errno = 0;
     *(uint64_t *)field = strtoull(value, &end, 10);
     // 0 stands for an option that was not given, so a seed is kept one higher.
@@ -52,14 +70,22 @@ static bool choose_command(Options *options, const char *word, Error *error) {
 }
 
 static bool check_values(const Options *options, Error *error) {
-  if (options->target && !target_named(options->target))
-    return fail(error, "unknown target '%s'; the targets are x86_64, i386, aarch64, armv7, riscv64 and synthetic",
-                options->target);
+  if (options->target && !target_named(options->target)) {
+    char *names = target_names(true, " and ");
+    error_format(error, "unknown target '%s'; the targets are %s", options->target, names);
+    free(names);
+    return false;
+  }
   if (options->jobs > MAX_JOBS)
     return fail(error, "-j takes at most %d", MAX_JOBS);
+  if (options->megabytes > UINT32_MAX)
+    return fail(error, "--memory takes at most %u", UINT32_MAX);
   if (options->unroll > MAX_ITERATIONS)
     return fail(error, "--unroll takes at most %d", MAX_ITERATIONS);
-  return !options->cache || folder_create(options->cache, error);
+  if (options->quick && (options->confirm || options->certificate))
+    return fail(error, "--quick confirms nothing, so it does not go with --confirm or --certificate");
+  return (!options->cache || folder_create(options->cache, error)) &&
+         (!options->certificate || certificate_begin(options->certificate, error));
 }
 
 bool options_parse(Options *options, int count, char **words, Error *error) {
@@ -85,9 +111,9 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
       return fail(error, "unknown option '%s'; try 'widen %s%s--help'", word, command, *command ? " " : "");
     if (*command && !(option->commands >> options->command & 1))
       return fail(error, "%s is not an option of '%s'; try 'widen %s --help'", option->name, command, command);
-    if (option->kind != OPTION_FLAG && !value && ++at == count)
+    if (option->placeholder && !value && ++at == count)
       return fail(error, "%s needs a value", option->name);
-    if (!store(options, option, option->kind == OPTION_FLAG || value ? value : words[at], error))
+    if (!store(options, option, !option->placeholder || value ? value : words[at], error))
       return false;
   }
   return check_values(options, error);
@@ -95,9 +121,15 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
 
 void options_free(Options *options) {
   string_list_free(&options->operands);
-  string_list_free(&options->opts);
+  vec_free(&options->subjects);
   string_list_free(&options->arguments);
   string_list_free(&options->corpora);
+}
+
+static Confirming confirming(const Options *options) {
+  if (options->confirm || options->certificate)
+    return CONFIRM_EVERYTHING;
+  return options->quick ? CONFIRM_NOTHING : CONFIRM_COMMITS;
 }
 
 CheckOptions check_options(const Options *options) {
@@ -105,42 +137,93 @@ CheckOptions check_options(const Options *options) {
                         .iterations = (unsigned)options->unroll,
                         .paranoid = options->paranoid,
                         .equivalent = options->equivalent,
-                        .cache_folder = options->cache};
+                        .confirming = confirming(options),
+                        .cache_folder = options->cache,
+                        .certificate_folder = options->certificate};
 }
 
 unsigned job_count(const Options *options) { return options->jobs ? (unsigned)options->jobs : processor_count(); }
 
+ExitStatus judge_floors(const Options *options, uint64_t checked, uint64_t undecided, Error *why) {
+  Percent most = options->max_undecided;
+  if (checked < options->min_checked) {
+    error_format(why, "%llu checked, but --min-checked asks for %llu", (unsigned long long)checked,
+                 (unsigned long long)options->min_checked);
+    return EXIT_USAGE;
+  }
+  if (most.given && (double)undecided * WHOLE_PERCENT > most.value * (double)checked) {
+    error_format(why, "%llu of %llu undecided, but --max-undecided allows %g%%", (unsigned long long)undecided,
+                 (unsigned long long)checked, most.value);
+    return EXIT_UNDECIDED;
+  }
+  return EXIT_PROVED;
+}
+
+StringList opt_programs(const Options *options) {
+  StringList programs = {0};
+  VEC_EACH (choice, &options->subjects)
+    if (choice->kind == &opt_subject)
+      vec_push(&programs, copy_string(choice->program));
+  return programs;
+}
+
+static bool too_many_subjects(Error *error) {
+  Buffer list = {0};
+  for (size_t i = 0; i < subject_kind_count; i++) {
+    buffer_add_separator(&list, i, subject_kind_count, " or ");
+    buffer_add(&list, subject_kinds[i]->option);
+  }
+  error_format(error, "choose one subject: %s", buffer_string(&list));
+  vec_free(&list);
+  return false;
+}
+
+// A repeated option replaces the earlier one, except that a further --opt is another version to try a pass on.
+static bool choose_subject(const Options *options, SubjectOptions *subject, Error *error) {
+  SubjectChoice chosen = {0};
+  for (size_t i = 0; i < subject_kind_count && !chosen.kind; i++)
+    VEC_EACH (choice, &options->subjects)
+      if (choice->kind == subject_kinds[i] && chosen.kind != &opt_subject)
+        chosen = *choice;
+  subject->kind = chosen.kind ? chosen.kind : &engine_subject;
+  subject->program = chosen.program;
+  VEC_EACH (choice, &options->subjects)
+    if (choice->kind != subject->kind && !(choice->kind == &opt_subject && subject->kind->runs_pass))
+      return too_many_subjects(error);
+  return true;
+}
+
 bool subject_options(const Options *options, SubjectOptions *subject, Error *error) {
   *subject = (SubjectOptions){.exercise = options->exercise,
                               .pass = options->pass,
+                              .adds_no_triple = options->run_lines,
                               .baseline = options->baseline,
                               .arguments = options->arguments,
-                              .seconds = (double)options->hang_seconds};
-  subject->kind = options->llvm         ? SUBJECT_LLVM
-                  : options->opts.count ? SUBJECT_OPT
-                  : options->llc        ? SUBJECT_LLC
-                  : options->test       ? SUBJECT_SCRIPT
-                                        : SUBJECT_ENGINE;
-  subject->program = subject->kind == SUBJECT_OPT   ? options->opts.items[0]
-                     : subject->kind == SUBJECT_LLC ? options->llc
-                                                    : options->test;
+                              .seconds = (double)options->hang_seconds,
+                              .megabytes = options->megabytes};
   PromoteOptions *engine = &subject->engine;
-  *engine = (PromoteOptions){options->target ? target_named(options->target) : NULL,
-                             options->command == COMMAND_OPT ? PASSES_IR : PASSES_ALL, options->stress,
-                             options->lower || options->command == COMMAND_OPT,
-                             options->plant ? plant_named(options->plant) : PLANT_NONE};
-  if ((options->llvm || options->opts.count) + (options->llc != NULL) + (options->test != NULL) > 1)
-    return fail(error, "choose one subject: --llvm, --opt, --llc or --test");
-  if (subject->kind == SUBJECT_ENGINE && (options->pass || options->baseline || options->arguments.count))
+  *engine = (PromoteOptions){.target = options->target ? target_named(options->target) : NULL,
+                             .passes = options->command == COMMAND_OPT ? PASSES_IR : PASSES_ALL,
+                             .stress = options->stress,
+                             .lower = options->lower || options->command == COMMAND_OPT,
+                             .plant = options->plant ? plant_named(options->plant) : PLANT_NONE};
+  if (!choose_subject(options, subject, error))
+    return false;
+  const SubjectKind *kind = subject->kind;
+  if (kind->takes_engine_options && (options->pass || options->baseline || options->arguments.count))
     return fail(
         error,
         "--pass, --arg and --baseline need --llvm, --opt or --llc; the engine's drivers are chosen with --passes");
-  if (subject->kind != SUBJECT_ENGINE && (options->passes || options->stress || options->plant || options->trace ||
-                                          options->coverage || options->lower || options->exercise || options->focus))
+  if (!kind->takes_engine_options && (options->passes || options->stress || options->plant || options->trace ||
+                                      options->coverage || options->lower || options->exercise || options->focus))
     return fail(error, "--passes, --stress, --lower, --exercise, --plant, --trace, --coverage and --focus are for the "
                        "engine; LLVM takes --pass and --arg");
-  if (subject->kind == SUBJECT_LLC && options->pass)
-    return fail(error, "--llc runs no --pass");
+  if (options->pass && kind->transform && !kind->runs_pass)
+    return fail(error, "%s runs no --pass", kind->option);
+  if (options->run_lines && (!kind->runs_pass || options->pass))
+    return fail(error, "--run-lines needs --opt or --llvm, and takes its passes from the files, not from --pass");
+  if (options->baseline && !kind->baseline)
+    return fail(error, "%s takes no --baseline", kind->option);
   if (engine->plant == PLANT_COUNT)
     return fail(error, "unknown plant '%s'; see 'widen fuzz --list-plants'", options->plant);
   return !options->passes || passes_parse(options->passes, &engine->passes, error);

@@ -23,26 +23,40 @@ typedef enum {
   COMMAND_COUNT
 } CommandId;
 
+// An option that names a subject.
+typedef struct {
+  const SubjectKind *kind;
+  const char *program; // NULL if the option takes none
+} SubjectChoice;
+
+typedef struct {
+  bool given;
+  double value;
+} Percent;
+
 typedef struct {
   CommandId command;
+  VEC(SubjectChoice) subjects;
   StringList operands;
-  const char *target, *passes, *plant, *pass, *llc, *test, *baseline, *known;
-  StringList opts, arguments, corpora;
-  const char *output, *cache, *emit_smt, *function, *junit;
+  const char *target, *passes, *plant, *pass, *baseline, *known;
+  StringList arguments, corpora;
+  const char *output, *cache, *certificate, *emit_smt, *function, *junit;
   const char *fuzzer, *harness, *shard, *focus, *exchange, *reason, *cause, *widths;
-  uint64_t jobs, budget, unroll, time, runs, seed, hang_seconds, max_findings, steps;
-  bool json, help, version, quiet, llvm, stress, lower, exercise, paranoid, equivalent, trace, coverage, all_widths,
-      no_seeds, list_plants, no_sanitizers, lit, text;
+  uint64_t jobs, budget, unroll, time, runs, seed, hang_seconds, megabytes, max_findings, steps, min_checked;
+  Percent max_undecided;
+  bool json, help, version, quiet, stress, lower, exercise, paranoid, quick, confirm, equivalent, trace, coverage,
+      all_widths, no_seeds, list_plants, no_sanitizers, lit, text, run_lines;
 } Options;
 
-typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_NUMBER } OptionKind;
+typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_NUMBER, OPTION_PERCENT, OPTION_SUBJECT } OptionKind;
 
 typedef struct {
-  const char *name, *placeholder; // the name has its dashes
+  const char *name, *placeholder; // the name has its dashes; with no placeholder, it takes no value
   size_t offset;
   OptionKind kind;
   unsigned commands; // a bit for each
   const char *help;
+  char *(*values)(void); // may be NULL; a list that begins the help
 } OptionInfo;
 
 typedef struct {
@@ -58,13 +72,18 @@ bool options_parse(Options *options, int count, char **words, Error *error);
 void options_free(Options *options);
 CheckOptions check_options(const Options *options);
 bool subject_options(const Options *options, SubjectOptions *subject, Error *error);
+StringList opt_programs(const Options *options); // every --opt
 unsigned job_count(const Options *options);
+// Judges a run by --min-checked and --max-undecided; `undecided` is a part of `checked`. If the run falls short, the
+// status is EXIT_USAGE for too few checked or EXIT_UNDECIDED for too many undecided, and `why` says so.
+ExitStatus judge_floors(const Options *options, uint64_t checked, uint64_t undecided, Error *why);
 
 ExitStatus complain(const char *file, const Error *error); // on standard error; `file` may be NULL
 ExitStatus complain_of(const char *format, ...) PRINTF_LIKE(1);
 void emit(Buffer *text);                               // to standard output, leaving the buffer empty
 void progress(const char *format, ...) PRINTF_LIKE(1); // one line that is overwritten, if standard error is a terminal
 void progress_clear(void);
+void clear_up_on_signals(void);                      // before the signal ends the program
 const volatile sig_atomic_t *catch_interrupts(void); // Ctrl-C or SIGTERM then sets the flag
 
 void print_usage(Buffer *out, CommandId command); // COMMAND_COUNT for all

@@ -1,100 +1,35 @@
 // widen run
-#include "cli/ledger.h"
+#include "cli/batch.h"
 
 #include "engine/ir/print.h"
 #include "engine/ir/token.h"
+#include "fuzz/subject/arguments.h"
 
-enum { DEFAULT_STEPS = 1000000, MAX_OBJECT_BYTES = 1 << 24 };
-
-static void answer(Scenario *s, QuestionKind kind, uint32_t index, unsigned bits, Bits value) {
-  scenario_set(s, scenario_question(s, kind, index, bits, 0, 0, 0), value);
-}
-
-static bool bind_pointer(Scenario *s, uint32_t index, const char *word) {
-  bool has_bytes = starts_with(word, "bytes:");
-  if (!has_bytes && !starts_with(word, "zeroes:"))
-    return strcmp(word, "null") == 0 || strcmp(word, "0") == 0;
-  const char *contents = strchr(word, ':') + 1;
-  Bits size = strspn(contents, "0123456789abcdefABCDEF") / 2, offset = 0;
-  const char *end = has_bytes ? contents + 2 * size : parse_bits(contents, &size);
-  if (end && (*end == '+' || *end == '-'))
-    end = parse_bits(end + (*end == '+'), &offset);
-  if (!end || *end || size > MAX_OBJECT_BYTES)
-    return false;
-  uint32_t object = scenario_new_object(s, (uint64_t)size);
-  Bits base = scenario_ask(s, ASK_OBJECT_BASE, object, 0, 0);
-  for (size_t i = 0; has_bytes && i < size; i++)
-    scenario_set(s, scenario_question(s, ASK_BYTE_BITS, 0, 0, 0, object, base + i),
-                 strtoul((char[]){contents[2 * i], contents[2 * i + 1], 0}, NULL, 16));
-  answer(s, ASK_ARGUMENT_BITS, index, s->world->pointer_bits, base + offset);
-  answer(s, ASK_ARGUMENT_OBJECT, index, 0, object);
-  return true;
-}
-
-static bool bind_number(Scenario *s, uint32_t index, unsigned bits, const char *word) {
-  Bits value = strcmp(word, "true") == 0;
-  const char *end = value || strcmp(word, "false") == 0 ? "" : parse_bits(word, &value);
-  answer(s, ASK_ARGUMENT_BITS, index, bits, value);
-  return end && !*end && (*word == '-' ? bits_signed_length((SignedBits)value) <= bits : bits_length(value) <= bits);
-}
-
-static bool bind_argument(Scenario *s, uint32_t index, Type type, const char *word) {
-  bool valid = type.kind != TYPE_FOREIGN, all_poison = strcmp(word, "poison") == 0;
-  const char *at = word + strspn(word, "<{ ");
-  for (unsigned cell = 0; valid && cell < type_cells(type); cell++) {
-    char *part = format_string("%.*s", (int)strcspn(at, ",>} "), at);
-    at += strlen(part);
-    at += strspn(at, ",>} ");
-    if (all_poison || strcmp(part, "poison") == 0)
-      answer(s, ASK_ARGUMENT_POISON, index + cell, 0, 1);
-    else
-      valid = type.kind == TYPE_PTR ? bind_pointer(s, index, part)
-                                    : bind_number(s, index + cell, type_cell_bits(type, cell), part);
-    free(part);
-  }
-  return valid && !*at;
-}
-
-static bool bind_arguments(Scenario *s, const Function *f, const StringList *operands, Error *error) {
-  if (operands->count - 1 != f->arguments.count)
-    return fail(error, "@%s takes %u arguments, not %u", ir_text(f, f->name), f->arguments.count, operands->count - 1);
-  for (uint32_t i = 0, index = 0; i < f->arguments.count; i++) {
-    Type type = ir_type(f, f->arguments.items[i]);
-    if (!bind_argument(s, index, type, operands->items[i + 1])) {
-      Buffer spelled = {0};
-      ir_print_type(&spelled, ir_pool(f), type);
-      error_format(error, "argument %u: '%s' is not a value of type %s; see 'widen run --help'", i + 1,
-                   operands->items[i + 1], spelled.items);
-      vec_free(&spelled);
-      return false;
-    }
-    index += type_cells(type);
-  }
-  return true;
-}
+enum { DEFAULT_STEPS = 1000000 };
 
 static void print_trace(Buffer *out, Run *run) {
   VEC_EACH (step, &run->trace) {
     ir_display_instruction(out, run->f, step->instruction);
     buffer_add(out, "  ; ");
-    print_datum(out, run, step->result);
+    print_concrete(out, run, step->result);
     buffer_add_char(out, '\n');
   }
 }
 
 static void print_end(Buffer *out, Run *run) {
   if (run->end == RUN_RETURNED) {
-    if (type_cells(run->result.type))
-      print_datum(out, run, run->result);
+    if (type_scalars(run->result.type))
+      print_concrete(out, run, run->result);
     else
       buffer_add(out, "void");
     return;
   }
-  buffer_printf(out, "%s: %s",
-                run->end == RUN_UNDEFINED    ? "undefined behaviour (UB)"
-                : run->end == RUN_UNFINISHED ? "not finished"
-                                             : "unsupported",
-                run->problem);
+  const char *end = "unsupported";
+  if (run->end == RUN_UNDEFINED)
+    end = "undefined behaviour (UB)";
+  else if (run->end == RUN_UNFINISHED)
+    end = "not finished";
+  buffer_printf(out, "%s: %s", end, run->problem);
   if (!run->at)
     return;
   buffer_add(out, ", at `");
@@ -123,7 +58,7 @@ static void print_memory(Buffer *out, Run *run) {
 
 static ExitStatus report_run(const Options *options, Run *run) {
   Buffer out = {0}, result = {0};
-  bool guessed = (run->taint | run->result.taint) & TAINT_GUESS;
+  bool approximated = (run->taint | run->result.taint) & TAINT_APPROXIMATE;
   print_end(&result, run);
   if (options->json) {
     static const char *const ends[] = {[RUN_RETURNED] = "returned",
@@ -134,7 +69,7 @@ static ExitStatus report_run(const Options *options, Run *run) {
     char *name = token_unquote(ir_text(run->f, run->f->name));
     json_add_line(&out, json_pack("{sososssoso}", "file", json_text(options->operands.items[0]), "function",
                                   json_text(name), "end", ends[run->end], "result", json_text(result.items),
-                                  "not_modelled", json_text(guessed ? run->guess : NULL)));
+                                  "not_modelled", json_text(approximated ? run->approximation : NULL)));
     free(name);
   } else {
     if (options->trace)
@@ -142,31 +77,31 @@ static ExitStatus report_run(const Options *options, Run *run) {
     buffer_printf(&out, "%s\n", result.items);
     if (run->end == RUN_RETURNED)
       print_memory(&out, run);
-    if (guessed)
-      buffer_printf(&out, "this rests on %s\n", run->guess);
+    if (approximated)
+      buffer_printf(&out, "this rests on %s\n", run->approximation);
     else if ((run->taint | run->result.taint) & TAINT_CHOICE)
       buffer_add(&out, "undef and frozen poison were taken as 0\n");
   }
   emit(&out);
   vec_free(&result);
-  return guessed || run->end > RUN_UNDEFINED ? EXIT_UNDECIDED : EXIT_PROVED;
+  return approximated || run->end > RUN_UNDEFINED ? EXIT_UNDECIDED : EXIT_PROVED;
 }
 
 static ExitStatus interpret(const Options *options, const Function *f) {
-  World world;
-  Scenario scenario = {0};
+  PairContext context;
+  Model model = {0};
   Run run = {0};
   Error error = {0};
-  bool ready = world_build(&world, f, f, &error);
-  world_match_locals(&world);
-  scenario_begin(&scenario, &world, (Oracle){0});
-  ready = ready && bind_arguments(&scenario, f, &options->operands, &error);
+  bool ready = context_build(&context, f, f, &error);
+  context_match_locals(&context);
+  model_begin(&model, &context, (Oracle){0});
+  ready = ready && bind_arguments(&model, f, options->operands.items + 1, options->operands.count - 1, &error);
   if (ready)
-    run_function(&run, &scenario, SOURCE, options->steps ? options->steps : DEFAULT_STEPS);
+    run_function(&run, &model, SOURCE, options->steps ? options->steps : DEFAULT_STEPS);
   ExitStatus status = ready ? report_run(options, &run) : complain(NULL, &error);
   run_free(&run);
-  scenario_free(&scenario);
-  world_free(&world);
+  model_free(&model);
+  context_free(&context);
   return status;
 }
 

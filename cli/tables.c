@@ -13,7 +13,7 @@ const CommandInfo command_table[COMMAND_COUNT] = {
      "Pairs are @src and @tgt, with any common suffix. Given two files with no such pair, their functions are paired "
      "by name.",
      command_prove},
-    {"rules", "[FILE...]", "prove rewrites at every width",
+    {"rules", "[FILE...]", "prove rewrites whose widths are symbolic",
      "A rule is a pair with placeholder types such as iN and iW, and a line \"; widths: N < W\". With no FILE, the "
      "engine's own rules are proved.",
      command_rules},
@@ -28,7 +28,9 @@ const CommandInfo command_table[COMMAND_COUNT] = {
     {"interesting", "FILE", "exit 0 while the failure is there, for llvm-reduce and C-Vise",
      "The exit status is 1 if it is not, and 2 if FILE cannot be read.", command_interesting},
     {"keep", "FINDING -o DIR", "turn a finding into a regression test",
-     "FINDING is a folder of a campaign's findings/.", command_keep},
+     "FINDING is a folder of a campaign's findings/. With --lit, the test is run, and refused unless it fails; --opt "
+     "or --llc names the program for that, if it is not the finding's own.",
+     command_keep},
     {"merge", "DIR... --out DIR", "join campaigns", "Merging again changes nothing. Shards that are missing are named.",
      command_merge},
     {"report", "DIR", "write DIR/report.html", "The page needs no other file and no network.", command_report},
@@ -53,10 +55,17 @@ enum {
   ALL = (1 << COMMAND_COUNT) - 1,
 };
 
-#define FLAG(name, field, ...) {name, NULL, offsetof(Options, field), OPTION_FLAG, __VA_ARGS__}
-#define TEXT(name, placeholder, field, ...) {name, placeholder, offsetof(Options, field), OPTION_TEXT, __VA_ARGS__}
-#define LIST(name, placeholder, field, ...) {name, placeholder, offsetof(Options, field), OPTION_LIST, __VA_ARGS__}
-#define NUMBER(name, placeholder, field, ...) {name, placeholder, offsetof(Options, field), OPTION_NUMBER, __VA_ARGS__}
+// What follows the field is the commands, the help and, if there is one, the list of values.
+#define ROW(word, value, place, type, ...)                                                                             \
+  {.name = word, .placeholder = value, .offset = place, .kind = type, __VA_ARGS__}
+#define FLAG(name, field, ...) ROW(name, NULL, offsetof(Options, field), OPTION_FLAG, __VA_ARGS__)
+#define TEXT(name, value, field, ...) ROW(name, value, offsetof(Options, field), OPTION_TEXT, __VA_ARGS__)
+#define LIST(name, value, field, ...) ROW(name, value, offsetof(Options, field), OPTION_LIST, __VA_ARGS__)
+#define PERCENT(name, field, ...) ROW(name, "PERCENT", offsetof(Options, field), OPTION_PERCENT, __VA_ARGS__)
+#define NUMBER(name, value, field, ...) ROW(name, value, offsetof(Options, field), OPTION_NUMBER, __VA_ARGS__)
+#define CHOICE(name, value, ...) ROW(name, value, offsetof(Options, subjects), OPTION_SUBJECT, __VA_ARGS__)
+
+static char *every_target(void) { return target_names(true, " or "); }
 
 const OptionInfo option_table[] = {
     TEXT("-o", "OUT", output, OPT | REDUCE | KEEP | FUZZ | MERGE, "where to write"),
@@ -66,13 +75,14 @@ const OptionInfo option_table[] = {
     FLAG("--lit", lit, KEEP, "write a lit and FileCheck test for LLVM's tree"),
     TEXT("--reason", "REASON", reason, REDUCE | INTERESTING, "only a failure with this reason counts"),
     TEXT("--cause", "TEXT", cause, REDUCE | INTERESTING, "only a failure whose cause contains TEXT counts"),
-    TEXT("--test", "SCRIPT", test, REDUCE, "the subject is SCRIPT FILE, which exits 0 while the failure is there"),
+    CHOICE("--test", "SCRIPT", REDUCE, "the subject is SCRIPT FILE, which exits 0 while the failure is there"),
     NUMBER("--steps", "N", steps, RUN, "give up after N instructions (default 1000000)"),
     FLAG("--all-widths", all_widths, RULES, "every combination, for a rule with more than two widths"),
     TEXT("--widths", "LIST", widths, RULES, "only these widths, separated by commas"),
 
     TEXT("--fuzzer", "NAME", fuzzer, FUZZ, "libfuzzer (default), afl, or builtin (the only one for LLVM)"),
-    TEXT("--harness", "NAME", harness, FUZZ, "engine (default), transaction, semantics, paranoid or roundtrip"),
+    TEXT("--harness", "NAME", harness, FUZZ,
+         "engine (default), transaction, semantics, paranoid, roundtrip, boundary, optimizer or values"),
     NUMBER("--time", "SECONDS", time, FUZZ, "stop after this long"),
     NUMBER("--runs", "N", runs, FUZZ, "stop after N inputs"),
     NUMBER("--max-findings", "N", max_findings, FUZZ, "stop at N new findings"),
@@ -85,13 +95,15 @@ const OptionInfo option_table[] = {
     FLAG("--no-sanitizers", no_sanitizers, FUZZ, "libFuzzer without ASan and UBSan: faster"),
     FLAG("--list-plants", list_plants, FUZZ, "list the planted faults"),
 
-    FLAG("--llvm", llvm, SUBJECT, "the subject is the linked LLVM"),
-    LIST("--opt", "PROGRAM", opts, SUBJECT, "the subject is this opt; a finding is also tried on any further ones"),
-    TEXT("--llc", "PROGRAM", llc, SUBJECT, "the subject is this llc, whose code is run"),
+    CHOICE("--llvm", NULL, SUBJECT, "the subject is the linked LLVM"),
+    CHOICE("--opt", "PROGRAM", SUBJECT | KEEP, "the subject is this opt; a finding is also tried on any further ones"),
+    CHOICE("--llc", "PROGRAM", SUBJECT | KEEP, "the subject is this llc, whose code is run"),
     TEXT("--pass", "PIPELINE", pass, SUBJECT, "codegenprepare (default), typepromotion, or any pipeline"),
+    FLAG("--run-lines", run_lines, CHECK, "run the passes and options of each RUN line that calls opt"),
     LIST("--arg", "WORD", arguments, SUBJECT, "passed to LLVM as one word; may be repeated"),
     TEXT("--baseline", "PROGRAM", baseline, SUBJECT, "report only what this unpatched build does not also do"),
     NUMBER("--hang", "SECONDS", hang_seconds, SUBJECT, "how long LLVM may take on a small input (default 4)"),
+    NUMBER("--memory", "MEGABYTES", megabytes, SUBJECT, "how much memory the subject may hold (default 4096)"),
     TEXT("--known", "FILE", known, CHECK | FUZZ, "causes or finding ids, one on each line, that do not fail the run"),
     TEXT("--passes", "LIST", passes, ENGINE, "the engine's drivers: address, extload, address-type, vector, dag, all"),
     FLAG("--stress", stress, ENGINE, "the engine ignores profitability"),
@@ -101,6 +113,10 @@ const OptionInfo option_table[] = {
     FLAG("--trace", trace, CHECK | OPT | RUN, "print each step"),
     FLAG("--coverage", coverage, CHECK | OPT, "count how often each rule and decision point is reached"),
 
+    FLAG("--quick", quick, CHECKER, "trust widen's own rewriting, and do not have Z3 confirm the engine's commits"),
+    FLAG("--confirm", confirm, CHECKER, "have Z3 confirm every proof, and not only the engine's commits"),
+    TEXT("--certificate", "DIR", certificate, CHECK | OPT | PROVE | RULES,
+         "confirm every proof, and write what it rests on as SMT-LIB files"),
     FLAG("--paranoid", paranoid, CHECKER, "give Z3 whole functions, with no rewriting and no cache"),
     FLAG("--equivalent", equivalent, CHECK | PROVE | RULES | REDUCE | INTERESTING,
          "ask for refinement in both directions"),
@@ -109,12 +125,14 @@ const OptionInfo option_table[] = {
     TEXT("--cache", "DIR", cache, CHECKER, "keep proofs between runs"),
     TEXT("--emit-smt", "OUT", emit_smt, PROVE,
          "also write each obligation as SMT-LIB: to a file, a folder, or - for standard output"),
+    NUMBER("--min-checked", "N", min_checked, CHECK | PROVE | RULES | FUZZ, "exit 2 if fewer than N are checked"),
+    PERCENT("--max-undecided", max_undecided, CHECK | PROVE | RULES | FUZZ,
+            "exit 3 only if more than this share of what is checked stays undecided"),
     TEXT("--junit", "FILE", junit, CHECK | PROVE | RULES | FUZZ, "also write JUnit XML"),
     FLAG("--quiet", quiet, CHECK | OPT | PROVE | RULES | FUZZ | REDUCE,
          "print only what is not proved, and the summary"),
 
-    TEXT("--target", "NAME", target, ALL,
-         "x86_64, i386, aarch64, armv7, riscv64 or synthetic (default: the file's triple, else x86_64; fuzz uses all)"),
+    TEXT("--target", "NAME", target, ALL, " (default: the file's triple, else x86_64; fuzz uses all)", every_target),
     NUMBER("-j", "N", jobs, ALL, "run N jobs at once (default: 1 for fuzz, else one for each processor)"),
     FLAG("--json", json, ALL, "print JSON Lines"),
     FLAG("--help", help, ALL, "describe the command"),

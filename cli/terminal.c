@@ -1,11 +1,15 @@
 // Results go to standard output; progress and errors to standard error.
 #include "cli/options.h"
 
+#include "engine/support/janitor.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+enum { MAX_PROGRESS_BYTES = 400, DEFAULT_COLUMNS = 80 };
 
 void progress_clear(void) {
   if (isatty(STDERR_FILENO))
@@ -15,13 +19,13 @@ void progress_clear(void) {
 void progress(const char *format, ...) {
   if (!isatty(STDERR_FILENO))
     return;
-  char line[400];
+  char line[MAX_PROGRESS_BYTES];
   struct winsize window = {0};
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(line, sizeof line, format, arguments);
   va_end(arguments);
-  int columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : 80;
+  int columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : DEFAULT_COLUMNS;
   fprintf(stderr, "\r%.*s\033[K", columns - 1, line);
 }
 
@@ -56,10 +60,23 @@ void emit(Buffer *text) {
 
 static volatile sig_atomic_t interrupted;
 
+static void end_by_signal(int signal_number) {
+  janitor_finish(); // NOLINT(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): it only closes and waits
+  signal(signal_number, SIG_DFL);
+  raise(signal_number);
+}
+
+void clear_up_on_signals(void) {
+  static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < COUNT_OF(endings); i++)
+    if (signal(endings[i], end_by_signal) == SIG_IGN) // as under nohup
+      signal(endings[i], SIG_IGN);
+}
+
 // A second one ends the program at once.
 static void note_interrupt(int signal_number) {
   interrupted = 1;
-  signal(signal_number, SIG_DFL);
+  signal(signal_number, end_by_signal);
 }
 
 const volatile sig_atomic_t *catch_interrupts(void) {

@@ -15,7 +15,14 @@ endif()
 
 # The program finds its helpers and data relative to itself, so these three folders are fixed.
 install(TARGETS widen_program DESTINATION bin)
-install(TARGETS ${WIDEN_FUZZ_TARGETS} DESTINATION libexec/widen)
+foreach(target ${WIDEN_FUZZ_TARGETS})
+  if(target MATCHES "^widen-fuzz-") # a sanitizer's report needs its symbols, and a plain file is not stripped
+    install(PROGRAMS $<TARGET_FILE:${target}> DESTINATION libexec/widen)
+  else()
+    install(TARGETS ${target} DESTINATION libexec/widen)
+  endif()
+endforeach()
+install(FILES ${WIDEN_FUZZ_LINKS} DESTINATION libexec/widen)
 install(DIRECTORY corpus/rules corpus/seeds DESTINATION share/widen)
 install(PROGRAMS ci/slurm-array DESTINATION share/widen)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})

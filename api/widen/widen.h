@@ -1,9 +1,9 @@
 // libwiden: read LLVM IR, promote it with every transaction checked, and check pairs.
 //
-// There is no global state: everything belongs to a context, and two contexts may be used by two threads at once.
-// Bad input gives NULL or false and a message; nothing here exits. Reading forks a child, because LLVM's reader can
-// crash. A NULL module or function gives NULL and keeps the message, so one test at the end of a chain is enough. A
-// context or a result may be NULL only where it is freed.
+// Everything belongs to a context. Any thread may use one, but only one at a time; two contexts may be used at once.
+// Bad input gives NULL or false and a message; nothing here exits. Reading forks a child for the length of the call,
+// because LLVM's reader can crash. A NULL module or function gives NULL and keeps the message, so one test at the end
+// of a chain is enough. A context or a result may be NULL only where it is freed.
 #ifndef WIDEN_WIDEN_H
 #define WIDEN_WIDEN_H
 
@@ -37,8 +37,8 @@ WidenContext *widen_context_new(void);
 void widen_context_free(WidenContext *context); // after its modules
 // Why the last call that failed did so. Valid until the next call.
 const char *widen_error(const WidenContext *context);
-// The options of the command line, by name: "target", "passes", "stress", "budget", "unroll", "paranoid", "equivalent"
-// and "cache". A switch takes "0" or "1".
+// The options of the command line, by name: "target", "passes", "stress", "budget", "unroll", "paranoid", "equivalent",
+// "quick", "confirm" and "cache". A switch takes "0" or "1".
 bool widen_set_option(WidenContext *context, const char *name, const char *value);
 
 // Text or bitcode.
@@ -76,6 +76,7 @@ widen_result_reason(const WidenResult *result);           // "value", "poison" a
 const char *widen_result_text(const WidenResult *result); // the whole explanation, for people
 uint64_t widen_result_commits(const WidenResult *result);
 uint64_t widen_result_rollbacks(const WidenResult *result);
+uint64_t widen_result_z3_confirmed(const WidenResult *result); // of the commits; for a pair, 1 or 0
 void widen_result_free(WidenResult *result);
 
 // The counterexample: its inputs, arguments first, and what each side does. Without one, 0 and NULL.

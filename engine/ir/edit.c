@@ -75,11 +75,11 @@ void ir_add_slots(Function *f, Value v, uint32_t count) {
     edit_use(f, slots + i)->user = v;
 }
 
-static Value add_node(Function *f, Operation is, NodeState state, const Value *operands, uint32_t count) {
+static Value add_node(Function *f, Operation operation, NodeState state, const Value *operands, uint32_t count) {
   Value v = f->nodes.count;
   vec_extend(&f->nodes, v + 1);
   vec_extend(&f->order, v + 1);
-  *ir_edit(f, v) = (Node){.is = is, .state = (uint8_t)state};
+  *ir_edit(f, v) = (Node){.operation = operation, .state = (uint8_t)state};
   if (count)
     ir_add_slots(f, v, count);
   for (uint32_t i = 0; operands && i < count; i++)
@@ -87,19 +87,19 @@ static Value add_node(Function *f, Operation is, NodeState state, const Value *o
   return v;
 }
 
-Value ir_create(Function *f, Operation is, const Value *operands, uint32_t count) {
-  return add_node(f, is, NODE_DETACHED, operands, count);
+Value ir_create(Function *f, Operation operation, const Value *operands, uint32_t count) {
+  return add_node(f, operation, NODE_DETACHED, operands, count);
 }
 
-Value ir_append(Function *f, Value block, Operation is, const Value *operands, uint32_t count) {
-  Value v = ir_create(f, is, operands, count);
+Value ir_append(Function *f, Value block, Operation operation, const Value *operands, uint32_t count) {
+  Value v = ir_create(f, operation, operands, count);
   ir_link_after(f, v, ir_previous(f, block));
   return v;
 }
 
 Value ir_add_argument(Function *f, Type type, Text attributes) {
-  Operation is = {.op = OP_ARGUMENT, .type = type, .immediate = f->arguments.count, .attributes = attributes};
-  vec_push(&f->arguments, add_node(f, is, NODE_FIXED, NULL, 0));
+  Operation operation = {.op = OP_ARGUMENT, .type = type, .immediate = f->arguments.count, .attributes = attributes};
+  vec_push(&f->arguments, add_node(f, operation, NODE_FIXED, NULL, 0));
   return vec_last(&f->arguments);
 }
 
@@ -112,8 +112,9 @@ Value ir_add_block(Function *f) {
   return block;
 }
 
-static bool same_constant(const Function *f, Value v, const Operation *is, const Value *operands, uint32_t count) {
-  if (!ir_is_constant(f, v) || !operation_equal(ir_operation(f, v), is) || ir_operand_count(f, v) != count)
+static bool same_constant(const Function *f, Value v, const Operation *operation, const Value *operands,
+                          uint32_t count) {
+  if (!ir_is_constant(f, v) || !operation_equal(ir_operation(f, v), operation) || ir_operand_count(f, v) != count)
     return false;
   for (uint32_t i = 0; i < count; i++)
     if (ir_operand(f, v, i) != operands[i])
@@ -129,14 +130,15 @@ static bool is_wholly_undefined(const Function *f, const Value *lanes, uint32_t 
   return count && (ir_op(f, lanes[0]) == OP_UNDEF || ir_op(f, lanes[0]) == OP_POISON);
 }
 
-Value ir_constant(Function *f, Operation is, const Value *operands, uint32_t count) {
-  if (is.op == OP_VECTOR && is_wholly_undefined(f, operands, count))
-    return ir_constant(f, operation(ir_op(f, operands[0]), is.type), NULL, 0);
-  uint64_t key = hash_bytes(&is, sizeof is) + (count ? hash_bytes(operands, count * sizeof *operands) : 0);
+Value ir_constant(Function *f, Operation operation, const Value *operands, uint32_t count) {
+  if (operation.op == OP_VECTOR && is_wholly_undefined(f, operands, count))
+    return ir_constant(f, operation_of(ir_op(f, operands[0]), operation.type), NULL, 0);
+  uint64_t key =
+      hash_bytes(&operation, sizeof operation) + (count ? hash_bytes(operands, count * sizeof *operands) : 0);
   for (Value found; (found = map_get(&f->constants, key)); key++)
-    if (same_constant(f, found, &is, operands, count))
+    if (same_constant(f, found, &operation, operands, count))
       return found;
-  Value v = add_node(f, is, NODE_CONSTANT, operands, count);
+  Value v = add_node(f, operation, NODE_CONSTANT, operands, count);
   map_put(&f->constants, key, v);
   return v;
 }
@@ -150,18 +152,18 @@ Value ir_int(Function *f, Type type, Bits value) {
   Value lanes[MAX_LANES];
   for (unsigned i = 0; i < type.lanes; i++)
     lanes[i] = scalar;
-  return ir_constant(f, operation(OP_VECTOR, type), lanes, type.lanes);
+  return ir_constant(f, operation_of(OP_VECTOR, type), lanes, type.lanes);
 }
 
-Value ir_undef(Function *f, Type type) { return ir_constant(f, operation(OP_UNDEF, type), NULL, 0); }
-Value ir_poison(Function *f, Type type) { return ir_constant(f, operation(OP_POISON, type), NULL, 0); }
+Value ir_undef(Function *f, Type type) { return ir_constant(f, operation_of(OP_UNDEF, type), NULL, 0); }
+Value ir_poison(Function *f, Type type) { return ir_constant(f, operation_of(OP_POISON, type), NULL, 0); }
 
 Value ir_global_address(Function *f, uint32_t global) {
-  Operation is = {.op = OP_GLOBAL,
-                  .type = type_ptr(f->module->pointer_bits),
-                  .immediate = global,
-                  .detail = f->module->globals.items[global].name};
-  return ir_constant(f, is, NULL, 0);
+  Operation operation = {.op = OP_GLOBAL,
+                         .type = type_ptr(f->module->pointer_bits),
+                         .immediate = global,
+                         .detail = f->module->globals.items[global].name};
+  return ir_constant(f, operation, NULL, 0);
 }
 
 Operation ir_byte_gep(Function *f, unsigned flags) {

@@ -38,7 +38,7 @@ enum { HOLE_OPEN = 1, HOLE_CLOSE = 2 }; // the bytes around an operand's number 
 
 // Has no padding: a rollback is checked by comparing nodes as bytes.
 typedef struct {
-  Operation is;
+  Operation operation;
   Spelling spelling;
   Value block, previous, next; // the instructions of a block form a ring through the block's own node
   UseId operands;
@@ -76,12 +76,26 @@ typedef struct {
   Text name; // with the @
   uint64_t size;
   unsigned align_log2;
+  unsigned preferred_align_log2; // what LLVM takes a definition to have that states no alignment
   bool constant, dso_local, thread_local, is_function, is_label;
   bool may_be_larger; // only declared here, or replaceable at link time
   Text contents;      // of a constant whose bytes are all plain integers
-  Text definition;    // of any other constant: its initializer, to compare between modules
+  Text definition;    // of any other constant: its initializer
+  bool unnamed_addr;  // it may share its address with an equal constant
+  bool is_internal;   // other modules cannot name it
   bool may_hold_undef;
 } Global;
+
+typedef enum { BODY_ELSEWHERE, BODY_REPLACEABLE, BODY_HERE } BodyPlace; // of the function that a call reaches
+
+// A global, an alias, a function's header or a named type, in the form in which two modules are compared.
+typedef struct {
+  Text fixed;      // all that must be the same
+  Text attributes; // an array of those that the target may weaken: its own, its result's and its arguments'
+  unsigned align_log2;
+  bool may_be_realigned;
+  BodyPlace body;
+} Definition;
 
 typedef enum { FEATURE_NEON = 1, FEATURE_MUL = 2 } Feature;
 
@@ -94,10 +108,13 @@ typedef struct {
   Text name; // without the @
   Type return_type;
   Text return_attributes;
-  Text promises;    // function attributes that are not modelled, and are safe to drop
-  Text settings;    // the other function attributes, which change no behaviour
-  Text convention;  // calling convention, garbage collector and personality
-  Text personality; // as written
+  Text unmodelled;  // function attributes that the target may drop
+  Text settings;    // the other function attributes: hints, and what must be the same on both sides
+  Text convention;  // calling convention
+  Text personality; // and garbage collector, as written
+  Text keywords;    // of the header, that must be the same on both sides
+  Text mentions;    // an array of the names of globals and types that its text has
+  Text governed_by; // a word under which only an identical body is proved
   Text unsupported; // what puts the whole function out of the checker's reach
   bool variadic, null_is_valid;
   unsigned features;
@@ -113,12 +130,15 @@ typedef struct {
 struct Module {
   Pool *pool; // borrowed; modules that are compared must share it
   Text triple, data_layout;
+  Text normal_triple, normal_layout, assembly; // as they are compared
   unsigned pointer_bits;
   bool big_endian;
   VEC(Global) globals;
   VEC(Function *) functions;
   Map entities; // from a name (@g, %T, #0, !1) to the line that declares it
-  char *text;   // as LLVM prints the module that was read
+  VEC(Definition) definitions;
+  Map definition_places; // from a name to 1 + its place among them
+  char *text;            // as LLVM prints the module that was read
 };
 
 Module *module_new(Pool *pool);
@@ -134,7 +154,7 @@ uint32_t function_size(const Function *function); // in instructions
 static inline Pool *ir_pool(const Function *f) { return f->module->pool; }
 static inline const char *ir_text(const Function *f, Text text) { return pool_get(f->module->pool, text); }
 static inline const Node *ir_node(const Function *f, Value v) { return &f->nodes.items[v]; }
-static inline const Operation *ir_operation(const Function *f, Value v) { return &f->nodes.items[v].is; }
+static inline const Operation *ir_operation(const Function *f, Value v) { return &f->nodes.items[v].operation; }
 static inline const Use *ir_use(const Function *f, UseId use) { return &f->uses.items[use]; }
 static inline Opcode ir_op(const Function *f, Value v) { return (Opcode)ir_operation(f, v)->op; }
 static inline Type ir_type(const Function *f, Value v) { return ir_operation(f, v)->type; }
@@ -188,12 +208,20 @@ static inline bool ir_comes_before(const Function *f, Value a, Value b) {
 bool ir_is_pure(const Function *f, Value v);
 // Whether it can go once nothing uses it.
 bool ir_is_removable(const Function *f, Value v);
+// Whether it can only be printed from its form.
+bool ir_needs_its_text(const Function *f, Value v);
 UseId ir_address_slot(const Function *f, Value v); // 0 unless it is a memory access
+Type ir_accessed_type(const Function *f, Value v); // of any other instruction, its own type
 Value ir_phi_incoming(const Function *f, Value phi, Value from);
 bool ir_is_static_alloca(const Function *f, Value v);
+// Adds the pointers that are made from this one. Returns whether any of them is used other than as an address.
+bool ir_pointer_escapes(const Function *f, Value pointer, Map *derived);
+bool ir_starts_dead(const Function *f, Value alloca); // a lifetime marker anywhere in the function starts it
+bool ir_has_opcode(const Function *f, Opcode op);
+bool ir_has_trait(const Function *f, unsigned traits); // some instruction's own attributes do
 
 // Constants are shared within a function.
-Value ir_constant(Function *f, Operation is, const Value *operands, uint32_t count);
+Value ir_constant(Function *f, Operation operation, const Value *operands, uint32_t count);
 Value ir_int(Function *f, Type type, Bits value); // a splat, for a vector type
 Value ir_undef(Function *f, Type type);
 Value ir_poison(Function *f, Type type);
@@ -203,9 +231,9 @@ Operation ir_byte_gep(Function *f, unsigned flags); // getelementptr i8, with on
 // The mutators. Nothing else writes to a node or a use.
 Value ir_add_argument(Function *f, Type type, Text attributes);
 Value ir_add_block(Function *f);
-Value ir_create(Function *f, Operation is, const Value *operands,
+Value ir_create(Function *f, Operation operation, const Value *operands,
                 uint32_t count); // detached; NULL leaves the slots empty
-Value ir_append(Function *f, Value block, Operation is, const Value *operands, uint32_t count);
+Value ir_append(Function *f, Value block, Operation operation, const Value *operands, uint32_t count);
 void ir_add_slots(Function *f, Value v, uint32_t count);  // empty ones, to an instruction that has none
 void ir_link_after(Function *f, Value v, Value position); // after a block means first in it
 void ir_unlink(Function *f, Value v);

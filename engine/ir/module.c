@@ -12,6 +12,11 @@ Module *module_clone_header(const Module *module) {
   Module *copy = module_new(module->pool);
   copy->triple = module->triple;
   copy->data_layout = module->data_layout;
+  copy->normal_triple = module->normal_triple;
+  copy->normal_layout = module->normal_layout;
+  copy->assembly = module->assembly;
+  vec_assign(&copy->definitions, &module->definitions);
+  map_assign(&copy->definition_places, &module->definition_places);
   copy->pointer_bits = module->pointer_bits;
   copy->big_endian = module->big_endian;
   vec_assign(&copy->globals, &module->globals);
@@ -27,6 +32,8 @@ void module_free(Module *module) {
   vec_free(&module->functions);
   vec_free(&module->globals);
   map_free(&module->entities);
+  vec_free(&module->definitions);
+  map_free(&module->definition_places);
   free(module->text);
   free(module);
 }

@@ -1,7 +1,16 @@
 #include "engine/ir/opcodes.h"
 
 const OpcodeInfo opcode_table[OPCODE_COUNT] = {
-#define X(name, spelling, form, operands, flags, commutes) {spelling, FORM_##form, operands, flags, commutes},
+#define X(name, spelling, form, operands, flags, base, traits)                                                         \
+  {spelling,                                                                                                           \
+   FORM_##form,                                                                                                        \
+   operands,                                                                                                           \
+   flags,                                                                                                              \
+   OP_##base,                                                                                                          \
+   ((traits) & COMMUTES) != 0,                                                                                         \
+   ((traits) & SIGNED) != 0,                                                                                           \
+   ((traits) & IS_CALL) != 0,                                                                                          \
+   ((traits) & MAKES_NAN) != 0},
     OPCODES(X)
 #undef X
 };

@@ -3,9 +3,9 @@
 static const Attributes no_attributes;
 
 Text attributes_intern(Pool *pool, const Attributes *attributes) {
-  return memcmp(attributes, &no_attributes, sizeof *attributes) == 0
-             ? 0
-             : pool_intern(pool, attributes, sizeof *attributes);
+  Attributes whole = *attributes;
+  whole.traits = words_traits(pool_get(pool, whole.abi)) | words_traits(pool_get(pool, whole.unmodelled));
+  return memcmp(&whole, &no_attributes, sizeof whole) == 0 ? 0 : pool_intern(pool, &whole, sizeof whole);
 }
 
 const Attributes *attributes_get(const Pool *pool, Text attributes) {
@@ -19,10 +19,13 @@ bool attributes_imply(const Pool *pool, Text strong, Text weak) {
   if (want->range_count &&
       (have->range_count != want->range_count || memcmp(have->ranges, want->ranges, sizeof have->ranges) != 0))
     return false;
+  if ((want->traits & IN_MEMORY) &&
+      (have->align_log2 != want->align_log2 || have->dereferenceable != want->dereferenceable))
+    return false;
   return have->abi == want->abi && have->dereferenceable >= want->dereferenceable &&
-         have->align_log2 >= want->align_log2 && attributes_demand_defined(have) >= attributes_demand_defined(want) &&
-         have->nonnull >= want->nonnull &&
-         words_include(pool_get(pool, have->promises), pool_get(pool, want->promises));
+         have->align_log2 >= want->align_log2 && attributes_require_defined(have) >= attributes_require_defined(want) &&
+         have->nonnull >= want->nonnull && !(want->nofpclass & ~have->nofpclass) &&
+         words_imply(pool_get(pool, have->unmodelled), pool_get(pool, want->unmodelled));
 }
 
 size_t words_next(const char **list, const char **word) {

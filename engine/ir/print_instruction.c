@@ -37,20 +37,20 @@ static void add_mangled_type(Buffer *out, Type type) {
 
 static void print_intrinsic(Printer *printer, Value v) {
   const Function *f = printer->function;
-  const Operation *is = ir_operation(f, v);
-  const OpcodeInfo *info = &opcode_table[is->op];
+  const Operation *operation = ir_operation(f, v);
+  const OpcodeInfo *info = &opcode_table[operation->op];
   Type argument = ir_type(f, ir_operand(f, v, 0));
   Buffer head = {0};
-  ir_print_type(&head, ir_pool(f), is->type);
+  ir_print_type(&head, ir_pool(f), operation->type);
   buffer_printf(&head, " @llvm.%s", info->spelling);
   if (info->form == FORM_THREE_WAY)
-    add_mangled_type(&head, is->type);
-  if (is->op != OP_ASSUME)
+    add_mangled_type(&head, operation->type);
+  if (operation->op != OP_ASSUME)
     add_mangled_type(&head, argument);
   buffer_printf(printer->out, "call %s(", head.items);
   print_typed_operands(printer, v, 0);
   if (info->allowed_flags & FLAG_EDGE_POISON)
-    buffer_add(printer->out, is->flags & FLAG_EDGE_POISON ? ", i1 true" : ", i1 false");
+    buffer_add(printer->out, operation->flags & FLAG_EDGE_POISON ? ", i1 true" : ", i1 false");
   buffer_add_char(printer->out, ')');
   for (int i = 0; i < info->operand_count; i++) {
     buffer_add(&head, i ? ", " : "(");
@@ -62,10 +62,10 @@ static void print_intrinsic(Printer *printer, Value v) {
   vec_free(&head);
 }
 
-static void print_access_suffix(Printer *printer, const Operation *is) {
-  if (is->flags & FLAG_ATOMIC)
-    buffer_printf(printer->out, " %s", ir_text(printer->function, is->detail));
-  buffer_printf(printer->out, ", align %llu", 1ULL << is->align_log2);
+static void print_access_suffix(Printer *printer, const Operation *operation) {
+  if (operation->flags & FLAG_ATOMIC)
+    buffer_printf(printer->out, " %s", ir_text(printer->function, operation->detail));
+  buffer_printf(printer->out, ", align %llu", 1ULL << operation->align_log2);
 }
 
 static void print_load_operands(Printer *printer, Value v) {
@@ -75,10 +75,10 @@ static void print_load_operands(Printer *printer, Value v) {
   print_access_suffix(printer, ir_operation(printer->function, v));
 }
 
-static void print_shuffle_mask(Printer *printer, const Operation *is) {
-  buffer_printf(printer->out, ", <%u x i32> <", is->type.lanes);
-  for (unsigned i = 0; i < is->type.lanes; i++) {
-    int32_t lane = shuffle_mask(ir_pool(printer->function), is)[i];
+static void print_shuffle_mask(Printer *printer, const Operation *operation) {
+  buffer_printf(printer->out, ", <%u x i32> <", operation->type.lanes);
+  for (unsigned i = 0; i < operation->type.lanes; i++) {
+    int32_t lane = shuffle_mask(ir_pool(printer->function), operation)[i];
     if (lane < 0)
       buffer_printf(printer->out, "%si32 poison", i ? ", " : "");
     else
@@ -121,25 +121,25 @@ static void print_jump_table(Printer *printer, Value v) {
 
 static void print_operands(Printer *printer, Value v) {
   const Function *f = printer->function;
-  const Operation *is = ir_operation(f, v);
+  const Operation *operation = ir_operation(f, v);
   Text element = ir_node(f, v)->spelling.element;
   Buffer *out = printer->out;
-  if (is->op == OP_ICMP)
-    buffer_printf(out, "%s ", predicate_spellings[is->variant]);
-  if (is->op == OP_ICMP || opcode_table[is->op].form == FORM_BINARY) {
+  if (operation->op == OP_ICMP)
+    buffer_printf(out, "%s ", predicate_spellings[operation->variant]);
+  if (operation->op == OP_ICMP || opcode_table[operation->op].form == FORM_BINARY) {
     print_typed_value(printer, ir_operand(f, v, 0));
     buffer_add(out, ", ");
     print_value(printer, ir_operand(f, v, 1));
     return;
   }
-  switch (is->op) {
+  switch (operation->op) {
   case OP_PHI: print_phi(printer, v); return;
   case OP_SWITCH:
   case OP_INDIRECTBR: print_jump_table(printer, v); return;
   case OP_LOAD:
     print_load_operands(printer, v);
-    if (is->variant)
-      buffer_printf(out, ", %s to i%u", opcode_table[is->variant].spelling, is->type.bits);
+    if (operation->variant)
+      buffer_printf(out, ", %s to i%u", opcode_table[operation->variant].spelling, operation->type.bits);
     return;
   case OP_ALLOCA:
     buffer_add(out, ir_text(f, element));
@@ -148,7 +148,7 @@ static void print_operands(Printer *printer, Value v) {
       buffer_add(out, ", ");
       print_typed_operands(printer, v, 0);
     }
-    print_access_suffix(printer, is);
+    print_access_suffix(printer, operation);
     return;
   case OP_GEP: buffer_printf(out, "%s, ", element ? ir_text(f, element) : "i8"); break;
   case OP_RET:
@@ -158,36 +158,37 @@ static void print_operands(Printer *printer, Value v) {
   default: break;
   }
   print_typed_operands(printer, v, 0);
-  if (is->op == OP_STORE)
-    print_access_suffix(printer, is);
-  if (is->op == OP_SHUFFLEVECTOR)
-    print_shuffle_mask(printer, is);
-  if (is->op == OP_EXTRACTVALUE)
-    buffer_printf(out, ", %u", ir_index(f, v));
-  if (opcode_table[is->op].form == FORM_IN_REGISTER)
+  if (operation->op == OP_STORE)
+    print_access_suffix(printer, operation);
+  if (operation->op == OP_SHUFFLEVECTOR)
+    print_shuffle_mask(printer, operation);
+  if (operation->op == OP_EXTRACTVALUE) // of an overflow pair: any other has a form
+    buffer_add(out, ir_index(f, v) ? ", 1" : ", 0");
+  if (opcode_table[operation->op].form == FORM_IN_REGISTER)
     buffer_printf(out, ", i%u", ir_index(f, v));
-  if (opcode_table[is->op].form == FORM_CAST) {
+  if (opcode_table[operation->op].form == FORM_CAST) {
     buffer_add(out, " to ");
-    print_type(printer, is->type);
+    print_type(printer, operation->type);
   }
 }
 
 static void print_plain(Printer *printer, Value v) {
   const Node *node = ir_node(printer->function, v);
-  Form form = opcode_table[node->is.op].form;
-  if (node->is.type.kind != TYPE_VOID) {
+  Form form = opcode_table[node->operation.op].form;
+  if (node->operation.type.kind != TYPE_VOID) {
     print_value(printer, v);
     buffer_add(printer->out, " = ");
   }
   if (node->spelling.form) {
     print_form(printer, v);
-  } else if (form == FORM_INTRINSIC || form == FORM_OVERFLOW || form == FORM_THREE_WAY || node->is.op == OP_ASSUME) {
+  } else if (form == FORM_INTRINSIC || form == FORM_OVERFLOW || form == FORM_THREE_WAY ||
+             node->operation.op == OP_ASSUME) {
     print_intrinsic(printer, v);
   } else {
-    buffer_add(printer->out, opcode_table[node->is.op].spelling);
-    if (node->is.op != OP_UNREACHABLE)
+    buffer_add(printer->out, opcode_table[node->operation.op].spelling);
+    if (node->operation.op != OP_UNREACHABLE)
       buffer_add_char(printer->out, ' ');
-    print_flags(printer->out, node->is.flags);
+    print_flags(printer->out, node->operation.flags);
     print_operands(printer, v);
   }
 }
@@ -195,24 +196,26 @@ static void print_plain(Printer *printer, Value v) {
 // LLVM has no DAG opcodes. Each is written as a narrow value and an extension of it, with the same meaning.
 static void print_expanded(Printer *printer, Value v) {
   const Function *f = printer->function;
-  const Operation *is = ir_operation(f, v);
+  const Operation *operation = ir_operation(f, v);
   Buffer *out = printer->out;
-  Opcode extension = is->op == OP_LOAD         ? is->variant
-                     : is->op == OP_ANYEXT     ? OP_ANYEXT
-                     : is->op == OP_ASSERTZEXT ? OP_ZEXT
-                                               : OP_SEXT;
-  unsigned wide = is->type.bits, narrow = is->op == OP_ANYEXT ? ir_bits(f, ir_operand(f, v, 0)) : ir_index(f, v);
+  static const struct {
+    const char *narrowing;
+    Opcode extension;
+  } expansions[OPCODE_COUNT] = {[OP_ANYEXT] = {"bitcast ", OP_ANYEXT},
+                                [OP_SEXT_INREG] = {"trunc ", OP_SEXT},
+                                [OP_ASSERTSEXT] = {"trunc nsw ", OP_SEXT},
+                                [OP_ASSERTZEXT] = {"trunc nuw ", OP_ZEXT}};
+  Opcode extension = operation->op == OP_LOAD ? operation->variant : expansions[operation->op].extension;
+  unsigned wide = operation->type.bits,
+           narrow = operation->op == OP_ANYEXT ? ir_bits(f, ir_operand(f, v, 0)) : ir_index(f, v);
   buffer_printf(out, "%%dag.%u = ", v);
-  if (is->op == OP_LOAD) {
+  if (operation->op == OP_LOAD) {
     buffer_add(out, "load ");
-    print_flags(out, is->flags);
+    print_flags(out, operation->flags);
     print_load_operands(printer, v);
     buffer_add(out, ir_text(f, ir_node(f, v)->spelling.metadata));
   } else {
-    buffer_add(out, is->op == OP_ANYEXT       ? "bitcast "
-                    : is->op == OP_ASSERTSEXT ? "trunc nsw "
-                    : is->op == OP_ASSERTZEXT ? "trunc nuw "
-                                              : "trunc ");
+    buffer_add(out, expansions[operation->op].narrowing);
     print_typed_operands(printer, v, 0);
     buffer_printf(out, " to i%u", narrow);
   }
@@ -231,8 +234,8 @@ static void print_expanded(Printer *printer, Value v) {
 
 void print_instruction(Printer *printer, Value v) {
   const Node *node = ir_node(printer->function, v);
-  bool is_dag = node->is.op == OP_ANYEXT || opcode_table[node->is.op].form == FORM_IN_REGISTER ||
-                (node->is.op == OP_LOAD && node->is.variant);
+  bool is_dag = node->operation.op == OP_ANYEXT || opcode_table[node->operation.op].form == FORM_IN_REGISTER ||
+                (node->operation.op == OP_LOAD && node->operation.variant);
   buffer_add(printer->out, "  ");
   if (is_dag && !printer->style.display) {
     print_expanded(printer, v);
@@ -242,7 +245,7 @@ void print_instruction(Printer *printer, Value v) {
       buffer_add(printer->out, ir_text(printer->function, node->spelling.metadata));
     if (printer->style.in_place)
       buffer_add(printer->out, ir_text(printer->function, node->spelling.debug));
-    else if (!printer->style.display && (node->is.flags & FLAG_MUST_PROGRESS))
+    else if (!printer->style.display && (node->operation.flags & FLAG_MUST_PROGRESS))
       buffer_add(printer->out, ", !llvm.loop !{!\"\", !{!\"llvm.loop.mustprogress\"}}");
   }
   buffer_add_char(printer->out, '\n');
@@ -265,8 +268,10 @@ void print_function(Printer *printer, const char *name) {
     print_attributes(printer, ir_operation(f, *argument)->attributes, ir_type(f, *argument));
     print_value(printer, *argument);
   }
-  buffer_add(out, !f->variadic ? ") " : f->arguments.count ? ", ...) " : "...) ");
-  print_words(printer, f->promises);
+  if (f->variadic)
+    buffer_add(out, f->arguments.count ? ", ..." : "...");
+  buffer_add(out, ") ");
+  print_words(printer, f->unmodelled);
   print_words(printer, f->settings);
   print_words(printer, f->personality);
   buffer_add(out, "{\n");

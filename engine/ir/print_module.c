@@ -21,10 +21,8 @@ static void collect(Mentions *mentions, const Module *module, const char *text) 
     if (!pending.count)
       break;
     text = pool_get(mentions->pool, vec_pop(&pending));
-    buffer_printf(*text == '%'                   ? &mentions->types
-                  : *text == '!' || *text == 'a' ? &mentions->trailer
-                                                 : &mentions->globals,
-                  "%s\n", text);
+    Buffer *unless_type = *text == '!' || starts_with(text, "attributes") ? &mentions->trailer : &mentions->globals;
+    buffer_printf(*text == '%' ? &mentions->types : unless_type, "%s\n", text);
   }
   vec_free(&pending);
 }

@@ -8,7 +8,7 @@ static bool is_number(const char *name) { return isdigit((unsigned char)*name); 
 static void add_default_name(Buffer *out, const Function *f, Value v) {
   const Node *node = ir_node(f, v);
   if (!node->spelling.name)
-    buffer_printf(out, "%s%u", node->is.op == OP_BLOCK ? "b" : "v", v);
+    buffer_printf(out, "%s%u", node->operation.op == OP_BLOCK ? "b" : "v", v);
   else if (node->name_is_hint)
     buffer_printf(out, "%s%u", ir_text(f, node->spelling.name), v);
   else
@@ -51,7 +51,7 @@ static bool may_keep_number(const Printer *printer, Namer *namer, Value v, const
 
 static void choose_name(Printer *printer, Namer *namer, Value v) {
   const Node *node = ir_node(printer->function, v);
-  if (node->is.type.kind == TYPE_VOID)
+  if (node->operation.type.kind == TYPE_VOID)
     return;
   Buffer name = {0};
   add_default_name(&name, printer->function, v);
@@ -93,25 +93,17 @@ void printer_end(Printer *printer) {
 void print_label(Printer *printer, Value block) { buffer_printf(printer->out, "%s:\n", printer->names.items[block]); }
 
 void ir_print_type(Buffer *out, const Pool *pool, Type type) {
-  if (type.kind == TYPE_PAIR) {
-    buffer_add(out, "{ ");
-    ir_print_type(out, pool, type_with_bits(type, type.bits));
-    buffer_add(out, ", ");
-    ir_print_type(out, pool, type_with_bits(type, 1));
-    buffer_add(out, " }");
-    return;
-  }
   if (type.lanes)
     buffer_printf(out, "<%u x ", type.lanes);
   switch (type.kind) {
   case TYPE_VOID: buffer_add(out, "void"); break;
   case TYPE_LABEL: buffer_add(out, "label"); break;
-  case TYPE_PTR: buffer_add(out, "ptr"); break;
+  case TYPE_PTR: buffer_add(out, type.spelling ? type_spelling(pool, type) : "ptr"); break;
   case TYPE_INT:
     buffer_add_char(out, 'i');
     buffer_add_unsigned(out, type.bits);
     break;
-  default: buffer_add(out, pool_get(pool, type.spelling));
+  default: buffer_add(out, type_spelling(pool, type));
   }
   if (type.lanes)
     buffer_add_char(out, '>');
@@ -129,11 +121,13 @@ void print_attributes(Printer *printer, Text attributes, Type type) {
   const Attributes *a = attributes_get(ir_pool(printer->function), attributes);
   Buffer *out = printer->out;
   print_words(printer, a->abi);
-  print_words(printer, a->promises);
+  print_words(printer, a->unmodelled);
   if (a->noundef)
     buffer_add(out, "noundef ");
   if (a->nonnull)
     buffer_add(out, "nonnull ");
+  if (a->nofpclass)
+    buffer_printf(out, "nofpclass(%u) ", a->nofpclass);
   if (a->align_log2)
     buffer_printf(out, "align %llu ", 1ULL << a->align_log2);
   if (a->dereferenceable)
@@ -147,19 +141,19 @@ void print_attributes(Printer *printer, Text attributes, Type type) {
   buffer_add(out, ") ");
 }
 
-static void print_scalar(Printer *printer, const Operation *is) {
-  if (is->type.kind == TYPE_PTR) {
+static void print_scalar(Printer *printer, const Operation *operation) {
+  if (operation->type.kind == TYPE_PTR) {
     buffer_add(printer->out, "null");
-  } else if (is->type.kind == TYPE_FLOAT) {
-    buffer_printf(printer->out, "bitcast (i%u ", is->type.bits);
-    buffer_add_unsigned(printer->out, is->immediate);
+  } else if (operation->type.kind == TYPE_FLOAT) {
+    buffer_printf(printer->out, "bitcast (i%u ", operation->type.bits);
+    buffer_add_unsigned(printer->out, operation->immediate);
     buffer_add(printer->out, " to ");
-    print_type(printer, is->type);
+    print_type(printer, operation->type);
     buffer_add_char(printer->out, ')');
-  } else if (is->type.bits == 1) {
-    buffer_add(printer->out, is->immediate ? "true" : "false");
+  } else if (operation->type.bits == 1) {
+    buffer_add(printer->out, operation->immediate ? "true" : "false");
   } else {
-    buffer_add_signed(printer->out, bits_signed(is->immediate, is->type.bits));
+    buffer_add_signed(printer->out, bits_signed(operation->immediate, operation->type.bits));
   }
 }
 
@@ -176,22 +170,22 @@ void print_value(Printer *printer, Value v) {
     }
   } else if (node->spelling.form) {
     buffer_add(out, ir_text(f, node->spelling.form));
-  } else if (node->is.op == OP_CONSTANT) {
-    print_scalar(printer, &node->is);
-  } else if (node->is.op == OP_GLOBAL && ir_global(f, v)->is_label) {
+  } else if (node->operation.op == OP_CONSTANT) {
+    print_scalar(printer, &node->operation);
+  } else if (node->operation.op == OP_GLOBAL && ir_global(f, v)->is_label) {
     buffer_printf(out, "blockaddress(@%s, ", printer->function_name ? printer->function_name : ir_text(f, f->name));
     VEC_EACH (block, &f->blocks)
-      if (strcmp(ir_text(f, ir_node(f, *block)->spelling.name), ir_text(f, node->is.detail) + 1) == 0)
+      if (strcmp(ir_text(f, ir_node(f, *block)->spelling.name), ir_text(f, node->operation.detail) + 1) == 0)
         print_value(printer, *block);
     buffer_add_char(out, ')');
-  } else if (node->is.op == OP_GLOBAL) {
-    buffer_add(out, ir_text(f, node->is.detail));
-  } else if (node->is.op == OP_VECTOR) {
+  } else if (node->operation.op == OP_GLOBAL) {
+    buffer_add(out, ir_text(f, node->operation.detail));
+  } else if (node->operation.op == OP_VECTOR) {
     buffer_add_char(out, '<');
     print_typed_operands(printer, v, 0);
     buffer_add_char(out, '>');
   } else {
-    buffer_add(out, opcode_table[node->is.op].spelling); // undef or poison: any other constant has a form
+    buffer_add(out, opcode_table[node->operation.op].spelling); // undef or poison: any other constant has a form
   }
 }
 

@@ -42,7 +42,7 @@ static bool pair_up(const Pairing *p) {
 bool functions_same(const Function *a, const Function *b) {
   if (a->arguments.count != b->arguments.count || a->blocks.count != b->blocks.count ||
       !type_equal(a->return_type, b->return_type) || a->return_attributes != b->return_attributes ||
-      a->promises != b->promises)
+      a->unmodelled != b->unmodelled)
     return false;
   Pairing p = {a, b, NEW(Value, a->nodes.count)};
   bool same = pair_up(&p);

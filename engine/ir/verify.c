@@ -15,8 +15,8 @@ static bool cast_well_typed(Opcode op, Type from, Type to) {
   bool integers = from.kind == TYPE_INT && to.kind == TYPE_INT && from.lanes == to.lanes;
   switch (op) {
   case OP_TRUNC: return integers && from.bits > to.bits;
-  case OP_PTRTOINT: return from.kind == TYPE_PTR && type_is_scalar_int(to);
-  case OP_INTTOPTR: return to.kind == TYPE_PTR && type_is_scalar_int(from);
+  case OP_PTRTOINT: return from.kind == TYPE_PTR && type_equal(to, type_with_bits(from, to.bits));
+  case OP_INTTOPTR: return to.kind == TYPE_PTR && type_equal(from, type_with_bits(to, from.bits));
   case OP_BITCAST:
     return (from.kind == TYPE_PTR) == (to.kind == TYPE_PTR) && type_total_bits(from) == type_total_bits(to);
   default: return integers && from.bits < to.bits;
@@ -24,15 +24,43 @@ static bool cast_well_typed(Opcode op, Type from, Type to) {
 }
 
 static bool gep_well_typed(const Function *f, Value v) {
-  uint32_t count = ir_operand_count(f, v);
-  if (!count || operand_type(f, v, 0).kind != TYPE_PTR || ir_type(f, v).kind != TYPE_PTR ||
+  uint32_t count = ir_operand_count(f, v), lanes = 0;
+  if (!count || ir_type(f, v).kind != TYPE_PTR ||
+      !type_equal(type_element(operand_type(f, v, 0)), type_element(ir_type(f, v))) ||
       pool_size(ir_pool(f), ir_operation(f, v)->detail) != (count - 1) * sizeof(GepStep))
     return false;
-  for (uint32_t i = 1; i < count; i++)
-    if (!type_is_scalar_int(operand_type(f, v, i)) ||
-        (gep_steps(ir_pool(f), ir_operation(f, v))[i - 1].is_field && !ir_is_int_constant(f, ir_operand(f, v, i))))
+  for (uint32_t i = 0; i < count; i++) {
+    Type type = operand_type(f, v, i);
+    lanes |= type.lanes;
+    if ((type.lanes && type.lanes != ir_type(f, v).lanes) || (i && type.kind != TYPE_INT) ||
+        (i && gep_steps(ir_pool(f), ir_operation(f, v))[i - 1].is_field && !ir_is_constant(f, ir_operand(f, v, i))))
       return false;
-  return true;
+  }
+  return lanes == ir_type(f, v).lanes;
+}
+
+static bool is_member(const Function *f, Value v, Type aggregate, Type member) {
+  bool fits = aggregate.kind == TYPE_AGGREGATE && ir_index(f, v) + type_scalars(member) <= type_scalars(aggregate);
+  for (unsigned i = 0; fits && i < type_scalars(member); i++)
+    fits = type_equal(type_scalar(ir_pool(f), aggregate, ir_index(f, v) + i), type_scalar(ir_pool(f), member, i));
+  return fits;
+}
+
+static bool float_well_typed(const Function *f, Value v) {
+  Type from = operand_type(f, v, 0), to = ir_type(f, v);
+  if (from.lanes != to.lanes || !operands_have_type(f, v, 1, 1, from))
+    return false;
+  switch (ir_op(f, v)) {
+  case OP_UITOFP:
+  case OP_SITOFP: return from.kind == TYPE_INT && to.kind == TYPE_FLOAT;
+  case OP_FCMP:
+  case OP_IS_FPCLASS:
+  case OP_FPTOUI:
+  case OP_FPTOSI: return from.kind == TYPE_FLOAT && to.kind == TYPE_INT;
+  case OP_FPEXT:
+  case OP_FPTRUNC: return from.kind == TYPE_FLOAT && to.kind == TYPE_FLOAT;
+  default: return from.kind == TYPE_FLOAT && type_equal(from, to);
+  }
 }
 
 static bool switch_well_typed(const Function *f, Value v) {
@@ -47,11 +75,11 @@ static bool switch_well_typed(const Function *f, Value v) {
 }
 
 static bool other_well_typed(const Function *f, Value v) {
-  const Operation *is = ir_operation(f, v);
-  const Type label = {.kind = TYPE_LABEL}, type = is->type;
+  const Operation *operation = ir_operation(f, v);
+  const Type label = {.kind = TYPE_LABEL}, type = operation->type;
   uint32_t count = ir_operand_count(f, v);
   Type first = count ? operand_type(f, v, 0) : (Type){0};
-  switch (is->op) {
+  switch (operation->op) {
   case OP_VECTOR: return count == type.lanes && operands_have_type(f, v, 0, 1, type_element(type));
   case OP_ICMP:
     return (first.kind == TYPE_INT || first.kind == TYPE_PTR) && operands_have_type(f, v, 1, 1, first) &&
@@ -64,9 +92,9 @@ static bool other_well_typed(const Function *f, Value v) {
   case OP_GEP: return gep_well_typed(f, v);
   case OP_ALLOCA: return type_is_scalar_int(first) && type.kind == TYPE_PTR;
   case OP_LOAD:
-    return first.kind == TYPE_PTR && type_cells(type) &&
-           (!is->variant || (type_is_scalar_int(type) && is->immediate < type.bits));
-  case OP_STORE: return type_cells(first) && operand_type(f, v, 1).kind == TYPE_PTR;
+    return type_is_scalar_pointer(first) && type_scalars(type) &&
+           (!operation->variant || (type_is_scalar_int(type) && operation->immediate < type.bits));
+  case OP_STORE: return type_scalars(first) && type_is_scalar_pointer(operand_type(f, v, 1));
   case OP_EXTRACTELEMENT:
     return first.lanes && type_equal(type, type_element(first)) && type_is_scalar_int(operand_type(f, v, 1));
   case OP_INSERTELEMENT:
@@ -75,9 +103,11 @@ static bool other_well_typed(const Function *f, Value v) {
   case OP_SHUFFLEVECTOR:
     return first.lanes && operands_have_type(f, v, 1, 1, first) &&
            type_equal(type_element(type), type_element(first)) &&
-           pool_size(ir_pool(f), is->detail) == type.lanes * sizeof(int32_t);
-  case OP_EXTRACTVALUE:
-    return first.kind == TYPE_PAIR && type_equal(type, type_with_bits(first, is->immediate ? 1 : first.bits));
+           pool_size(ir_pool(f), operation->detail) == type.lanes * sizeof(int32_t);
+  case OP_EXTRACTVALUE: return is_member(f, v, first, type);
+  case OP_INSERTVALUE: return type_equal(first, type) && is_member(f, v, first, operand_type(f, v, 1));
+  case OP_PTRMASK: return type_equal(first, type) && operand_type(f, v, 1).kind == TYPE_INT;
+  case OP_EXPECT: return operands_have_type(f, v, 0, 1, type);
   case OP_ASSUME: return type_equal(first, type_int(1));
   case OP_RET: return count <= 1 && type_equal(first, f->return_type);
   case OP_JUMP: return type_equal(first, label);
@@ -91,25 +121,29 @@ static bool other_well_typed(const Function *f, Value v) {
 }
 
 static bool ir_well_typed(const Function *f, Value v) {
-  const Operation *is = ir_operation(f, v);
-  const OpcodeInfo *info = &opcode_table[is->op];
+  const Operation *operation = ir_operation(f, v);
+  const OpcodeInfo *info = &opcode_table[operation->op];
   if (info->operand_count != VARIADIC && ir_operand_count(f, v) != (uint32_t)info->operand_count)
     return false;
-  bool yields_nothing =
-      is->op == OP_STORE || is->op == OP_ASSUME || (is->op != OP_OPAQUE && operation_is_terminator(is));
-  if (yields_nothing && is->type.kind != TYPE_VOID)
+  bool yields_nothing = operation->op == OP_STORE || operation->op == OP_ASSUME ||
+                        (operation->op != OP_OPAQUE && operation_is_terminator(operation));
+  if (yields_nothing && operation->type.kind != TYPE_VOID)
     return false;
-  bool uniform = is->type.kind == TYPE_INT && operands_have_type(f, v, 0, 1, is->type);
+  bool uniform = operation->type.kind == TYPE_INT && operands_have_type(f, v, 0, 1, operation->type);
   switch (info->form) {
   case FORM_BINARY: return uniform;
-  case FORM_INTRINSIC: return uniform && (is->op != OP_BSWAP || is->type.bits % 16 == 0);
-  case FORM_IN_REGISTER: return uniform && is->immediate && is->immediate < is->type.bits;
-  case FORM_CAST: return cast_well_typed(is->op, operand_type(f, v, 0), is->type);
+  case FORM_INTRINSIC: return uniform && (operation->op != OP_BSWAP || operation->type.bits % 16 == 0);
+  case FORM_IN_REGISTER: return uniform && operation->immediate && operation->immediate < operation->type.bits;
+  case FORM_CAST: return cast_well_typed(operation->op, operand_type(f, v, 0), operation->type);
   case FORM_OVERFLOW:
-    return is->type.kind == TYPE_PAIR && operands_have_type(f, v, 0, 1, type_with_bits(is->type, is->type.bits));
+    return operand_type(f, v, 0).kind == TYPE_INT && operands_have_type(f, v, 1, 1, operand_type(f, v, 0)) &&
+           type_equal(operation->type, type_overflow_pair(ir_pool(f), operand_type(f, v, 0)));
+  case FORM_FLOAT: return float_well_typed(f, v);
+  case FORM_REDUCTION:
+    return operand_type(f, v, 0).lanes && type_equal(type_element(operand_type(f, v, 0)), operation->type);
   case FORM_THREE_WAY:
-    return is->type.kind == TYPE_INT && is->type.bits > 1 &&
-           operands_have_type(f, v, 0, 1, type_with_bits(is->type, operand_type(f, v, 0).bits));
+    return operation->type.kind == TYPE_INT && operation->type.bits > 1 &&
+           operands_have_type(f, v, 0, 1, type_with_bits(operation->type, operand_type(f, v, 0).bits));
   default: return other_well_typed(f, v);
   }
 }
@@ -153,9 +187,9 @@ bool ir_verify_instruction(const Cfg *cfg, Value v, Error *error) {
   const Node *node = ir_node(f, v);
   if (ir_next(f, node->previous) != v || ir_previous(f, node->next) != v || ir_block(f, node->previous) != node->block)
     return malformed(f, v, "not linked into its block", error);
-  if (operation_is_terminator(&node->is) != (node->next == node->block))
+  if (operation_is_terminator(&node->operation) != (node->next == node->block))
     return malformed(f, v, "a block must end in its only terminator", error);
-  if (node->is.flags & ~opcode_table[node->is.op].allowed_flags)
+  if (node->operation.flags & ~opcode_table[node->operation.op].allowed_flags)
     return malformed(f, v, "has a flag that its opcode does not take", error);
   for (uint32_t i = 0; i < node->operand_count; i++)
     if (!ir_operand(f, v, i) || !use_is_linked(f, node->operands + i))
@@ -168,7 +202,7 @@ bool ir_verify_instruction(const Cfg *cfg, Value v, Error *error) {
   for (uint32_t i = 0; i < node->operand_count; i++)
     if (!cfg_dominates_use(cfg, ir_operand(f, v, i), node->operands + i))
       return malformed(f, v, "an operand does not dominate its use", error);
-  if (node->is.op != OP_PHI)
+  if (node->operation.op != OP_PHI)
     return true;
   if (node->previous != node->block && ir_op(f, node->previous) != OP_PHI)
     return malformed(f, v, "a phi must be at the top of its block", error);

@@ -2,29 +2,6 @@
 
 #include "engine/ir/token.h"
 
-#include <llvm-c/Core.h>
-
-static const char abi_attributes[] =
-    "zeroext\tsignext\tnoext\tinreg\tbyval\tbyref\tsret\tinalloca\tpreallocated\tnest\t"
-    "swiftself\tswifterror\tswiftasync\telementtype\timmarg\talignstack";
-static const char function_settings[] =
-    "uwtable\tnoinline\talwaysinline\tinlinehint\toptsize\tminsize\toptnone\toptdebug\tcold\thot\tssp\t"
-    "sspstrong\tsspreq\tnonlazybind\tnoredzone\tnoimplicitfloat\tnomerge\tnobuiltin\tbuiltin\talignstack\t"
-    "nocf_check\tnoprofile\tsanitize_address\tsanitize_memory\tsanitize_thread\tnull_pointer_is_valid";
-static const char debug_metadata[] = "!dbg\t!DIAssignID\t!llvm.loop\t!heapallocsite";
-static const char harmless_metadata[] =
-    "!prof\t!unpredictable\t!annotation\t!nontemporal\t!srcloc\t!nosanitize\t!make.implicit\t!irr_loop\t"
-    "!misexpect\t!pcsections";
-
-static const char undemanding_promises[] =
-    "memory\tnounwind\twillreturn\tspeculatable\tnofree\tnosync\tnocallback\tnorecurse\tmustprogress\ttail\tcaptures\t"
-    "nocapture\treadnone\treadonly\twriteonly\tdead_on_unwind\tvscale_range\t!fpmath\t!tbaa\t!noalias\t!alias.scope\t"
-    "!llvm.access.group";
-
-static bool token_in(const char *list, const char *token) {
-  return words_contain(list, token, (size_t)(token_end(token) - token));
-}
-
 void words_add(Buffer *list, const char *word, const char *end) {
   if (words_contain(buffer_string(list), word, (size_t)(end - word)))
     return;
@@ -33,19 +10,11 @@ void words_add(Buffer *list, const char *word, const char *end) {
   buffer_append(list, word, (size_t)(end - word));
 }
 
-unsigned promises_demand(const Buffer *promises) {
-  unsigned demands = 0;
-  const char *list = buffer_string(promises), *word;
-  while (words_next(&list, &word)) {
-    size_t length = strcspn(word, "( \t");
-    if (words_contain("nofpclass", word, length))
-      demands |= DEMAND_OF_VALUE;
-    else if (words_contain("noreturn\tconvergent\tnoalias", word, length))
-      demands |= DEMAND_OF_PLACE;
-    else if (!words_contain(undemanding_promises, word, length))
-      demands |= DEMAND_OF_STATE;
-  }
-  return demands;
+void attributes_add_word(AttributeSet *set, const char *word, const char *end) {
+  unsigned traits = attribute_traits(word);
+  Buffer *unless_hint = traits & MUST_MATCH ? &set->abi : &set->unmodelled;
+  words_add(traits & IS_HINT ? &set->hints : unless_hint, word, end);
+  set->traits |= traits;
 }
 
 // Reads the next integer of a list such as "(i8 1, 5)" or "!{i8 1, i8 5}".
@@ -67,7 +36,7 @@ static uint64_t read_count(const char *at) {
   return read_integer(at, &width, &value) ? (uint64_t)value : 0;
 }
 
-// Two sets of ranges on one value are not merged: the second stays a promise.
+// Two sets of ranges on one value are not merged: the second is not modelled.
 static bool read_ranges(Attributes *attributes, const char *at) {
   Attributes read = *attributes;
   unsigned width = 0;
@@ -85,57 +54,88 @@ static bool read_ranges(Attributes *attributes, const char *at) {
   return true;
 }
 
-static bool read_modelled(Attributes *attributes, const char *name, const char *argument) {
-  if (token_in("noundef", name))
+// `count` is the number that the attribute holds, and `argument` its text.
+static bool read_modelled(Attributes *attributes, const char *name, uint64_t count, const char *argument) {
+  if (attribute_is(name, "noundef"))
     attributes->noundef = true;
-  else if (token_in("nonnull", name))
+  else if (attribute_is(name, "nonnull"))
     attributes->nonnull = true;
-  else if (token_in("align", name))
-    attributes->align_log2 = MAX(attributes->align_log2, bits_length(read_count(argument) >> 1));
-  else if (token_in("dereferenceable", name))
-    attributes->dereferenceable = MAX(attributes->dereferenceable, read_count(argument));
+  else if (attribute_is(name, "nofpclass"))
+    attributes->nofpclass |= (uint16_t)count;
+  else if (attribute_is(name, "align"))
+    attributes->align_log2 = MAX(attributes->align_log2, bits_length(count >> 1));
+  else if (attribute_is(name, "dereferenceable"))
+    attributes->dereferenceable = MAX(attributes->dereferenceable, count);
   else
-    return token_in("range", name) && read_ranges(attributes, argument);
+    return attribute_is(name, "range") && read_ranges(attributes, argument);
   return true;
 }
 
-static bool is_attribute(const char *at) {
-  return *at == '"' || LLVMGetEnumAttributeKindForName(at, (size_t)(token_end(at) - at)) != 0;
+static unsigned slot_count(AttributeSlot slot) {
+  return LLVMIsAFunction(slot.holder) ? LLVMGetAttributeCountAtIndex(slot.holder, slot.index)
+                                      : LLVMGetCallSiteAttributeCount(slot.holder, slot.index);
+}
+
+// The attribute that the word names, if the slot has it.
+static LLVMAttributeRef slot_attribute(AttributeSlot slot, const char *word) {
+  bool is_function = LLVMIsAFunction(slot.holder);
+  if (*word != '"') {
+    unsigned kind = LLVMGetEnumAttributeKindForName(word, (size_t)(token_end(word) - word));
+    if (!kind)
+      return NULL;
+    return is_function ? LLVMGetEnumAttributeAtIndex(slot.holder, slot.index, kind)
+                       : LLVMGetCallSiteEnumAttribute(slot.holder, slot.index, kind);
+  }
+  char *key = token_unquote(word);
+  LLVMAttributeRef found = (is_function ? LLVMGetStringAttributeAtIndex : LLVMGetCallSiteStringAttribute)(
+      slot.holder, slot.index, key, (unsigned)strlen(key));
+  free(key);
+  return found;
 }
 
 static const char *attribute_end(const char *at) {
   return token_find(starts_with(at, "align ") ? at + strlen("align ") : at, " ,)}");
 }
 
-const char *attributes_read(AttributeSet *set, const char *at) {
-  for (at = skip_spaces(at); is_attribute(at); at = skip_spaces(attribute_end(at))) {
-    set->is_copied |= token_in("byval\tinalloca\tpreallocated", at);
-    set->in_memory |= set->is_copied || token_in("byref\tsret", at);
-    if (!read_modelled(&set->modelled, at, token_end(at)))
-      words_add(token_in(abi_attributes, at) ? &set->abi : &set->promises, at, attribute_end(at));
+const char *attributes_read(AttributeSet *set, AttributeSlot slot, const char *at) {
+  at = skip_spaces(at);
+  for (unsigned left = slot_count(slot); left; left--, at = skip_spaces(attribute_end(at))) {
+    LLVMAttributeRef attribute = slot_attribute(slot, at);
+    set->is_incomplete |= !attribute;
+    if (!attribute)
+      break;
+    uint64_t count = LLVMIsEnumAttribute(attribute) ? LLVMGetEnumAttributeValue(attribute) : 0;
+    set->has_align |= attribute_is(at, "align");
+    if (!(attribute_traits(at) & MODELLED) || !read_modelled(&set->modelled, at, count, token_end(at)))
+      attributes_add_word(set, at, attribute_end(at));
   }
   return at;
 }
 
-void attributes_read_result(AttributeSet *set, const char *at, const char *end, Buffer *others) {
-  while ((at = attributes_read(set, at)) < end) {
+void attributes_read_result(AttributeSet *set, LLVMValueRef holder, const char *at, const char *end, Buffer *others) {
+  bool is_read = !slot_count(result_slot(holder));
+  while ((at = skip_spaces(at)) < end) {
+    if (!is_read && slot_attribute(result_slot(holder), at)) {
+      at = attributes_read(set, result_slot(holder), at);
+      is_read = true;
+      continue;
+    }
     const char *after = token_find(at, " ");
-    if (others)
-      words_add(others, at, after);
+    if (attribute_traits(at) & (MAKES_POISON | ALLOWS_CHOICE))
+      attributes_add_word(set, at, after); // a fast-math flag
+    else if (others)
+      buffer_printf(others, "%s%.*s", others->count ? "\t" : "", (int)(after - at), at);
     at = after;
   }
+  set->is_incomplete |= !is_read;
 }
 
-void attributes_read_group(const Listing *listing, const char *after_arguments, Buffer *promises, Buffer *settings) {
+void attributes_read_group(const Listing *listing, AttributeSet *set, LLVMValueRef holder,
+                           const char *after_arguments) {
   const char *name = token_find(after_arguments, "#");
   const char *line = *name == '#' ? listing_line(listing, name) : NULL;
-  if (!line)
-    return;
-  for (const char *at = skip_spaces(strchr(line, '{') + 1); *at != '}'; at = skip_spaces(attribute_end(at))) {
-    Buffer *list = *at == '"' || token_in(function_settings, at) ? settings : promises;
-    if (list)
-      words_add(list, at, attribute_end(at));
-  }
+  attributes_read(set, (AttributeSlot){holder, (LLVMAttributeIndex)LLVMAttributeFunctionIndex},
+                  line ? strchr(line, '{') + 1 : "");
 }
 
 static const char *node_body(const Listing *listing, const char *name) {
@@ -143,26 +143,41 @@ static const char *node_body(const Listing *listing, const char *name) {
   return starts_with(body, "distinct ") ? body + strlen("distinct ") : body;
 }
 
-static const char *loop_property(const Listing *listing, const char *loop, const char *opening) {
-  for (const char *at = node_body(listing, loop); *at && *at != '\n'; at = token_end(at))
-    if (token_is_name(at, token_end(at)) && starts_with(node_body(listing, at), opening))
-      return at;
-  return NULL;
+static void add_metadata(Listing *listing, AttributeSet *set, const char *kind, const char *node) {
+  Buffer word = {0};
+  buffer_printf(&word, "%.*s ", (int)(token_end(kind) - kind), kind);
+  // A list of scopes is spelled out, so that two can be compared scope by scope.
+  const char *body = node_body(listing, node);
+  if (attribute_is(kind, "!alias.scope") || attribute_is(kind, "!noalias"))
+    listing_add_canonical(listing, &word, body, line_end(body));
+  else
+    listing_add_canonical(listing, &word, node, token_find(node, ",}"));
+  attributes_add_word(set, word.items, word.items + word.count);
+  vec_free(&word);
 }
 
-static void add_metadata_promise(Listing *listing, AttributeSet *set, const char *at, const char *end) {
-  Buffer promise = {0};
-  listing_add_canonical(listing, &promise, at, end);
-  words_add(&set->promises, promise.items, promise.items + promise.count);
-  vec_free(&promise);
-}
-
-// All else that is said of a loop is a hint.
+// A loop's node lists itself, its source locations, and properties that each begin with their name.
 static unsigned read_loop(Listing *listing, AttributeSet *set, const char *loop) {
-  const char *parallel = loop_property(listing, loop, "!{!\"llvm.loop.parallel_accesses\"");
-  if (parallel)
-    add_metadata_promise(listing, set, parallel, token_end(parallel));
-  return loop_property(listing, loop, "!{!\"llvm.loop.mustprogress\"") ? FLAG_MUST_PROGRESS : 0;
+  unsigned flags = 0;
+  for (const char *at = node_body(listing, loop); *at && *at != '\n'; at = token_end(at)) {
+    const char *property = token_is_name(at, token_end(at)) ? node_body(listing, at) : "";
+    if (!starts_with(property, "!{!\""))
+      continue;
+    const char *name = property + strlen("!{!\"");
+    if ((attribute_info(name)->flag & FLAG_MUST_PROGRESS) && starts_with(token_end(name), "\"}"))
+      flags |= FLAG_MUST_PROGRESS;
+    else if (!(attribute_traits(name) & IS_HINT))
+      add_metadata(listing, set, attribute_is(name, "llvm.loop.parallel_accesses") ? name : "!llvm.loop.other", at);
+  }
+  return flags;
+}
+
+// Such a tag has a 1 after its base, its type and its offset.
+static bool may_tag_constant_memory(const char *tag) {
+  for (unsigned operand = 1; *(tag = token_find(tag + 2, ",}")) == ','; operand++)
+    if (operand >= 3 && starts_with(tag, ", i64 1}"))
+      return true;
+  return false;
 }
 
 unsigned attributes_read_metadata(Listing *listing, AttributeSet *set, const char *at, Spelling *spelling) {
@@ -170,12 +185,25 @@ unsigned attributes_read_metadata(Listing *listing, AttributeSet *set, const cha
   unsigned flags = 0;
   while (starts_with(at, ", !")) {
     const char *kind = at + 2, *name = token_find(kind, " ") + 1, *end = token_find(name, ",");
-    buffer_append(token_in(debug_metadata, kind) ? &debug : &kept, at, (size_t)(end - at));
-    if (token_in("!llvm.loop", kind))
+    // An escape makes the kind longer than its first token, and then it is none that we know.
+    bool is_plain = token_end(kind) + 1 == name;
+    unsigned traits = is_plain ? attribute_traits(kind) : UNCLASSIFIED;
+    buffer_append(traits & IS_DEBUG ? &debug : &kept, at, (size_t)(end - at));
+    if (!is_plain) {
+      Buffer word = {0};
+      buffer_add(&word, "!escaped ");
+      listing_add_canonical(listing, &word, kind, end);
+      attributes_add_word(set, word.items, word.items + word.count);
+      vec_free(&word);
+    } else if (attribute_is(kind, "!llvm.loop")) {
       flags |= read_loop(listing, set, name);
-    if (!token_in(debug_metadata, kind) && !token_in(harmless_metadata, kind) &&
-        !read_modelled(&set->modelled, kind + 1, node_body(listing, name)))
-      add_metadata_promise(listing, set, kind, end);
+    } else if (!(traits & IS_HINT)) {
+      const char *body = node_body(listing, name);
+      if (!(traits & MODELLED) || !read_modelled(&set->modelled, kind + 1, read_count(body), body))
+        add_metadata(listing, set, kind, name);
+      if (attribute_is(kind, "!tbaa") && may_tag_constant_memory(body))
+        add_metadata(listing, set, "!invariant.load", name);
+    }
     at = end;
   }
   spelling->metadata = pool_intern(listing->module->pool, kept.items, kept.count);
@@ -185,12 +213,17 @@ unsigned attributes_read_metadata(Listing *listing, AttributeSet *set, const cha
   return flags;
 }
 
-Text attributes_finish(AttributeSet *set, Pool *pool) {
+Text attributes_finish(AttributeSet *set, Listing *listing) {
+  Pool *pool = listing->module->pool;
+  listing->is_misread |= set->is_incomplete;
+  if (set->has_align && !set->modelled.align_log2 && (set->traits & IN_MEMORY))
+    buffer_add(&set->abi, "\talign 1");
   set->modelled.abi = pool_intern(pool, set->abi.items, set->abi.count);
-  set->modelled.promises = pool_intern(pool, set->promises.items, set->promises.count);
+  set->modelled.unmodelled = pool_intern(pool, set->unmodelled.items, set->unmodelled.count);
   Text attributes = attributes_intern(pool, &set->modelled);
   vec_free(&set->abi);
-  vec_free(&set->promises);
+  vec_free(&set->unmodelled);
+  vec_free(&set->hints);
   *set = (AttributeSet){0};
   return attributes;
 }

@@ -1,33 +1,42 @@
-// Attributes and metadata, read from LLVM's printed form.
+// Attributes and metadata, sorted by their rows in the attribute table. LLVM's C API says which attributes there are.
+// It cannot print one, or give a range's bounds, so the words themselves come from the printed module.
 #pragma once
 
 #include "engine/llvm/listing.h"
 
+#include <llvm-c/Core.h>
+
 typedef struct {
   Attributes modelled;
-  Buffer abi, promises;
-  bool in_memory, is_copied; // the pointer stands for a value that is passed in memory; and the callee gets its own
+  Buffer abi, unmodelled, hints;
+  unsigned traits;    // of the words that are not modelled
+  bool has_align;     // even `align 1` says something where the default is more
+  bool is_incomplete; // LLVM has an attribute that was not found in the text
 } AttributeSet;
 
-// What promises ask, beyond limiting what a callee does. One that is not known here may ask anything.
-typedef enum {
-  DEMAND_OF_VALUE = 1, // a value that breaks it is poison
-  DEMAND_OF_STATE = 2, // it may be undefined behaviour, for a reason that the operands do not show
-  DEMAND_OF_PLACE = 4, // the instruction may not come, go or move
-  DEMANDS_BINDING = DEMAND_OF_STATE | DEMAND_OF_PLACE,
-} Demand;
+// Where attributes hang: a function or a call, and its result, an argument or itself.
+typedef struct {
+  LLVMValueRef holder;
+  LLVMAttributeIndex index;
+} AttributeSlot;
 
-unsigned promises_demand(const Buffer *promises);
+static inline AttributeSlot result_slot(LLVMValueRef holder) {
+  return (AttributeSlot){holder, LLVMAttributeReturnIndex};
+}
+static inline AttributeSlot argument_slot(LLVMValueRef holder, unsigned index) {
+  return (AttributeSlot){holder, index + 1};
+}
 
 void words_add(Buffer *list, const char *word, const char *end);
+void attributes_add_word(AttributeSet *set, const char *word, const char *end); // as one that is not modelled
 
-// Reads the attributes of an argument or a result, and returns what follows them.
-const char *attributes_read(AttributeSet *set, const char *at);
-// Finds the result's attributes among the words before a function's name. Adds the words that are no attribute to
-// `others`.
-void attributes_read_result(AttributeSet *set, const char *at, const char *end, Buffer *others);
+// Reads the attributes of an argument, and returns what follows them.
+const char *attributes_read(AttributeSet *set, AttributeSlot slot, const char *at);
+// Finds the result's attributes among the words before a function's name. Adds all other words to `others`, unless
+// NULL.
+void attributes_read_result(AttributeSet *set, LLVMValueRef holder, const char *at, const char *end, Buffer *others);
 // Reads the attribute group that a header or a call names after its arguments.
-void attributes_read_group(const Listing *listing, const char *after_arguments, Buffer *promises, Buffer *settings);
+void attributes_read_group(const Listing *listing, AttributeSet *set, LLVMValueRef holder, const char *after_arguments);
 // Reads ", !kind !N" attachments. Returns the flags that they stand for.
 unsigned attributes_read_metadata(Listing *listing, AttributeSet *set, const char *at, Spelling *spelling);
-Text attributes_finish(AttributeSet *set, Pool *pool); // leaves the set empty
+Text attributes_finish(AttributeSet *set, Listing *listing); // leaves the set empty

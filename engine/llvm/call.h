@@ -3,14 +3,25 @@
 
 #include "engine/llvm/import.h"
 
+#include "engine/ir/token.h"
+
 typedef struct {
   LLVMValueRef callee;     // NULL for an indirect call or inline assembly
   const char *declaration; // the callee's header
   const char *arguments, *arguments_end;
   Buffer form, signature;
-  Buffer promises;  // of the call and the callee as a whole
-  unsigned demands; // of all its promises, those of arguments too
-  bool limits_arguments, copies_argument;
+  unsigned own_traits;      // of the attributes and metadata of the call and its result, and of the callee's
+  unsigned argument_traits; // likewise, of the arguments
+  bool promises_more;       // the call has an attribute that makes undefined behaviour, and that its callee lacks
 } Call;
 
+static inline bool call_is_intrinsic(const Call *call) { return call->callee && LLVMGetIntrinsicID(call->callee); }
+static inline bool calls_intrinsic(const Call *call, const char *prefix) {
+  return call_is_intrinsic(call) && starts_with(token_find(call->declaration, "@"), prefix);
+}
+
 unsigned call_effects(Importer *importer, const Draft *draft, const Call *call);
+KnownCall call_known(Importer *importer, const Draft *draft, const Call *call); // once it has its effects
+static inline bool call_is_bound(const Call *call) {
+  return ((call->own_traits | call->argument_traits) & (BY_STATE | PINS | IN_MEMORY)) != 0;
+} // it may not come, go or move

@@ -5,11 +5,8 @@
 
 #include <llvm-c/Transforms/PassBuilder.h>
 
-static bool promises(const Call *call, const char *word) { return words_include(buffer_string(&call->promises), word); }
-static bool is_intrinsic(const Call *call) { return call->callee && LLVMGetIntrinsicID(call->callee); }
-
-static bool calls_intrinsic(const Call *call, const char *name) {
-  return is_intrinsic(call) && starts_with(token_find(call->declaration, "@"), name);
+static bool has_attribute(const Draft *draft, const char *name) {
+  return words_find(buffer_string(&draft->attributes.unmodelled), name);
 }
 
 // The effects that a "memory(read, argmem: readwrite)" leaves. An allocator's own state is inaccessible, so whatever
@@ -27,16 +24,21 @@ static unsigned allowed_by(const char *word, bool may_be_allocator) {
   return allowed;
 }
 
-// LLVM's list of library functions has no C interface, but its inferattrs pass gives each of them an attribute.
+// LLVM's list of library functions has no C interface, but its inferattrs pass gives each of them an attribute: nofree,
+// if nothing else. That leaves the deallocators.
 static bool is_library_function(Importer *importer, LLVMValueRef callee) {
+  size_t length;
+  const char *name = LLVMGetValueName2(callee, &length);
+  if (starts_with(name, "_Zd") || starts_with(name, "??3") || starts_with(name, "??_V") ||
+      starts_with(name, "__kmpc_free"))
+    return true;
   uint32_t known = map_get(&importer->library_functions, key_pointer(callee));
   if (known)
     return known - 1;
-  size_t length;
   LLVMModuleRef scratch = LLVMModuleCreateWithNameInContext("", importer->context);
   LLVMSetTarget(scratch, LLVMGetTarget(LLVMGetGlobalParent(callee)));
   LLVMSetModuleDataLayout(scratch, importer->layout);
-  LLVMValueRef bare = LLVMAddFunction(scratch, LLVMGetValueName2(callee, &length), LLVMGlobalGetValueType(callee));
+  LLVMValueRef bare = LLVMAddFunction(scratch, name, LLVMGlobalGetValueType(callee));
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   REQUIRE(!LLVMRunPasses(scratch, "inferattrs", NULL, options));
   bool is_known = LLVMGetAttributeCountAtIndex(bare, (LLVMAttributeIndex)LLVMAttributeFunctionIndex) != 0;
@@ -48,23 +50,43 @@ static bool is_library_function(Importer *importer, LLVMValueRef callee) {
 
 // Whether a callee that returns anything at all, and does nothing, is one that the call could really have.
 static bool admits_stub(Importer *importer, const Draft *draft, const Call *call) {
-  bool returns_wrongly = promises(call, "noreturn") && !LLVMIsAUnreachableInst(LLVMGetNextInstruction(draft->llvm));
+  bool returns_wrongly =
+      has_attribute(draft, "noreturn") && !LLVMIsAUnreachableInst(LLVMGetNextInstruction(draft->llvm));
   return call->callee && LLVMIsDeclaration(call->callee) &&
          !starts_with(token_find(call->declaration, "@"), "@llvm.") && !LLVMGetNumOperandBundles(draft->llvm) &&
-         !returns_wrongly && !call->copies_argument && !(call->demands & (DEMAND_OF_VALUE | DEMAND_OF_STATE)) &&
-         !promises(call, "noalias") &&
+         !returns_wrongly &&
+         !((call->own_traits | call->argument_traits) &
+           (MAKES_POISON | ALLOWS_CHOICE | BY_STATE | IN_MEMORY | CONTROL_DEPENDENT)) &&
+         !has_attribute(draft, "noalias") &&
          LLVMGetInstructionCallConv(draft->llvm) == LLVMGetFunctionCallConv(call->callee) &&
          !is_library_function(importer, call->callee);
 }
 
-// Any body may freeze or make a NaN. Of the intrinsics, only those on floating point and a few queries are free to.
+static bool is_fixed_point(const Call *call) {
+  return call_is_intrinsic(call) && strstr(LLVMGetValueName2(call->callee, &(size_t){0}), ".fix.");
+}
+
+static bool is_integral(Type type) { return type.kind == TYPE_INT || type.kind == TYPE_PTR; }
+
+// Any body may freeze or make a NaN. Of the intrinsics, only those on floating point, those that may round or sum in
+// any order, and a few queries are free to.
 static bool chooses(Importer *importer, const Draft *draft, const Call *call) {
-  bool on_integers = draft->is.type.kind == TYPE_INT || draft->is.type.kind == TYPE_PTR;
+  bool on_integers = is_integral(draft->operation.type);
   VEC_EACH (operand, &draft->operands)
-    on_integers &= import_type(importer, LLVMTypeOf(operand->value)).kind != TYPE_FLOAT;
-  return type_cells(draft->is.type) &&
-         (!is_intrinsic(call) || !on_integers || calls_intrinsic(call, "@llvm.objectsize.") ||
-          calls_intrinsic(call, "@llvm.is.constant."));
+    on_integers &= is_integral(import_type(importer, LLVMTypeOf(operand->value)));
+  return type_scalars(draft->operation.type) &&
+         (!call_is_intrinsic(call) || !on_integers || calls_intrinsic(call, "@llvm.objectsize.") ||
+          calls_intrinsic(call, "@llvm.is.constant.") || calls_intrinsic(call, "@llvm.vector.partial.reduce.") ||
+          is_fixed_point(call));
+}
+
+// The promise of a function in this module may be the very thing that is being checked. And the LangRef gives the
+// predicated and the fixed-point intrinsics undefined behaviour, although LLVM declares them speculatable.
+static bool is_speculatable(const Draft *draft, const Call *call) {
+  size_t length;
+  const char *name = call_is_intrinsic(call) ? LLVMGetValueName2(call->callee, &length) : "";
+  return has_attribute(draft, "speculatable") && !call->promises_more && call->callee &&
+         LLVMIsDeclaration(call->callee) && !strstr(name, ".vp.") && !is_fixed_point(call);
 }
 
 // LLVM knows these by name, so a bare declaration says as much as one with attributes.
@@ -75,40 +97,63 @@ static bool is_library_allocator(Importer *importer, const Call *call) {
          ((strstr(name, "alloc") || strstr(name, "memalign")) && is_library_function(importer, call->callee));
 }
 
+// Whether a stub may also write, free and stop as it likes.
+static bool limits_stub(const Draft *draft, const Call *call) {
+  const char *list = buffer_string(&draft->attributes.unmodelled), *word;
+  while (words_next(&list, &word))
+    if (!(attribute_traits(word) & KEPT_BY_STUBS) && !attribute_is(word, "nofree"))
+      return true;
+  return call->argument_traits & MAKES_UB;
+}
+
+KnownCall call_known(Importer *importer, const Draft *draft, const Call *call) {
+  static const char *const intrinsics[] = {
+      [CALL_MEMSET] = "@llvm.memset.p0.",         [CALL_MEMCPY] = "@llvm.memcpy.p0.p0.",
+      [CALL_MEMMOVE] = "@llvm.memmove.p0.p0.",    [CALL_LIFETIME_START] = "@llvm.lifetime.start",
+      [CALL_LIFETIME_END] = "@llvm.lifetime.end", [CALL_SCOPE_DECLARATION] = "@llvm.experimental.noalias.scope.decl"};
+  for (KnownCall known = CALL_MEMSET; known < COUNT_OF(intrinsics); known++)
+    if (calls_intrinsic(call, intrinsics[known]))
+      return known;
+  bool is_free = call->callee && LLVMIsDeclaration(call->callee) &&
+                 starts_with(token_find(call->declaration, "@"), "@free(") &&
+                 (draft->operation.effects & EFFECT_FREES) && is_library_function(importer, call->callee);
+  return is_free ? CALL_FREE : CALL_OTHER;
+}
+
 unsigned call_effects(Importer *importer, const Draft *draft, const Call *call) {
-  bool binds = call->demands & DEMANDS_BINDING, touches_nothing = false, limits_memory = false;
+  bool binds = call_is_bound(call), touches_nothing = false;
+  if ((call->own_traits | call->argument_traits) & UNCLASSIFIED)
+    return EFFECTS_UNKNOWN | EFFECT_MAKES_UNDEF | EFFECT_EXACT | EFFECT_CALL;
   if (calls_intrinsic(call, "@llvm.assume("))
     return EFFECT_CALL | (binds || strstr(call->signature.items, "\"dereferenceable") ? EFFECT_ORDERED : EFFECT_TRAPS);
   unsigned effects = EFFECTS_UNKNOWN;
-  const char *list = buffer_string(&call->promises), *word;
+  const char *list = buffer_string(&draft->attributes.unmodelled), *word;
   while (!LLVMGetNumOperandBundles(draft->llvm) && words_next(&list, &word)) {
     if (!starts_with(word, "memory("))
       continue;
-    limits_memory = true;
     touches_nothing |= starts_with(word, "memory(none)");
-    effects &= allowed_by(word, !is_intrinsic(call));
+    effects &= allowed_by(word, !call_is_intrinsic(call));
   }
-  if (call->copies_argument)
+  if (call->argument_traits & COPIES)
     effects |= EFFECT_READS; // the copy is made by the call, whatever the callee does
-  if (promises(call, "nofree") && !is_intrinsic(call))
+  if (call->argument_traits & CLOBBERS)
+    effects |= EFFECT_WRITES;
+  // A callee that synchronizes may have another thread do the freeing.
+  if (has_attribute(draft, "nofree") && has_attribute(draft, "nosync") && !call_is_intrinsic(call))
     effects &= ~(unsigned)EFFECT_FREES; // lifetime.end ends an object too
-  if (promises(call, "nounwind"))
-    effects &= ~(unsigned)(EFFECT_UNWINDS | (promises(call, "willreturn") ? EFFECT_STOPS : 0));
+  if (has_attribute(draft, "nounwind"))
+    effects &= ~(unsigned)(EFFECT_UNWINDS | (has_attribute(draft, "willreturn") ? EFFECT_STOPS : 0));
   if (touches_nothing && !binds && !(effects & (EFFECT_STOPS | EFFECT_READS)) &&
       (call->callee || !LLVMIsAInlineAsm(LLVMGetCalledValue(draft->llvm))))
     effects =
-        (promises(call, "speculatable") ? 0U : EFFECT_TRAPS) | (chooses(importer, draft, call) ? EFFECT_CHOOSES : 0U);
+        (is_speculatable(draft, call) ? 0U : EFFECT_TRAPS) | (chooses(importer, draft, call) ? EFFECT_CHOOSES : 0U);
 
   bool result_is_free = !(effects & EFFECT_ORDERED) || (effects & EFFECT_WRITES);
   if (result_is_free && admits_stub(importer, draft, call))
-    effects |=
-        EFFECT_OPEN | (limits_memory || call->limits_arguments || promises(call, "willreturn") ? 0 : EFFECT_PLAIN);
-  if (call->callee && LLVMIsDeclaration(call->callee) && starts_with(token_find(call->declaration, "@"), "@free(") &&
-      (effects & EFFECT_FREES) && is_library_function(importer, call->callee))
-    effects |= EFFECT_IS_FREE;
-  bool allocates = strstr(buffer_string(&call->promises), "allockind(") || promises(call, "noalias") ||
-                   is_library_allocator(importer, call);
-  if (allocates || (is_intrinsic(call) && (effects & EFFECT_WRITES)) ||
+    effects |= EFFECT_OPEN | (limits_stub(draft, call) ? 0 : EFFECT_PLAIN);
+  bool allocates =
+      has_attribute(draft, "allockind") || has_attribute(draft, "noalias") || is_library_allocator(importer, call);
+  if (allocates || (call_is_intrinsic(call) && (effects & EFFECT_WRITES)) ||
       (call->callee ? !LLVMIsDeclaration(call->callee) : LLVMIsAConstant(LLVMGetCalledValue(draft->llvm)) != NULL))
     effects |= EFFECT_MAKES_UNDEF;
   return effects | EFFECT_CALL;

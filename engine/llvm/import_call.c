@@ -12,8 +12,37 @@ static const char *find_arguments(const char *at, const char *end) {
   return found;
 }
 
-static const char *skip_type(Importer *importer, const char *at, LLVMValueRef value) {
+const char *import_skip_type(Importer *importer, const char *at, LLVMValueRef value) {
   return skip_spaces(at) + pool_size(importer->module->pool, import_type_spelling(importer, LLVMTypeOf(value)));
+}
+
+// Without `align`, such an intrinsic takes the alignment of the type, which may be more than any that was stated.
+static bool has_default_alignment(const Call *call) {
+  return call_is_intrinsic(call) && !calls_intrinsic(call, "@llvm.mem") && !calls_intrinsic(call, "@llvm.lifetime.");
+}
+
+// Two distinct nodes are two names, however alike they are. Scopes are compared by their places instead.
+static void add_metadata_identity(Importer *importer, Call *call, const char *value) {
+  const char *line = listing_line(&importer->listing, value);
+  if (line && starts_with(token_find(line, "="), "= distinct ") && !calls_intrinsic(call, "@llvm.dbg.") &&
+      !calls_intrinsic(call, "@llvm.experimental.noalias.scope.decl"))
+    buffer_printf(&call->signature, " node %.*s", (int)(token_end(value) - value - 1), value + 1);
+}
+
+static void note_mismatch(Call *call, const char *what) {
+  call->own_traits |= BY_STATE; // it is undefined, however harmless the callee
+  buffer_add(&call->signature, what);
+}
+
+// Leaves `declared` empty.
+static bool promises_more(const AttributeSet *own, AttributeSet *declared, Listing *listing) {
+  const char *list = own->unmodelled.count ? own->unmodelled.items : "", *word;
+  bool is_more = false;
+  for (size_t length; (length = words_next(&list, &word));)
+    is_more |= (attribute_traits(word) & MAKES_UB) && !attribute_is(word, "tail") && *word != '!' &&
+               !words_imply_word(buffer_string(&declared->unmodelled), word, length);
+  attributes_finish(declared, listing);
+  return is_more;
 }
 
 static void read_arguments(Importer *importer, Draft *draft, Call *call, uint32_t operand_count) {
@@ -21,23 +50,31 @@ static void read_arguments(Importer *importer, Draft *draft, Call *call, uint32_
   const char *declared = call->declaration ? token_end(token_find(call->declaration, "@")) + 1 : NULL;
   for (unsigned i = 0; i < LLVMGetNumArgOperands(draft->llvm); i++) {
     LLVMValueRef argument = LLVMGetOperand(draft->llvm, i);
-    const char *end = token_find(at, ",)"), *type_end = skip_type(importer, at, argument);
+    const char *end = token_find(at, ",)"), *type_end = import_skip_type(importer, at, argument);
     AttributeSet set = {0};
-    const char *value = attributes_read(&set, type_end);
+    const char *value = attributes_read(&set, argument_slot(draft->llvm, i), type_end);
     if (declared && i < LLVMCountParams(call->callee)) {
-      attributes_read(&set, skip_type(importer, declared, argument));
+      const char *words = import_skip_type(importer, declared, argument);
+      AttributeSet of_callee = {0};
+      attributes_read(&of_callee, argument_slot(call->callee, i), words);
+      call->promises_more |= promises_more(&set, &of_callee, &importer->listing);
+      uint32_t own_abi = set.abi.count;
+      attributes_read(&set, argument_slot(call->callee, i), words);
+      if (set.abi.count > own_abi && !call_is_intrinsic(call))
+        note_mismatch(call, " passed another way");
       declared = token_find(declared, ",)") + 1;
     }
-    call->limits_arguments |= set.promises.count != 0;
-    call->demands |= promises_demand(&set.promises) | (set.in_memory ? DEMAND_OF_STATE : 0U);
-    call->copies_argument |= set.is_copied;
+    call->argument_traits |= set.traits;
     buffer_append(&call->signature, at, (size_t)(type_end - at));
-    if (set.in_memory) // the name of the type is not enough, and the alignment is part of the ABI
-      buffer_printf(&call->signature, " %s %u", buffer_string(&set.abi), set.is_copied ? set.modelled.align_log2 : 0);
-    Text attributes = attributes_finish(&set, importer->module->pool);
+    if (set.traits & IN_MEMORY) // the name of the type is not enough, and the alignment is part of the ABI
+      buffer_printf(&call->signature, " %s %u", buffer_string(&set.abi), set.modelled.align_log2);
+    if (set.has_align && has_default_alignment(call))
+      buffer_add(&call->signature, " aligned");
+    Text attributes = attributes_finish(&set, &importer->listing);
     if (i >= operand_count || LLVMGetValueKind(argument) == LLVMMetadataAsValueValueKind) {
       buffer_append(&call->form, at, (size_t)(end + 1 - at));
       buffer_append(&call->signature, value, (size_t)(end - value));
+      add_metadata_identity(importer, call, value);
     } else {
       buffer_printf(&call->form, "%.*s%c%u%c%c", (int)(value - at), at, HOLE_OPEN, draft->operands.count, HOLE_CLOSE,
                     *end);
@@ -49,65 +86,93 @@ static void read_arguments(Importer *importer, Draft *draft, Call *call, uint32_
     buffer_append(&call->form, at, (size_t)(call->arguments_end - at));
 }
 
-static Opcode modelled_intrinsic(Importer *importer, const Draft *draft, const Call *call) {
-  if (!call->callee || !LLVMGetIntrinsicID(call->callee) || LLVMGetNumOperandBundles(draft->llvm) ||
-      !LLVMGetNumArgOperands(draft->llvm))
-    return OP_NONE;
-  if (import_type(importer, LLVMTypeOf(LLVMGetOperand(draft->llvm, 0))).kind != TYPE_INT ||
-      draft->is.type.kind == TYPE_FOREIGN)
-    return OP_NONE;
-  size_t length;
-  const char *name = LLVMGetValueName2(call->callee, &length) + strlen("llvm.");
-  for (Opcode op = OP_SMIN; op <= OP_ASSUME; op++) {
+static Opcode intrinsic_named(const char *name) {
+  for (Opcode op = 0; op < OPCODE_COUNT; op++) {
     const char *spelling = opcode_table[op].spelling;
-    if (starts_with(name, spelling) && (name[strlen(spelling)] == '.' || !name[strlen(spelling)]))
+    if (opcode_table[op].is_call && starts_with(name, spelling) &&
+        (name[strlen(spelling)] == '.' || !name[strlen(spelling)]))
       return op;
   }
   return OP_NONE;
 }
 
+static Opcode modelled_intrinsic(Importer *importer, const Draft *draft, const Call *call) {
+  if (!call->callee || !LLVMGetIntrinsicID(call->callee) || LLVMGetNumOperandBundles(draft->llvm) ||
+      !LLVMGetNumArgOperands(draft->llvm) || draft->operation.type.kind == TYPE_FOREIGN)
+    return OP_NONE;
+  size_t length;
+  Opcode op = intrinsic_named(LLVMGetValueName2(call->callee, &length) + strlen("llvm."));
+  if (opcode_table[op].form == FORM_FLOAT)
+    return float_is_modelled(importer, draft, op) ? op : OP_NONE;
+  return draft_operand_type(importer, draft, 0).kind == (op == OP_PTRMASK ? TYPE_PTR : TYPE_INT) ? op : OP_NONE;
+}
+
 // Everything before the arguments: the tail marker, the result's attributes, and the callee.
 static const char *read_head(Importer *importer, Draft *draft, Call *call) {
   const char *at = draft->text, *callee = at;
-  if (starts_with(at, "tail ")) {
-    words_add(&draft->attributes.promises, at, token_end(at));
-    at += strlen("tail ");
+  if (LLVMIsACallInst(draft->llvm) && !attribute_is(at, "call")) {
+    attributes_add_word(&draft->attributes, at, token_end(at)); // tail, or one of its kind
+    at = skip_spaces(token_end(at));
   }
   for (const char *word = at; word < call->arguments; word = skip_spaces(token_find(word, " ")))
     callee = word;
-  attributes_read_result(&draft->attributes, at, callee, &call->signature);
+  AttributeSet *set = &draft->attributes;
+  attributes_read_result(set, draft->llvm, at, callee, &call->signature);
   if (*callee != '%')
     buffer_append(&call->signature, callee, (size_t)(call->arguments - callee));
-  Buffer settings = {0};
-  attributes_read_group(&importer->listing, call->arguments_end, &draft->attributes.promises, &settings);
-  call->demands = promises_demand(&draft->attributes.promises);
+  attributes_read_group(&importer->listing, set, draft->llvm, call->arguments_end);
+  unsigned of_call = set->traits;
+  bool lacks_abi = false;
   if (call->declaration) {
-    const char *name = token_find(call->declaration, "@");
-    attributes_read_result(&draft->attributes, call->declaration, name, NULL);
-    attributes_read_group(&importer->listing, token_group_end(token_end(name)), &draft->attributes.promises, &settings);
+    const char *name = token_find(call->declaration, "@"), *group = token_group_end(token_end(name));
+    AttributeSet of_callee = {0};
+    attributes_read_group(&importer->listing, &of_callee, call->callee, group);
+    call->promises_more = promises_more(set, &of_callee, &importer->listing);
+    uint32_t own_abi = set->abi.count;
+    attributes_read_result(set, call->callee, call->declaration, name, NULL);
+    lacks_abi = set->abi.count > own_abi && !call_is_intrinsic(call);
+    attributes_read_group(&importer->listing, set, call->callee, group);
   }
-  if (words_include(buffer_string(&settings), "nobuiltin") && !words_include(buffer_string(&settings), "builtin"))
-    buffer_add(&call->signature, " nobuiltin");
-  vec_free(&settings);
   // What LLVM itself declares of an intrinsic is true.
-  if (!call->callee || !LLVMGetIntrinsicID(call->callee))
-    call->demands = promises_demand(&draft->attributes.promises);
-  else if (words_include(buffer_string(&draft->attributes.promises), "convergent"))
-    call->demands |= DEMAND_OF_PLACE;
-  if (call->callee && LLVMGetInstructionCallConv(draft->llvm) != LLVMGetFunctionCallConv(call->callee)) {
-    call->demands |= DEMAND_OF_STATE; // it is undefined, however harmless the callee
-    buffer_add(&call->signature, " of another convention");
-  }
-  buffer_add(&call->promises, buffer_string(&draft->attributes.promises));
+  call->own_traits = call_is_intrinsic(call) ? of_call | (set->traits & ~(unsigned)BY_STATE) : set->traits;
+  if (lacks_abi)
+    note_mismatch(call, " returned another way");
+  if (call->callee && LLVMGetInstructionCallConv(draft->llvm) != LLVMGetFunctionCallConv(call->callee))
+    note_mismatch(call, " of another convention");
   return callee;
 }
 
 // LLVM declares that a three-way comparison gives -1, 0 or 1, which its opcode says already.
 static void drop_inherent_range(Draft *draft) {
   Attributes *result = &draft->attributes.modelled;
-  if (opcode_table[draft->is.op].form == FORM_THREE_WAY && result->range_count == 1 &&
-      result->ranges[0][0] == bits_mask(draft->is.type.bits) && result->ranges[0][1] == 2)
+  if (opcode_table[draft->operation.op].form == FORM_THREE_WAY && result->range_count == 1 &&
+      result->ranges[0][0] == bits_mask(draft->operation.type.bits) && result->ranges[0][1] == 2)
     result->ranges[0][0] = result->ranges[0][1] = result->range_count = 0;
+}
+
+// The opcode says all that an intrinsic's function attributes do.
+static void keep_words_about_values(Draft *draft) {
+  Buffer words = draft->attributes.unmodelled;
+  const char *list = buffer_string(&words), *word;
+  draft->attributes.unmodelled = (Buffer){0};
+  for (size_t length; (length = words_next(&list, &word));) {
+    if (attribute_is(word, "fast") || words_imply_word("fast", word, length))
+      draft_fast_math_flag(draft, word);
+    else if (attribute_traits(word) & (MAKES_POISON | ALLOWS_CHOICE))
+      attributes_add_word(&draft->attributes, word, word + length);
+  }
+  vec_free(&words);
+}
+
+static void draft_intrinsic(Draft *draft) {
+  Opcode op = draft->operation.op;
+  keep_words_about_values(draft);
+  drop_inherent_range(draft);
+  if ((opcode_table[op].allowed_flags & FLAG_EDGE_POISON) && LLVMConstIntGetZExtValue(LLVMGetOperand(draft->llvm, 1)))
+    draft->operation.flags = FLAG_EDGE_POISON;
+  if (op == OP_IS_FPCLASS)
+    draft->operation.immediate = LLVMConstIntGetZExtValue(LLVMGetOperand(draft->llvm, 1));
+  draft_float_effects(draft);
 }
 
 static const char *declaration_of(Importer *importer, LLVMValueRef callee) {
@@ -115,29 +180,36 @@ static const char *declaration_of(Importer *importer, LLVMValueRef callee) {
                       pool_get(importer->module->pool, map_get(&importer->global_names, key_pointer(callee))));
 }
 
-void describe_callee(Importer *importer, LLVMValueRef callee, Buffer *out) {
-  Pool *pool = importer->module->pool;
-  const char *declaration = declaration_of(importer, callee), *name = token_find(declaration, "@"),
-             *at = token_end(name) + 1;
-  AttributeSet set = {0};
-  attributes_read_result(&set, declaration, name, NULL);
-  attributes_read_group(&importer->listing, token_group_end(token_end(name)), &set.promises, NULL);
-  buffer_printf(out, " %u %u", LLVMGetFunctionCallConv(callee), attributes_finish(&set, pool));
-  for (unsigned i = 0; i < LLVMCountParams(callee); i++, at = token_find(at, ",)") + 1) {
-    attributes_read(&set, skip_type(importer, at, LLVMGetParam(callee, i)));
-    buffer_printf(out, " %u", attributes_finish(&set, pool));
-  }
-}
-
-void draft_call(Importer *importer, Draft *draft) {
-  Pool *pool = importer->module->pool;
+static Call begin_call(Importer *importer, const Draft *draft) {
   LLVMValueRef called = LLVMGetCalledValue(draft->llvm);
-  Call call = {.arguments = find_arguments(draft->text, draft->text_end)};
+  Call call = {.arguments = find_arguments(draft->text, MIN(draft->text_end, line_end(draft->text)))};
   call.arguments_end = token_group_end(call.arguments);
   if (LLVMIsAFunction(called) && LLVMGlobalGetValueType(called) == LLVMGetCalledFunctionType(draft->llvm)) {
     call.callee = called;
     call.declaration = declaration_of(importer, called);
   }
+  return call;
+}
+
+// Its text must be the same on both sides, but its attributes still say what becomes of poison.
+void draft_invoke_attributes(Importer *importer, Draft *draft) {
+  Call call = begin_call(importer, draft);
+  Draft arguments = {.llvm = draft->llvm};
+  read_head(importer, draft, &call);
+  read_arguments(importer, &arguments, &call, UINT32_MAX);
+  REQUIRE(arguments.operands.count <= draft->operands.count);
+  for (uint32_t i = 0; i < arguments.operands.count; i++)
+    draft->operands.items[i].attributes = arguments.operands.items[i].attributes;
+  draft->attributes.traits |= call.argument_traits & UNCLASSIFIED;
+  vec_free(&arguments.operands);
+  vec_free(&call.form);
+  vec_free(&call.signature);
+}
+
+void draft_call(Importer *importer, Draft *draft) {
+  Pool *pool = importer->module->pool;
+  LLVMValueRef called = LLVMGetCalledValue(draft->llvm);
+  Call call = begin_call(importer, draft);
   const char *callee = read_head(importer, draft, &call);
   Opcode intrinsic = modelled_intrinsic(importer, draft, &call);
   if (LLVMIsAInstruction(called) || LLVMIsAArgument(called)) {
@@ -156,21 +228,16 @@ void draft_call(Importer *importer, Draft *draft) {
   buffer_add(&call.signature, token_find(call.form.items + rest, "["));
   draft->spelling.form = pool_intern(pool, call.form.items, call.form.count);
 
-  if (call.demands & DEMANDS_BINDING)
+  if (call_is_bound(&call) || (call.promises_more && (call.argument_traits & BY_CAPTURE)))
     intrinsic = OP_NONE;
-  draft->is.op = intrinsic ? (uint16_t)intrinsic : OP_OPAQUE;
+  draft->operation.op = intrinsic ? (uint16_t)intrinsic : OP_OPAQUE;
   if (intrinsic) {
-    // The opcode says all that an intrinsic's function attributes do.
-    buffer_truncate(&draft->attributes.promises, 0);
-    drop_inherent_range(draft);
-    if ((opcode_table[intrinsic].allowed_flags & FLAG_EDGE_POISON) &&
-        LLVMConstIntGetZExtValue(LLVMGetOperand(draft->llvm, 1)))
-      draft->is.flags = FLAG_EDGE_POISON;
+    draft_intrinsic(draft);
   } else {
-    draft->is.detail = import_signature(importer, &call.signature);
-    draft->is.effects = (uint16_t)call_effects(importer, draft, &call);
+    draft->operation.detail = import_signature(importer, &call.signature);
+    draft->operation.effects = (uint16_t)call_effects(importer, draft, &call);
+    draft->operation.variant = (uint8_t)call_known(importer, draft, &call);
   }
   vec_free(&call.form);
   vec_free(&call.signature);
-  vec_free(&call.promises);
 }

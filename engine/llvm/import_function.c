@@ -35,14 +35,31 @@ static unsigned read_features(const char *settings) {
   return at ? features_named(strchr(at, '=') + 2) : 0;
 }
 
-static void import_trailing_words(Importer *importer, const char *after) {
+// The first of the words under which only an identical body is proved.
+static void note_governing(Importer *importer, const Buffer *words) {
+  const char *list = buffer_string(words), *word;
+  while (!importer->function->governed_by && words_next(&list, &word))
+    if (attribute_traits(word) & GOVERNS_FUNCTION)
+      importer->function->governed_by = pool_intern(importer->module->pool, word, (size_t)(token_end(word) - word));
+}
+
+static void import_trailing_words(Importer *importer, LLVMValueRef source, const char *header) {
   Function *f = importer->function;
-  Buffer promises = {0}, settings = {0};
-  attributes_read_group(&importer->listing, after, &promises, &settings);
-  f->null_is_valid = words_include(buffer_string(&settings), "null_pointer_is_valid");
-  f->features = read_features(buffer_string(&settings));
-  f->promises = take_words(importer, &promises);
-  f->settings = take_words(importer, &settings);
+  const char *after = token_group_end(token_end(token_find(header, "@")));
+  AttributeSet set = {0}, of_address = {0};
+  Buffer keywords = {0};
+  if (import_keywords(importer, source, header, &of_address, &keywords) & GOVERNS_FUNCTION)
+    f->governed_by = pool_string(importer->module->pool, "a keyword or metadata in its header");
+  f->keywords = take_words(importer, &keywords);
+  attributes_finish(&of_address, &importer->listing); // these say nothing of a call
+  attributes_read_group(&importer->listing, &set, source, after);
+  note_governing(importer, &set.abi);
+  f->null_is_valid = words_find(buffer_string(&set.abi), "null_pointer_is_valid");
+  f->features = read_features(buffer_string(&set.hints));
+  f->unmodelled = take_words(importer, &set.unmodelled);
+  buffer_printf(&set.abi, "%s%s", set.abi.count && set.hints.count ? "\t" : "", buffer_string(&set.hints));
+  f->settings = take_words(importer, &set.abi);
+  attributes_finish(&set, &importer->listing);
   for (const char *at = skip_spaces(after); *at != '{' && *at != '!'; at = skip_spaces(token_find(at, " "))) {
     if (!starts_with(at, "personality ") && !starts_with(at, "gc "))
       continue;
@@ -53,10 +70,11 @@ static void import_trailing_words(Importer *importer, const char *after) {
 
 // An argument that is passed in memory is there to be read.
 static uint64_t size_in_memory(Importer *importer, LLVMValueRef function, unsigned index) {
-  static const char *const names[] = {"byval", "byref", "sret", "inalloca", "preallocated"};
-  for (size_t i = 0; i < COUNT_OF(names); i++) {
-    LLVMAttributeRef attribute =
-        LLVMGetEnumAttributeAtIndex(function, index + 1, LLVMGetEnumAttributeKindForName(names[i], strlen(names[i])));
+  for (const AttributeInfo *info = attribute_table; info < attribute_table + attribute_count; info++) {
+    if (!(info->traits & IN_MEMORY))
+      continue;
+    LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(
+        function, index + 1, LLVMGetEnumAttributeKindForName(info->name, strlen(info->name)));
     if (attribute && type_has_fixed_size(importer, LLVMGetTypeAttributeValue(attribute)))
       return LLVMStoreSizeOfType(importer->layout, LLVMGetTypeAttributeValue(attribute));
   }
@@ -65,15 +83,15 @@ static uint64_t size_in_memory(Importer *importer, LLVMValueRef function, unsign
 
 // Returns how many arguments are named by numbers.
 static unsigned import_header(Importer *importer, LLVMValueRef source, const char *header) {
-  Pool *pool = importer->module->pool;
   LLVMTypeRef type = LLVMGlobalGetValueType(source);
   const char *name = token_find(header, "@");
   Function *f = importer->function = function_new(importer->module, "", import_type(importer, LLVMGetReturnType(type)));
   f->name = intern_name(importer, name + 1);
   f->variadic = LLVMIsFunctionVarArg(type);
   AttributeSet set = {0};
-  attributes_read_result(&set, header, name, NULL);
-  f->return_attributes = attributes_finish(&set, pool);
+  attributes_read_result(&set, source, header, name, NULL);
+  note_governing(importer, &set.abi);
+  f->return_attributes = attributes_finish(&set, &importer->listing);
   if (LLVMGetFunctionCallConv(source)) {
     Buffer convention = {0};
     buffer_printf(&convention, "cc %u", LLVMGetFunctionCallConv(source));
@@ -82,17 +100,18 @@ static unsigned import_header(Importer *importer, LLVMValueRef source, const cha
   unsigned numbered = 0;
   const char *at = token_end(name) + 1;
   for (LLVMValueRef argument = LLVMGetFirstParam(source); argument; argument = LLVMGetNextParam(argument)) {
-    at = attributes_read(&set, skip_spaces(at) + pool_size(pool, import_type_spelling(importer, LLVMTypeOf(argument))));
-    if (set.in_memory)
+    at = attributes_read(&set, argument_slot(source, f->arguments.count), import_skip_type(importer, at, argument));
+    note_governing(importer, &set.abi);
+    if (set.traits & IN_MEMORY)
       set.modelled.dereferenceable =
           MAX(set.modelled.dereferenceable, size_in_memory(importer, source, f->arguments.count));
     bind(importer, argument,
-         ir_add_argument(f, import_type(importer, LLVMTypeOf(argument)), attributes_finish(&set, pool)),
+         ir_add_argument(f, import_type(importer, LLVMTypeOf(argument)), attributes_finish(&set, &importer->listing)),
          intern_name(importer, at + 1));
     numbered += isdigit((unsigned char)at[1]) != 0;
     at = token_end(at + 1) + 1;
   }
-  import_trailing_words(importer, token_group_end(token_end(name)));
+  import_trailing_words(importer, source, header);
   return numbered;
 }
 
@@ -142,6 +161,13 @@ static const char *find_metadata(const char *at, const char *end) {
   return MIN(at, end);
 }
 
+// These instructions are not matched one for one, so what is said of one cannot be compared with its partner's.
+static bool has_unchecked_metadata(const Draft *draft) {
+  Opcode op = draft->operation.op;
+  return (op == OP_PHI || op == OP_ALLOCA || opcode_table[op].form == FORM_TERMINATOR) &&
+         (draft->attributes.traits & (MUST_MATCH | GOVERNS_NEIGHBOURS));
+}
+
 static void import_instruction(Importer *importer, const BodyLine *line, Draft *draft) {
   Function *f = importer->function;
   Pool *pool = importer->module->pool;
@@ -160,10 +186,12 @@ static void import_instruction(Importer *importer, const BodyLine *line, Draft *
   if (!LLVMIsALoadInst(line->llvm))
     draft->attributes.modelled.noundef = false; // the verifier lets !noundef stand anywhere, where it means nothing
   draft_instruction(importer, draft);
-  if (operation_is_terminator(&draft->is))
-    draft->is.flags |= (uint16_t)(loop_flags & opcode_table[draft->is.op].allowed_flags);
-  draft->is.attributes = attributes_finish(&draft->attributes, pool);
-  ir_edit(f, line->value)->is = draft->is;
+  if (has_unchecked_metadata(draft))
+    f->governed_by = pool_string(pool, "metadata on a phi, an alloca or a terminator");
+  if (operation_is_terminator(&draft->operation))
+    draft->operation.flags |= (uint16_t)(loop_flags & opcode_table[draft->operation.op].allowed_flags);
+  draft->operation.attributes = attributes_finish(&draft->attributes, &importer->listing);
+  ir_edit(f, line->value)->operation = draft->operation;
   ir_edit(f, line->value)->spelling = draft->spelling;
   ir_add_slots(f, line->value, draft->operands.count);
   for (uint32_t i = 0; i < draft->operands.count; i++) {
@@ -184,6 +212,8 @@ Function *import_function(Importer *importer, LLVMValueRef source, const char *h
   unsigned entry_number = import_header(importer, source, header);
   Body body = {0};
   index_body(importer, source, next_line(header), entry_number, &body);
+  importer->function->mentions =
+      import_mentions(importer, header, importer->module->text + importer->function->body_end);
   Draft draft = {0};
   VEC_EACH (line, &body)
     import_instruction(importer, line, &draft);

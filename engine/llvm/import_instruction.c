@@ -5,116 +5,59 @@
 
 void draft_add_operand(Draft *draft, LLVMValueRef value) { vec_push(&draft->operands, (PendingOperand){value, 0}); }
 
-static Type operand_type(Importer *importer, const Draft *draft, uint32_t index) {
-  return import_type(importer, LLVMTypeOf(LLVMGetOperand(draft->llvm, index)));
+static bool starts_type(const char *at) {
+  return strchr("<{[%", *at) || (*at == 'i' && at[1] >= '0' && at[1] <= '9') ||
+         words_contain("ptr\thalf\tbfloat\tfloat\tdouble\tx86_fp80\tfp128\tppc_fp128\tx86_amx\tx86_"
+                       "mmx\tlabel\tvoid\ttoken\ttarget",
+                       at, (size_t)(token_end(at) - at));
 }
 
-bool type_has_fixed_size(Importer *importer, LLVMTypeRef type) {
-  return !strstr(pool_get(importer->module->pool, import_type_spelling(importer, type)), "vscale x");
-}
-
-bool draft_gep(Importer *importer, Draft *draft) {
-  LLVMTypeRef type = LLVMGetGEPSourceElementType(draft->llvm);
-  if (draft->is.type.kind != TYPE_PTR || !type_has_fixed_size(importer, type))
-    return false;
-  for (uint32_t i = 1; i < draft->operands.count; i++)
-    if (!type_is_scalar_int(operand_type(importer, draft, i)))
-      return false;
-  draft->spelling.element = import_type_spelling(importer, type);
-  VEC(GepStep) steps = {0};
-  for (uint32_t i = 1; i < draft->operands.count; i++) {
-    if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-      unsigned field = (unsigned)LLVMConstIntGetZExtValue(draft->operands.items[i].value);
-      vec_push(&steps, (GepStep){LLVMOffsetOfElement(importer->layout, type, field), true});
-      type = LLVMStructGetTypeAtIndex(type, field);
-      continue;
-    }
-    bool in_vector = i > 1 && LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-    if (i > 1)
-      type = LLVMGetElementType(type);
-    vec_push(&steps, (GepStep){in_vector ? LLVMStoreSizeOfType(importer->layout, type)
-                                         : LLVMABISizeOfType(importer->layout, type),
-                               false});
+// The C API cannot list an instruction's flags, so they come from the text: every word between the opcode and the first
+// type, a predicate aside. Returns the traits of those that no Flag stands for.
+static unsigned read_flags(Draft *draft, unsigned *flags) {
+  unsigned traits = 0;
+  for (const char *at = skip_spaces(token_end(draft->text)), *next; at < draft->text_end && !starts_type(at);
+       at = next) {
+    next = skip_spaces(token_end(at));
+    if (LLVMIsACmpInst(draft->llvm) && starts_type(next))
+      break;
+    *flags |= attribute_info(at)->flag;
+    traits |= attribute_info(at)->flag ? 0 : attribute_traits(at);
   }
-  LLVMGEPNoWrapFlags flags = LLVMGEPGetNoWrapFlags(draft->llvm);
-  draft->is.op = OP_GEP;
-  draft->is.flags = (uint16_t)((flags & LLVMGEPFlagInBounds ? FLAG_INBOUNDS | FLAG_NUSW : 0) |
-                               (flags & LLVMGEPFlagNUSW ? FLAG_NUSW : 0) | (flags & LLVMGEPFlagNUW ? FLAG_NUW : 0));
-  draft->is.detail = pool_intern(importer->module->pool, steps.items, steps.count * sizeof(GepStep));
-  vec_free(&steps);
+  return traits;
+}
+
+static bool draft_flags(Draft *draft) {
+  unsigned flags = 0, others = read_flags(draft, &flags);
+  draft->operation.flags = (uint16_t)flags;
+  if (draft->operation.op == OP_ICMP)
+    draft->operation.variant = (uint8_t)(LLVMGetICmpPredicate(draft->llvm) - LLVMIntEQ);
+  return !others && !(flags & ~opcode_table[draft->operation.op].allowed_flags);
+}
+
+// is_governed has ruled out any flag that has no row.
+static bool draft_fast_math(Draft *draft) {
+  for (const char *at = skip_spaces(token_end(draft->text)); !starts_type(at); at = skip_spaces(token_end(at))) {
+    draft_fast_math_flag(draft, at);
+    draft->operation.flags |= (uint16_t)attribute_info(at)->flag;
+  }
+  if (draft->operation.op == OP_FCMP)
+    draft->operation.variant = (uint8_t)LLVMGetFCmpPredicate(draft->llvm);
+  draft_float_effects(draft);
   return true;
-}
-
-// Flags come from the text, so that none is lost where the C API has no getter for it. A word that is not known here
-// makes the instruction opaque.
-static bool read_flags(Draft *draft) {
-  static const struct {
-    const char *word;
-    unsigned flag;
-  } known[] = {{"nuw ", FLAG_NUW},           {"nsw ", FLAG_NSW},   {"exact ", FLAG_EXACT},
-               {"disjoint ", FLAG_DISJOINT}, {"nneg ", FLAG_NNEG}, {"samesign ", FLAG_SAMESIGN}};
-  const char *at = skip_spaces(token_end(draft->text));
-  for (size_t i = 0; i < COUNT_OF(known); i++) {
-    if (!starts_with(at, known[i].word))
-      continue;
-    draft->is.flags |= (uint16_t)known[i].flag;
-    at += strlen(known[i].word);
-  }
-  if (draft->is.op == OP_ICMP) {
-    draft->is.variant = (uint8_t)(LLVMGetICmpPredicate(draft->llvm) - LLVMIntEQ);
-    if (!starts_with(at, predicate_spellings[draft->is.variant]))
-      return false;
-    at = skip_spaces(token_end(at));
-  }
-  bool at_type = strchr("<{[%", *at) || (*at == 'i' && at[1] >= '0' && at[1] <= '9') ||
-                 words_contain("ptr\thalf\tbfloat\tfloat\tdouble\tx86_fp80\tfp128", at, (size_t)(token_end(at) - at));
-  return at_type && !(draft->is.flags & ~opcode_table[draft->is.op].allowed_flags);
 }
 
 static bool is_plain_data(Type type) {
   return type.kind == TYPE_INT || type.kind == TYPE_PTR || type.kind == TYPE_FLOAT;
 }
 
-static bool draft_access(Importer *importer, Draft *draft) {
-  bool is_store = draft->is.op == OP_STORE;
-  if (!is_plain_data(is_store ? operand_type(importer, draft, 0) : draft->is.type) ||
-      operand_type(importer, draft, is_store).kind != TYPE_PTR)
-    return false;
-  draft->is.align_log2 =
-      (uint8_t)bits_trailing_zeros(LLVMGetAlignment(draft->llvm) ? LLVMGetAlignment(draft->llvm) : (Bits)1 << 32);
-  if (LLVMGetVolatile(draft->llvm))
-    draft->is.flags |= FLAG_VOLATILE;
-  if (LLVMGetOrdering(draft->llvm) == LLVMAtomicOrderingNotAtomic)
-    return true;
-  const char *address = token_find(draft->text, ",") + 1, *end = token_find(address, ",");
-  const char *scope = strstr(address, " syncscope("), *ordering = end;
-  while (ordering[-1] != ' ')
-    ordering--;
-  if (scope && scope < end)
-    ordering = scope + 1;
-  draft->is.flags |= FLAG_ATOMIC;
-  draft->is.detail = pool_intern(importer->module->pool, ordering, (size_t)(end - ordering));
-  return true;
-}
-
-static bool draft_alloca(Importer *importer, Draft *draft) {
-  LLVMTypeRef type = LLVMGetAllocatedType(draft->llvm);
-  if (draft->is.type.kind != TYPE_PTR || !type_has_fixed_size(importer, type) ||
-      !type_is_scalar_int(operand_type(importer, draft, 0)) || starts_with(draft->text, "alloca inalloca ") ||
-      starts_with(draft->text, "alloca swifterror ") || !LLVMGetAlignment(draft->llvm))
-    return false;
-  draft->is.size = LLVMABISizeOfType(importer->layout, type);
-  draft->is.align_log2 = (uint8_t)bits_trailing_zeros(LLVMGetAlignment(draft->llvm));
-  draft->spelling.element = import_type_spelling(importer, type);
-  return true;
-}
-
 static void draft_phi(Importer *importer, Draft *draft) {
-  static const char fast_math[] = "nnan\tninf\tnsz\tarcp\tcontract\tafn\treassoc\tfast";
   Buffer flags = {0};
-  for (const char *at = skip_spaces(token_end(draft->text)); words_contain(fast_math, at, (size_t)(token_end(at) - at));
-       at = skip_spaces(token_end(at))) {
-    words_add(&draft->attributes.promises, at, token_end(at));
+  for (const char *at = skip_spaces(token_end(draft->text)); !starts_type(at); at = skip_spaces(token_end(at))) {
+    unsigned classes = flags_forbidden_classes(attribute_info(at)->flag);
+    draft->attributes.modelled.nofpclass |= (uint16_t)classes;
+    if (!classes)
+      attributes_add_word(&draft->attributes, at, token_end(at));
     words_add(&flags, at, token_end(at));
   }
   draft->spelling.element = pool_string(importer->module->pool, buffer_string(&flags));
@@ -128,19 +71,19 @@ static void draft_phi(Importer *importer, Draft *draft) {
 
 static bool draft_jump(Importer *importer, Draft *draft) {
   LLVMValueRef jump = draft->llvm;
-  if (draft->is.op == OP_JUMP && LLVMGetNumSuccessors(jump) == 2)
-    draft->is.op = OP_BRANCH;
-  if (draft->is.op != OP_JUMP && operand_type(importer, draft, 0).kind == TYPE_FOREIGN)
+  if (draft->operation.op == OP_JUMP && LLVMGetNumSuccessors(jump) == 2)
+    draft->operation.op = OP_BRANCH;
+  if (draft->operation.op != OP_JUMP && draft_operand_type(importer, draft, 0).spelling)
     return false;
-  draft->operands.count = draft->is.op != OP_JUMP;
+  draft->operands.count = draft->operation.op != OP_JUMP;
   for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++) {
-    if (draft->is.op == OP_INDIRECTBR)
+    if (draft->operation.op == OP_INDIRECTBR)
       draft_add_operand(draft, NULL); // stands for the address of the block after it
 #if LLVM_VERSION_MAJOR >= 22
-    if (draft->is.op == OP_SWITCH && i)
+    if (draft->operation.op == OP_SWITCH && i)
       draft_add_operand(draft, LLVMGetSwitchCaseValue(jump, i));
 #else
-    if (draft->is.op == OP_SWITCH && i)
+    if (draft->operation.op == OP_SWITCH && i)
       draft_add_operand(draft, LLVMGetOperand(jump, 2 * i));
 #endif
     draft_add_operand(draft, LLVMBasicBlockAsValue(LLVMGetSuccessor(jump, i)));
@@ -150,21 +93,49 @@ static bool draft_jump(Importer *importer, Draft *draft) {
 
 static void draft_shuffle(Importer *importer, Draft *draft) {
   int32_t mask[MAX_LANES];
-  for (unsigned i = 0; i < draft->is.type.lanes; i++)
+  for (unsigned i = 0; i < draft->operation.type.lanes; i++)
     mask[i] = LLVMGetMaskValue(draft->llvm, i);
-  draft->is.detail = pool_intern(importer->module->pool, mask, draft->is.type.lanes * sizeof *mask);
+  draft->operation.detail = pool_intern(importer->module->pool, mask, draft->operation.type.lanes * sizeof *mask);
+}
+
+static bool draft_member(Importer *importer, Draft *draft) {
+  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(draft->llvm, 0));
+  if (import_type(importer, type).kind != TYPE_AGGREGATE)
+    return false;
+  for (unsigned depth = 0; depth < LLVMGetNumIndices(draft->llvm); depth++) {
+    unsigned index = LLVMGetIndices(draft->llvm)[depth];
+    for (unsigned i = 0; i < index; i++)
+      draft->operation.immediate += type_scalars(import_type(importer, type_member(type, i)));
+    type = type_member(type, index);
+  }
+  return true;
 }
 
 // Of the instructions that only compute, this is the one that metadata can make undefined.
 static bool is_bound(const Draft *draft) {
-  return LLVMIsAIntToPtrInst(draft->llvm) && (promises_demand(&draft->attributes.promises) & DEMANDS_BINDING);
+  return LLVMIsAIntToPtrInst(draft->llvm) && (draft->attributes.traits & BY_STATE);
+}
+
+// A flag or metadata that must be the same on both sides makes its instruction an event. A phi, an alloca and a
+// terminator cannot be one.
+static bool is_governed(Draft *draft) {
+  LLVMValueRef instruction = draft->llvm;
+  if (LLVMIsAPHINode(instruction) || LLVMIsAAllocaInst(instruction) || LLVMIsATerminatorInst(instruction))
+    return false;
+  if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
+    return draft->attributes.traits & MUST_MATCH; // their other words are part of an event's signature already
+  return ((draft->attributes.traits | read_flags(draft, &(unsigned){0})) & MUST_MATCH) != 0;
 }
 
 static bool draft_modelled(Importer *importer, Draft *draft) {
-  bool plain = is_plain_data(draft->is.type);
+  if (is_governed(draft))
+    return false;
+  bool plain = is_plain_data(draft->operation.type);
   for (uint32_t i = 0; i < draft->operands.count; i++)
-    plain = plain && is_plain_data(operand_type(importer, draft, i));
-  switch (draft->is.op) {
+    plain = plain && is_plain_data(draft_operand_type(importer, draft, i));
+  if (opcode_table[draft->operation.op].form == FORM_FLOAT)
+    return float_is_modelled(importer, draft, draft->operation.op) && draft_fast_math(draft);
+  switch (draft->operation.op) {
   case OP_NONE: return false;
   case OP_RET:
   case OP_UNREACHABLE: return true;
@@ -176,19 +147,23 @@ static bool draft_modelled(Importer *importer, Draft *draft) {
   case OP_LOAD:
   case OP_STORE: return draft_access(importer, draft);
   case OP_ALLOCA: return draft_alloca(importer, draft);
-  case OP_INTTOPTR: return plain && !is_bound(draft) && read_flags(draft);
+  case OP_INTTOPTR: return plain && !is_bound(draft) && draft_flags(draft);
   case OP_SELECT:
-    return operand_type(importer, draft, 0).kind == TYPE_INT && (plain || !operand_type(importer, draft, 0).lanes) &&
-           read_flags(draft);
-  case OP_FREEZE: return draft->is.type.kind != TYPE_FOREIGN;
+    return draft_operand_type(importer, draft, 0).kind == TYPE_INT &&
+           (plain || !draft_operand_type(importer, draft, 0).lanes) && draft_fast_math(draft);
+  case OP_FREEZE: return draft->operation.type.kind != TYPE_FOREIGN;
   case OP_EXTRACTVALUE:
-    draft->is.immediate = LLVMGetIndices(draft->llvm)[0];
-    return operand_type(importer, draft, 0).kind == TYPE_PAIR;
+  case OP_INSERTVALUE: return draft_member(importer, draft);
+  case OP_ICMP: // LLVM's releases differ on the bits above a narrow index
+    return plain && !import_narrow_index(importer, LLVMTypeOf(LLVMGetOperand(draft->llvm, 0))) && draft_flags(draft);
+  case OP_BITCAST:
+    return plain && (draft->operation.type.kind != TYPE_PTR ||
+                     type_equal(draft->operation.type, draft_operand_type(importer, draft, 0)));
   case OP_SHUFFLEVECTOR:
     if (plain)
       draft_shuffle(importer, draft);
     return plain;
-  default: return plain && read_flags(draft);
+  default: return plain && draft_flags(draft);
   }
 }
 
@@ -200,19 +175,20 @@ static Opcode opcode_spelled(const char *text) {
   return OP_NONE;
 }
 
-// Whether a fast-math flag allows more than one result.
-static bool has_licence(const Draft *draft) {
-  const char *at = skip_spaces(token_end(draft->text));
-  while (starts_with(at, "nnan ") || starts_with(at, "ninf "))
-    at = skip_spaces(token_end(at));
-  return words_contain("nsz\tarcp\tcontract\tafn\treassoc\tfast", at, (size_t)(token_end(at) - at));
+static bool may_have_padding(const Draft *draft) {
+  Type type = draft->operation.type;
+  if (type.kind == TYPE_FOREIGN)
+    return LLVMGetTypeKind(LLVMTypeOf(draft->llvm)) != LLVMPointerTypeKind;
+  return type.kind == TYPE_AGGREGATE || type.bits % 8;
 }
 
 static unsigned opaque_effects(Importer *importer, Draft *draft) {
   LLVMValueRef instruction = draft->llvm;
   if (is_bound(draft))
     return EFFECT_ORDERED;
-  if (has_licence(draft))
+  if (is_governed(draft))
+    return EFFECTS_UNKNOWN | EFFECT_MAKES_UNDEF;
+  if ((read_flags(draft, &(unsigned){0}) & ALLOWS_CHOICE) && !LLVMIsATerminatorInst(instruction))
     return EFFECT_CHOOSES;
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMFAdd:
@@ -229,14 +205,14 @@ static unsigned opaque_effects(Importer *importer, Draft *draft) {
   case LLVMFreeze:
   case LLVMAlloca: return EFFECT_ORDERED | EFFECT_MAKES_UNDEF;
   case LLVMLoad:
-    if (LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
+    if (LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic || LLVMGetVolatile(instruction))
       return EFFECTS_UNKNOWN;
-    return EFFECT_ORDERED | EFFECT_READS;
+    return EFFECT_ORDERED | EFFECT_READS | (may_have_padding(draft) ? EFFECT_MAKES_UNDEF : 0);
   case LLVMAtomicRMW:
   case LLVMAtomicCmpXchg:
-    if (operand_type(importer, draft, 0).kind != TYPE_PTR)
+    if (draft_operand_type(importer, draft, 0).kind != TYPE_PTR)
       return EFFECTS_UNKNOWN;
-    draft->is.size = LLVMStoreSizeOfType(importer->layout, LLVMTypeOf(LLVMGetOperand(instruction, 1)));
+    draft->operation.size = LLVMStoreSizeOfType(importer->layout, LLVMTypeOf(LLVMGetOperand(instruction, 1)));
     return EFFECTS_UNKNOWN | EFFECT_ACCESSES;
   case LLVMFNeg:
   case LLVMFCmp:
@@ -285,9 +261,26 @@ Text import_signature(Importer *importer, const Buffer *text) {
   return signature;
 }
 
-void draft_instruction(Importer *importer, Draft *draft) {
+// The bits of a pointer in a non-integral address space may change at any time, so whatever could look at them is an
+// event.
+static bool may_see_unstable_bits(Importer *importer, const Draft *draft) {
+  bool is_foreign = draft->operation.type.kind == TYPE_FOREIGN;
+  VEC_EACH (operand, &draft->operands)
+    is_foreign |= import_type(importer, LLVMTypeOf(operand->value)).kind == TYPE_FOREIGN;
+  return importer->unstable_spaces.count && is_foreign && !LLVMIsAGetElementPtrInst(draft->llvm);
+}
+
+// The printer writes out only what the engine may build or change.
+static bool keeps_its_text(Importer *importer, const Draft *draft) {
+  return opcode_table[draft->operation.op].form == FORM_FLOAT || draft->operation.op == OP_INSERTVALUE ||
+         (draft->operation.op == OP_SELECT && (draft->operation.flags || draft->operation.effects)) ||
+         (draft->operation.op == OP_EXTRACTVALUE &&
+          !type_is_overflow_pair(importer->module->pool, draft_operand_type(importer, draft, 0)));
+}
+
+static void draft_operation(Importer *importer, Draft *draft) {
   Type type = import_type(importer, LLVMTypeOf(draft->llvm));
-  draft->is = operation(opcode_spelled(draft->text), type);
+  draft->operation = operation_of(opcode_spelled(draft->text), type);
   if (LLVMIsACallInst(draft->llvm)) {
     draft_call(importer, draft);
     return;
@@ -297,14 +290,27 @@ void draft_instruction(Importer *importer, Draft *draft) {
     if (!LLVMIsAInlineAsm(operand) && LLVMGetValueKind(operand) != LLVMMetadataAsValueValueKind)
       draft_add_operand(draft, operand);
   }
-  if (draft_modelled(importer, draft))
+  bool is_modelled = draft_modelled(importer, draft);
+  if (is_modelled && !keeps_its_text(importer, draft))
     return;
   Buffer form = {0};
   draft_add_form(importer, draft, draft->text, 0, &form);
   draft->spelling.form = pool_intern(importer->module->pool, form.items, form.count);
-  if (LLVMIsAInvokeInst(draft->llvm) && LLVMIsAFunction(LLVMGetCalledValue(draft->llvm)))
-    describe_callee(importer, LLVMGetCalledValue(draft->llvm), &form);
-  draft->is = (Operation){.op = OP_OPAQUE, .type = type, .detail = import_signature(importer, &form)};
-  draft->is.effects = (uint16_t)opaque_effects(importer, draft);
+  if (LLVMIsAInvokeInst(draft->llvm) || LLVMIsACallBrInst(draft->llvm))
+    draft_invoke_attributes(importer, draft);
+  if (!is_modelled) {
+    draft->operation = (Operation){.op = OP_OPAQUE, .type = type, .detail = import_signature(importer, &form)};
+    draft->operation.effects = (uint16_t)opaque_effects(importer, draft);
+  }
   vec_free(&form);
+}
+
+void draft_instruction(Importer *importer, Draft *draft) {
+  draft_operation(importer, draft);
+  if (draft->operation.op != OP_OPAQUE)
+    return;
+  if (draft->attributes.traits & UNCLASSIFIED)
+    draft->operation.effects |= EFFECT_EXACT;
+  if (may_see_unstable_bits(importer, draft))
+    draft->operation.effects |= EFFECT_ORDERED;
 }

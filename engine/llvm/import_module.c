@@ -1,68 +1,9 @@
-// Modules and types.
+// Modules.
 #include "engine/llvm/import.h"
 
 #include "engine/ir/token.h"
 
-Text import_type_spelling(Importer *importer, LLVMTypeRef type) {
-  char *printed = LLVMPrintTypeToString(type);
-  size_t length =
-      *printed == '%' ? (size_t)(token_end(printed) - printed) : strlen(printed); // a named type comes with its body
-  Text spelling = pool_intern(importer->module->pool, printed, length);
-  LLVMDisposeMessage(printed);
-  return spelling;
-}
-
-static bool is_overflow_pair(Importer *importer, LLVMTypeRef type) {
-  if (!LLVMIsLiteralStruct(type) || LLVMIsPackedStruct(type) || LLVMCountStructElementTypes(type) != 2)
-    return false;
-  Type result = import_type(importer, LLVMStructGetTypeAtIndex(type, 0));
-  return result.kind == TYPE_INT &&
-         type_equal(import_type(importer, LLVMStructGetTypeAtIndex(type, 1)), type_with_bits(result, 1));
-}
-
-static Type convert_type(Importer *importer, LLVMTypeRef type) {
-  switch (LLVMGetTypeKind(type)) {
-  case LLVMVoidTypeKind: return (Type){.kind = TYPE_VOID};
-  case LLVMLabelTypeKind: return (Type){.kind = TYPE_LABEL};
-  case LLVMIntegerTypeKind:
-    if (LLVMGetIntTypeWidth(type) <= MAX_BITS)
-      return type_int(LLVMGetIntTypeWidth(type));
-    break;
-  case LLVMPointerTypeKind:
-    if (!LLVMGetPointerAddressSpace(type))
-      return type_ptr(importer->module->pointer_bits);
-    break;
-  case LLVMHalfTypeKind:
-  case LLVMBFloatTypeKind:
-  case LLVMFloatTypeKind:
-  case LLVMDoubleTypeKind:
-  case LLVMX86_FP80TypeKind:
-  case LLVMFP128TypeKind:
-    return (Type){TYPE_FLOAT, (uint8_t)LLVMSizeOfTypeInBits(importer->layout, type), 0,
-                  import_type_spelling(importer, type)};
-  case LLVMVectorTypeKind: {
-    Type element = import_type(importer, LLVMGetElementType(type));
-    if ((element.kind == TYPE_INT || element.kind == TYPE_FLOAT) && LLVMGetVectorSize(type) <= MAX_LANES)
-      return type_vector(element, LLVMGetVectorSize(type));
-    break;
-  }
-  case LLVMStructTypeKind:
-    if (is_overflow_pair(importer, type))
-      return type_pair(import_type(importer, LLVMStructGetTypeAtIndex(type, 0)));
-    break;
-  default: break;
-  }
-  return (Type){TYPE_FOREIGN, FOREIGN_BITS, 0, import_type_spelling(importer, type)};
-}
-
-Type import_type(Importer *importer, LLVMTypeRef type) {
-  uint32_t known = map_get(&importer->type_indices, key_pointer(type));
-  if (known)
-    return importer->types.items[known - 1];
-  vec_push(&importer->types, convert_type(importer, type));
-  map_put(&importer->type_indices, key_pointer(type), importer->types.count);
-  return vec_last(&importer->types);
-}
+#include <llvm-c/TargetMachine.h>
 
 static void name_global(Importer *importer, LLVMValueRef global, const char *line) {
   const char *name = token_find(line, "@");
@@ -70,21 +11,14 @@ static void name_global(Importer *importer, LLVMValueRef global, const char *lin
           pool_intern(importer->module->pool, name, (size_t)(token_end(name) - name)));
 }
 
-// Addresses are modelled as integers of at most 64 bits that are indexed at their full width.
-static const char *unsupported_layout(const Importer *importer, const char *layout) {
-  if (LLVMPointerSize(importer->layout) > 8)
-    return "pointers wider than 64 bits";
-  for (const char *at = layout; *at; at += strcspn(at, "-"), at += *at != 0) {
-    if (!starts_with(at, "p:") && !starts_with(at, "p0:"))
-      continue;
-    unsigned long fields[4] = {0};
-    char *end = strchr(at, ':');
-    for (size_t i = 0; i < COUNT_OF(fields) && *end == ':'; i++)
-      fields[i] = strtoul(end + 1, &end, 10);
-    if (fields[3] && fields[3] != fields[0])
-      return "an index width other than the pointer width";
-  }
-  return "";
+static void import_surroundings(Module *module, LLVMModuleRef source) {
+  size_t length;
+  const char *assembly = LLVMGetModuleInlineAsm(source, &length);
+  char *triple = LLVMNormalizeTargetTriple(LLVMGetTarget(source));
+  module->assembly = pool_intern(module->pool, assembly, length);
+  module->triple = pool_string(module->pool, LLVMGetTarget(source));
+  module->normal_triple = module->triple ? pool_string(module->pool, triple) : 0;
+  LLVMDisposeMessage(triple);
 }
 
 Module *import_module(LLVMModuleRef source, Pool *pool) {
@@ -94,10 +28,8 @@ Module *import_module(LLVMModuleRef source, Pool *pool) {
   char *printed = LLVMPrintModuleToString(source);
   module->text = copy_string(printed);
   LLVMDisposeMessage(printed);
-  module->triple = pool_string(pool, LLVMGetTarget(source));
-  module->data_layout = pool_string(pool, LLVMGetDataLayoutStr(source));
-  module->pointer_bits = MIN(8 * LLVMPointerSize(importer.layout), 64);
-  module->big_endian = LLVMByteOrder(importer.layout) == LLVMBigEndian;
+  import_surroundings(module, source);
+  Text unsupported = import_layout(&importer, LLVMGetDataLayoutStr(source));
   listing_build(&importer.listing, module);
 
   const char **line = importer.listing.globals.items;
@@ -107,19 +39,23 @@ Module *import_module(LLVMModuleRef source, Pool *pool) {
   for (LLVMValueRef f = LLVMGetFirstFunction(source); f; f = LLVMGetNextFunction(f))
     name_global(&importer, f, *line++);
 
-  Text unsupported = pool_string(pool, unsupported_layout(&importer, LLVMGetDataLayoutStr(source)));
+  import_definitions(&importer, source);
   line = importer.listing.functions.items;
   for (LLVMValueRef f = LLVMGetFirstFunction(source); f; f = LLVMGetNextFunction(f), line++) {
     if (LLVMIsDeclaration(f))
       continue;
     vec_push(&module->functions, import_function(&importer, f, *line));
-    if (unsupported)
-      vec_last(&module->functions)->unsupported = unsupported;
   }
+  if (importer.listing.is_misread)
+    unsupported = pool_string(pool, "an attribute that LLVM prints in a way that is not known");
+  VEC_EACH (f, &module->functions)
+    (*f)->unsupported = unsupported;
   listing_free(&importer.listing);
   map_free(&importer.global_names);
   map_free(&importer.global_indices);
   map_free(&importer.type_indices);
+  map_free(&importer.index_widths);
+  map_free(&importer.unstable_spaces);
   map_free(&importer.library_functions);
   map_free(&importer.values);
   map_free(&importer.named);

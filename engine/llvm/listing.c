@@ -20,9 +20,15 @@ static void add_declaration(Buffer *out, const char *line) {
     if (*at != '!' && !words_contain(dropped, at, (size_t)(end - at)))
       buffer_printf(out, " %.*s", (int)(end - at), at);
   }
-  at = token_find(at, "#");
-  if (*at == '#')
-    buffer_printf(out, " %.*s", (int)(token_end(at) - at), at);
+  // What follows the arguments is kept if a caller can tell it.
+  for (bool is_argument = false; *at && *at != '\n' && *at != '{'; at = skip_spaces(end)) {
+    end = token_find(at, " ");
+    bool is_kept = is_argument || *at == '#' || attribute_is(at, "addrspace") || attribute_is(at, "unnamed_addr") ||
+                   attribute_is(at, "local_unnamed_addr");
+    is_argument = attribute_is(at, "align");
+    if (is_kept || is_argument)
+      buffer_printf(out, " %.*s", (int)(end - at), at);
+  }
 }
 
 static void add_global(Buffer *out, const char *line) {
@@ -70,8 +76,8 @@ void listing_build(Listing *listing, Module *module) {
     } else if (starts_with(line, "attributes #")) {
       add_entity(listing, strchr(line, '#'), line, &scratch);
     } else if (token_is_name(line, token_end(line)) && !is_debug_node(line)) {
-      if (*line == '@')
-        vec_push(&listing->globals, line);
+      if (*line == '@' || *line == '%')
+        vec_push(*line == '@' ? &listing->globals : &listing->types, line);
       add_entity(listing, line, line, &scratch);
     }
   }
@@ -81,9 +87,9 @@ void listing_build(Listing *listing, Module *module) {
 void listing_free(Listing *listing) {
   vec_free(&listing->globals);
   vec_free(&listing->functions);
+  vec_free(&listing->types);
   map_free(&listing->lines);
   map_free(&listing->canonical);
-  map_free(&listing->contents);
 }
 
 const char *listing_line(const Listing *listing, const char *name) {
@@ -132,49 +138,4 @@ static void add_canonical(Listing *listing, Buffer *out, const char *text, const
 
 void listing_add_canonical(Listing *listing, Buffer *out, const char *text, const char *end) {
   add_canonical(listing, out, text, end, 0);
-}
-
-// What a constant holds or an alias names, which ends at `*end`. NULL for a variable or a function.
-static const char *fixed_contents(const char *line, const char **end) {
-  for (const char *at = line; *line == '@' && *at && *at != '\n' && !starts_with(at, "global ");
-       at = skip_spaces(token_find(at, " "))) {
-    bool names_another = starts_with(at, "alias ") || starts_with(at, "ifunc ");
-    if (names_another || starts_with(at, "constant ")) {
-      *end = token_find(names_another ? token_find(at, ",") + 1 : at, ",");
-      return at;
-    }
-  }
-  return NULL;
-}
-
-static void add_closure(Listing *listing, Buffer *out, const char *text, const char *end, unsigned depth);
-
-static Text contents_of(Listing *listing, const char *name, unsigned depth) {
-  Pool *pool = listing->module->pool;
-  Text key = intern_token(pool, name), known = map_get(&listing->contents, key);
-  const char *line = listing_line(listing, name), *end = NULL,
-             *body = known || !line ? NULL : fixed_contents(line, &end);
-  if (!body)
-    return known;
-  Buffer meaning = {0};
-  map_put(&listing->contents, key, key); // ends a cycle
-  if (depth > MAX_EXPANSION_DEPTH)
-    buffer_printf(&meaning, "%p", (void *)listing->module);
-  else
-    add_closure(listing, &meaning, body, end, depth + 1);
-  known = pool_intern(pool, meaning.items, meaning.count);
-  map_put(&listing->contents, key, known);
-  vec_free(&meaning);
-  return known;
-}
-
-static void add_closure(Listing *listing, Buffer *out, const char *text, const char *end, unsigned depth) {
-  add_canonical(listing, out, text, end, 0);
-  for (const char *at = text; at < end; at = token_end(at))
-    if (*at == '@')
-      buffer_printf(out, "<%u>", contents_of(listing, at, depth));
-}
-
-void listing_add_closure(Listing *listing, Buffer *out, const char *text, const char *end) {
-  add_closure(listing, out, text, end, 0);
 }

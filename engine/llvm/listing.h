@@ -7,11 +7,11 @@ typedef VEC(const char *) LineList;
 
 typedef struct {
   Module *module;
-  LineList globals, functions; // their first lines, in the module's own order
-  Map lines;                   // from a name to its line's offset in the text
-  Map canonical;               // from a name to the Text of what it stands for
-  Map contents;                // from a constant's or an alias's name to the Text of all that it leads to
+  LineList globals, functions, types; // their first lines, in the module's own order
+  Map lines;                          // from a name to its line's offset in the text
+  Map canonical;                      // from a name to the Text of what it stands for
   uint32_t distinct_count;
+  bool is_misread; // the text and the C API disagree on some attribute
 } Listing;
 
 // Reads module->text, and fills module->entities.
@@ -23,8 +23,6 @@ const char *listing_line(const Listing *listing,
 // Adds the text with each type, attribute group and metadata name replaced by what it stands for,
 // so that it can be compared with text from another function or module.
 void listing_add_canonical(Listing *listing, Buffer *out, const char *text, const char *end);
-// The same, and then the contents of each constant and alias that it leads to.
-void listing_add_closure(Listing *listing, Buffer *out, const char *text, const char *end);
 void listing_begin_function(Listing *listing);
 
 static inline const char *line_end(const char *line) { return line + strcspn(line, "\n"); }

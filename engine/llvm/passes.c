@@ -26,7 +26,7 @@ static const char *last_tool_option(const StringList *arguments, const char *nam
 
 static bool is_pass_option(const char *argument) {
   return !tool_option(argument, "mtriple=") && !tool_option(argument, "mattr=") && !tool_option(argument, "mcpu=") &&
-         !tool_option(argument, "relocation-model=");
+         !tool_option(argument, "relocation-model=") && !tool_option(argument, "data-layout=");
 }
 
 static void parse_options(const char *const *words) {
@@ -76,13 +76,58 @@ static void set_pass_options(const StringList *arguments) {
   vec_free(&words);
 }
 
+// As opt takes them: each -mattr adds to the last, and a feature with no sign is switched on.
+static char *features_wanted(const StringList *arguments, bool is_native) {
+  Buffer features = {0};
+  char *host = LLVMGetHostCPUFeatures();
+  buffer_add(&features, is_native ? host : "");
+  LLVMDisposeMessage(host);
+  VEC_EACH (argument, arguments)
+    for (const char *at = tool_option(*argument, "mattr="); at && *(at += strspn(at, ",")); at += strcspn(at, ","))
+      buffer_printf(&features, "%s%s%.*s", features.count ? "," : "", strchr("+-", *at) ? "" : "+",
+                    (int)strcspn(at, ","), at);
+  return buffer_release(&features);
+}
+
+static LLVMAttributeRef function_attribute(LLVMValueRef f, const char *key) {
+  return LLVMGetStringAttributeAtIndex(f, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, key, (unsigned)strlen(key));
+}
+
+// A function's own attributes hide the machine's, so opt adds to them.
+static void set_function_targets(LLVMModuleRef module, const char *cpu, const char *features) {
+  for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
+    if (*cpu && !function_attribute(f, "target-cpu"))
+      LLVMAddTargetDependentFunctionAttr(f, "target-cpu", cpu);
+    if (!*features)
+      continue;
+    LLVMAttributeRef own = function_attribute(f, "target-features");
+    unsigned length = 0;
+    const char *value = own ? LLVMGetStringAttributeValue(own, &length) : "";
+    char *all = format_string("%.*s%s%s", (int)length, value, length ? "," : "", features);
+    LLVMAddTargetDependentFunctionAttr(f, "target-features", all);
+    free(all);
+  }
+}
+
+// Like opt, it runs a module that has no triple on no machine.
+static bool prepare_machine(LLVMModuleRef module, const StringList *arguments, LLVMTargetMachineRef *machine,
+                            Error *error) {
+  const char *cpu = last_tool_option(arguments, "mcpu=", "");
+  bool is_native = strcmp(cpu, "native") == 0;
+  char *host = LLVMGetHostCPUName(), *features = features_wanted(arguments, is_native);
+  MachineOptions wanted = {last_tool_option(arguments, "mtriple=", LLVMGetTarget(module)), is_native ? host : cpu,
+                           features, last_tool_option(arguments, "relocation-model=", "")};
+  set_function_targets(module, wanted.cpu, features);
+  *machine = *wanted.triple ? llvm_target_machine(wanted, error) : NULL;
+  LLVMDisposeMessage(host);
+  free(features);
+  return *machine || !*wanted.triple;
+}
+
 static PassesEnd run_on_module(Buffer *out, LLVMModuleRef module, const char *pipeline, const StringList *arguments,
                                Error *error) {
-  MachineOptions wanted = {last_tool_option(arguments, "mtriple=", LLVMGetTarget(module)),
-                           last_tool_option(arguments, "mcpu=", ""), last_tool_option(arguments, "mattr=", ""),
-                           last_tool_option(arguments, "relocation-model=", "")};
-  LLVMTargetMachineRef machine = llvm_target_machine(wanted, error);
-  if (!machine)
+  LLVMTargetMachineRef machine;
+  if (!prepare_machine(module, arguments, &machine, error))
     return PASSES_REFUSED;
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMErrorRef refusal = LLVMRunPasses(module, pipeline, machine, options);
@@ -100,6 +145,26 @@ static PassesEnd run_on_module(Buffer *out, LLVMModuleRef module, const char *pi
   buffer_add(out, printed);
   LLVMDisposeMessage(printed);
   return PASSES_RAN;
+}
+
+// The pipeline cannot be built, so nothing runs, and the error names the first pass that is unknown.
+bool llvm_knows_pass(const char *name) {
+  static const char absent[] = "widen-no-such-pass";
+  Error ignored;
+  LLVMModuleRef module = llvm_parse("", 0, &ignored);
+  LLVMTargetMachineRef machine = llvm_target_machine((MachineOptions){"x86_64", "", "", ""}, &ignored);
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  char *pipeline = format_string("%s,%s", name, absent);
+  LLVMErrorRef refusal = LLVMRunPasses(module, pipeline, machine, options);
+  REQUIRE(refusal);
+  char *message = LLVMGetErrorMessage(refusal);
+  bool is_known = strstr(message, absent) && !strstr(message, pipeline);
+  LLVMDisposeErrorMessage(message);
+  free(pipeline);
+  LLVMDisposePassBuilderOptions(options);
+  LLVMDisposeTargetMachine(machine);
+  llvm_dispose(module);
+  return is_known;
 }
 
 PassesEnd llvm_run_passes(Buffer *out, const char *text, const char *pipeline, const StringList *arguments,

@@ -1,6 +1,8 @@
 #include "engine/llvm/reader.h"
 
 #include "engine/llvm/import.h"
+#include "engine/llvm/listing.h"
+#include "engine/llvm/newer.h"
 #include "engine/llvm/parse.h"
 #include "engine/llvm/tidy.h"
 #include "engine/support/file.h"
@@ -37,22 +39,45 @@ static bool survives_tasting(Reader *reader, const Buffer *source, Error *error)
   return valid;
 }
 
+static bool is_verifier_error(const Error *error) { return starts_with(error->message, "invalid IR"); }
+
+static LLVMModuleRef parse_valid(Reader *reader, const Buffer *source, Error *error) {
+  LLVMModuleRef parsed = reader->trusted || survives_tasting(reader, source, error)
+                             ? llvm_parse(source->items, source->count, error)
+                             : NULL;
+  if (parsed && (!reader->trusted || llvm_verify(parsed, error)))
+    return parsed;
+  llvm_dispose(parsed);
+  if (is_verifier_error(error) && !is_bitcode(source))
+    error->line = locate_verifier_error(source->items, error->message);
+  return NULL;
+}
+
+// For text that the linked LLVM cannot read as it is.
+static LLVMModuleRef parse_foreign(Reader *reader, const Buffer *source, Error *error) {
+  Buffer text = {0};
+  respell_newer(&text, source->items);
+  LLVMModuleRef parsed = strcmp(text.items, source->items) != 0 ? parse_valid(reader, &text, error) : NULL;
+  Error latest = *error;
+  while (!parsed && reader->lost && salvage_text(&text, &latest, reader->lost))
+    parsed = parse_valid(reader, &text, &latest);
+  vec_free(&text);
+  return parsed;
+}
+
 static void refine_error(const Buffer *source, Error *error) {
-  unsigned line = error->line;
-  if (is_bitcode(source)) {
-    if (!starts_with(error->message, "invalid IR"))
-      error_format(error, "bitcode that is damaged, or newer than LLVM %d: %s", LLVM_VERSION_MAJOR, error->message);
-    line = 0;
-  } else if (starts_with(error->message, "invalid IR")) {
-    line = locate_verifier_error(source->items, error->message);
-  } else {
+  unsigned line = is_bitcode(source) ? 0 : error->line;
+  if (!is_verifier_error(error) && is_bitcode(source))
+    error_format(error, "bitcode that is damaged, or newer than LLVM %d: %s", LLVM_VERSION_MAJOR, error->message);
+  else if (!is_verifier_error(error))
     explain_parse_error(source->items, error);
-  }
   error->message[strcspn(error->message, "\n")] = 0;
   error->line = line;
 }
 
-static char *layout_for(const char *triple) {
+static char *layout_for(const Reader *reader, const char *triple) {
+  if (reader->layout || (!*triple && reader->keeps_no_target))
+    return copy_string(reader->layout && *reader->layout ? reader->layout : "e");
   const Target *target = *triple ? target_for_triple(triple) : target_default();
   if (target && (!*triple || strcmp(triple, target->triple) == 0))
     return copy_string(target->data_layout);
@@ -68,11 +93,14 @@ static const char *overriding_triple(const Reader *reader, const char *own) {
 
 // Default alignments are settled while parsing, so the layout must be there by then. It takes no line of its own.
 static bool supply_data_layout(const Reader *reader, Buffer *source, Error *error) {
+  for (char *line = source->items; reader->layout && *line; line += next_line(line) - line)
+    if (starts_with(line, "target datalayout"))
+      *line = ';';
   char *present = find_target_string(source->items, "datalayout"),
        *triple = find_target_string(source->items, "triple");
   const char *own = triple ? triple : "",
              *effective = overriding_triple(reader, own) ? overriding_triple(reader, own) : own;
-  char *layout = present ? NULL : layout_for(effective);
+  char *layout = present ? NULL : layout_for(reader, effective);
   bool known =
       present || layout || fail(error, "there is no data layout, and LLVM does not know the triple %s", effective);
   if (layout) {
@@ -97,7 +125,7 @@ static void settle_target(const Reader *reader, LLVMModuleRef module) {
     if (had_triple || 8 * LLVMPointerSize(LLVMGetModuleDataLayout(module)) != reader->target->pointer_bits)
       LLVMSetDataLayout(module, reader->target->data_layout);
   }
-  char *layout = *LLVMGetDataLayoutStr(module) ? NULL : layout_for(LLVMGetTarget(module));
+  char *layout = *LLVMGetDataLayoutStr(module) ? NULL : layout_for(reader, LLVMGetTarget(module));
   if (layout)
     LLVMSetDataLayout(module, layout);
   free(layout);
@@ -112,16 +140,20 @@ static bool within_limits(const Module *module, Error *error) {
 }
 
 static Module *read_source(Reader *reader, Pool *pool, Buffer *source, Error *error) {
+  if (reader->source)
+    buffer_truncate(reader->source, 0);
   if (!is_bitcode(source) && !(tidy_source(source, error) && supply_data_layout(reader, source, error)))
     return NULL;
-  LLVMModuleRef parsed = reader->trusted || survives_tasting(reader, source, error)
-                             ? llvm_parse(source->items, source->count, error)
-                             : NULL;
-  if (!parsed || (reader->trusted && !llvm_verify(parsed, error))) {
+  LLVMModuleRef parsed = parse_valid(reader, source, error);
+  if (!parsed && error->line && !is_bitcode(source))
+    parsed = parse_foreign(reader, source, error);
+  if (!parsed) {
     refine_error(source, error);
-    llvm_dispose(parsed);
     return NULL;
   }
+  bool is_retargeted = reader->target && overriding_triple(reader, LLVMGetTarget(parsed));
+  if (reader->source && !is_retargeted && *LLVMGetDataLayoutStr(parsed))
+    buffer_append(reader->source, source->items, source->count);
   settle_target(reader, parsed);
   Module *module = import_module(parsed, pool);
   llvm_dispose(parsed);

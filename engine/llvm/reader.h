@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/ir/ir.h"
+#include "engine/llvm/salvage.h"
 #include "engine/support/process.h"
 #include "engine/target/target.h"
 
@@ -10,7 +11,14 @@ enum { MAX_FUNCTION_INSTRUCTIONS = 1000000 };
 typedef struct {
   const Target *target; // overrides a file's own, unless NULL
   const char *triple;   // likewise, if there is no such target
-  bool trusted;         // parse in this process only: for text that a printer has just written
+  const char *layout;   // likewise
+  bool keeps_no_target; // a file with no triple and no layout gets LLVM's default layout, not the default target's
+  // If set, functions that cannot be read are listed here, and do not fail the module.
+  LostFunctions *lost;
+  // If set, receives the file in its own spelling, tidied and with a layout; or nothing, if that is not the module
+  // read.
+  Buffer *source;
+  bool trusted; // parse in this process only: for text that a printer has just written
   Server taster;
 } Reader;
 

@@ -54,7 +54,8 @@ static void normalize_characters(Buffer *text) {
       in_string = !in_string;
     } else if (!in_string && (c == '\x1A' || starts_with(at, "\xC2\xA0") || starts_with(at, "\xEF\xBB\xBF") ||
                               starts_with(at, "\xE2\x80\x8B"))) {
-      at += c == '\x1A' ? 0 : c == '\xC2' ? 1 : 2;
+      while ((at[1] & 0xC0) == 0x80) // the rest of the character
+        at++;
       c = ' ';
     }
     *out++ = c;
@@ -93,11 +94,7 @@ static void remove_markdown(Buffer *text) {
   }
 }
 
-// Compiler Explorer removes the metadata nodes but not what refers to them. Debug information has no meaning, so it can
-// go.
-static void remove_dangling_debug_information(Buffer *text) {
-  if (strstr(text->items, "!DI") && strstr(text->items, "\n!"))
-    return;
+static void remove_debug_attachments(Buffer *text) {
   for (const char *line = text->items; *line; line = next_line(line)) {
     if (starts_with(line + strspn(line, " \t"), "#dbg_"))
       blank(text, line, line_end(line));
@@ -107,6 +104,52 @@ static void remove_dangling_debug_information(Buffer *text) {
     blank(text, at > text->items && at[-1] == ',' ? at - 1 : at, end);
     at = end;
   }
+}
+
+// Compiler Explorer removes the metadata nodes but not what refers to them. Debug information has no meaning, so it can
+// go.
+static void remove_dangling_debug_information(Buffer *text) {
+  if (!strstr(text->items, "!DI") || !strstr(text->items, "\n!"))
+    remove_debug_attachments(text);
+}
+
+static const char *find_in_line(const char *line, const char *words) {
+  return memmem(line, (size_t)(line_end(line) - line), words, strlen(words));
+}
+
+bool remove_debug_information(Buffer *text) {
+  bool had_nodes = false;
+  for (const char *line = text->items; *line; line = next_line(line)) {
+    const char *node = *line == '!' ? line + strspn(line, "!0123456789 =") : line;
+    node = starts_with(node, "distinct !") ? node + strlen("distinct !") : node;
+    if (node == line || !starts_with(node, "DI"))
+      continue;
+    // It becomes an empty node, since others may still name it.
+    char *empty = text->items + (node - text->items);
+    blank(text, node, line_end(line));
+    empty[0] = '{';
+    empty[1] = '}';
+    had_nodes = true;
+  }
+  if (!had_nodes)
+    return false;
+  remove_debug_attachments(text);
+  for (const char *line = text->items, *at; *line; line = next_line(line)) {
+    if (starts_with(line, "!llvm.dbg.cu") || (*line == ' ' && find_in_line(line, "call void @llvm.dbg.")))
+      blank(text, line, line_end(line));
+    else if ((at = find_in_line(line, ", !DIAssignID !")))
+      blank(text, at, token_end(at + strlen(", !DIAssignID ")));
+  }
+  return true;
+}
+
+// What -print-after and its like write before each dump. opt makes it a comment, and llc does not.
+static bool is_dump_banner(const char *line) { return starts_with(line + strspn(line, ";#* "), "IR Dump "); }
+
+static void comment_dump_banners(Buffer *text) {
+  for (const char *line = text->items; *line; line = next_line(line))
+    if (is_dump_banner(line))
+      text->items[line - text->items] = ';';
 }
 
 static unsigned line_number(const char *text, const char *at) {
@@ -131,15 +174,23 @@ static bool check_nesting(const char *text, Error *error) {
   return true;
 }
 
-bool tidy_source(Buffer *text, Error *error) {
+bool tidy_characters(Buffer *text, Error *error) {
   buffer_append(text, "", 0);
   const char *encoding = wide_encoding(text);
   if (encoding && !convert_to_utf8(text, encoding, error))
     return false;
+  if (strlen(text->items) == text->count)
+    normalize_characters(text);
+  return true;
+}
+
+bool tidy_source(Buffer *text, Error *error) {
+  if (!tidy_characters(text, error))
+    return false;
   if (strlen(text->items) != text->count)
     return fail(error, "a binary file, but not LLVM bitcode");
-  normalize_characters(text);
   remove_markdown(text);
+  comment_dump_banners(text);
   remove_dangling_debug_information(text);
   if (!text->items[strspn(text->items, " \t\n")])
     return fail(error, "the file is empty");
@@ -153,6 +204,12 @@ static bool has_line_starting(const char *text, const char *prefix) {
   return false;
 }
 
+static bool is_dump(const char *text) {
+  while (*text && !is_dump_banner(text))
+    text = next_line(text);
+  return *text != 0;
+}
+
 static unsigned producer_version(const char *text) {
   const char *at = strstr(text, "clang version ");
   return at ? (unsigned)strtoul(at + strlen("clang version "), NULL, 10) : 0;
@@ -163,7 +220,10 @@ void explain_parse_error(const char *text, Error *error) {
   bool has_ir = has_line_starting(text, "define ") || has_line_starting(text, "declare ") ||
                 strstr(text, "\" define "); // after a supplied layout
   unsigned line = error->line;
-  if (!has_ir && (has_line_starting(text, "#include") || strstr(text, "return ") || strstr(text, ");")))
+  if (is_dump(text))
+    cause = "this is a dump from -print-after or the like, not a module; print with -print-module-scope, and keep one "
+            "dump in each file";
+  else if (!has_ir && (has_line_starting(text, "#include") || strstr(text, "return ") || strstr(text, ");")))
     cause = "this looks like source code, not LLVM IR; compile it first, as in clang -O2 -S -emit-llvm";
   else if (has_line_starting(text, "; widths:") && strstr(error->message, "expected"))
     cause = "this looks like a rule with placeholder types, which 'widen rules' proves";

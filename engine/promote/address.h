@@ -11,7 +11,7 @@ typedef struct {
   bool inbounds;
   bool from_integer;    // the address comes from an inttoptr, so it has no one pointer's provenance
   bool foreign_pointer; // a pointer in the mode is only there through a ptrtoint
-  MarkSet refinements;
+  CoverageSet refinements;
 } Mode;
 
 typedef struct {

@@ -117,7 +117,7 @@ static Value parallel_part(Engine *e, const AddressTree *tree, Value v, bool bui
     return 0;
   if (operands[1] == operands[2] && operands[1] != NEW_SELECT)
     return operands[1];
-  return build ? txn_build(&e->txn, operation(OP_SELECT, ir_type(f, operands[1])), operands, 3, v, "sunkselect")
+  return build ? txn_build(&e->txn, operation_of(OP_SELECT, ir_type(f, operands[1])), operands, 3, v, "sunkselect")
                : NEW_SELECT;
 }
 
@@ -158,7 +158,7 @@ Mode build_combined_mode(Engine *e, const AddressTree *tree) {
   Mode mode = common_mode(tree);
   if (tree->differing == PART_NONE)
     return mode;
-  txn_begin_rule(&e->txn, MARK_COMBINE);
+  txn_begin_rule(&e->txn, COVER_COMBINE);
   Value part = parallel_part(e, tree, tree->root, true);
   if (tree->differing == PART_GLOBAL) {
     mode.global = 0;

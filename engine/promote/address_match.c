@@ -22,9 +22,10 @@ Value current_value(const Function *f, Value v) {
 }
 
 Matcher matcher_for(Engine *e, Value access, IdList *folded) {
-  const Operation *is = ir_operation(e->f, access);
+  const Operation *operation = ir_operation(e->f, access);
+  uint32_t value_index = operation->op == OP_STORE ? 0 : 1; // an atomic update has its address first
   Type type =
-      is->op == OP_LOAD ? load_memory_type(is) : ir_type(e->f, ir_operand(e->f, access, is->op == OP_STORE ? 0 : 1));
+      operation->op == OP_LOAD ? load_memory_type(operation) : ir_type(e->f, ir_operand(e->f, access, value_index));
   return (Matcher){.engine = e,
                    .access = access,
                    .accessed = {type, type_store_size(type)},
@@ -81,7 +82,7 @@ static void refine_index(Matcher *m) {
   const Function *f = e->f;
   Mode mode = m->mode;
   Value index = mode.index, step = induction_step(e, index), folded;
-  Mark refinement;
+  CoveragePoint refinement;
   if (!is_pointer_wide(m, index))
     return;
   if (adds_constant(f, index) && induction_step(e, ir_operand(f, index, 0)) != index) {
@@ -90,7 +91,7 @@ static void refine_index(Matcher *m) {
       return;
     mode.index = ir_operand(f, index, 0);
     folded = index;
-    refinement = MARK_ADDEND;
+    refinement = COVER_ADDEND;
   } else if (step && m->may_reuse_step && mode.offset && !ir_flags(f, step) &&
              cfg_dominates(&e->cfg, step, m->access)) {
     // A wrap flag could make the step poison where the phi is not.
@@ -98,12 +99,12 @@ static void refine_index(Matcher *m) {
                      PLANTED(e, ADDR_STEP_SIGN) ? mode.scale : -mode.scale))
       return;
     mode.index = folded = step;
-    refinement = MARK_STEP;
+    refinement = COVER_STEP;
   } else {
     return;
   }
   mode.inbounds = false;
-  mode.refinements |= mark_bit(refinement);
+  mode.refinements |= coverage_bit(refinement);
   if (!accept(m, mode))
     return;
   txn_reach(&e->txn, refinement);
@@ -147,7 +148,7 @@ static bool match_add(Matcher *m, Value add, Place place) {
         match_value(m, ir_operand(e->f, add, first ^ 1), deeper(place)))
       return true;
     restore(m, &backup);
-    txn_rollback(&e->txn, point, attempt ? MARK_A2 : MARK_A1);
+    txn_rollback(&e->txn, point, attempt ? COVER_A2 : COVER_A1);
   }
   return false;
 }
@@ -221,8 +222,8 @@ static bool match_gep(Matcher *m, Value gep, Place place) {
 
 static bool match_ext(Matcher *m, Value ext, Place place) {
   Engine *e = m->engine;
-  Mark rule = ext_rule_for(e, ext);
-  if (rule == MARK_NONE)
+  CoveragePoint rule = ext_rule_for(e, ext);
+  if (rule == COVER_NONE)
     return false;
   RestorationPoint point = txn_point(&e->txn);
   uint32_t folded_before = m->folded->count;
@@ -234,7 +235,7 @@ static bool match_ext(Matcher *m, Value ext, Place place) {
         (step.cost == old_cost && target_operation_legal(&e->target, e->f, step.result)))
       return true;
   }
-  txn_rollback(&e->txn, point, MARK_A3);
+  txn_rollback(&e->txn, point, COVER_A3);
   return false;
 }
 
@@ -247,7 +248,9 @@ static bool match_operation(Matcher *m, Value v, Place place) {
   if (ir_type(f, v).kind != TYPE_PTR && !is_pointer_wide(m, v))
     return false;
   switch (ir_op(f, v)) {
-  case OP_PTRTOINT: place.in_integer = true; return match_value(m, ir_operand(f, v, 0), place);
+  case OP_PTRTOINT:
+    place.in_integer = true;
+    return type_is_default_pointer(ir_type(f, ir_operand(f, v, 0))) && match_value(m, ir_operand(f, v, 0), place);
   case OP_INTTOPTR:
     m->mode.from_integer |= !place.in_integer;
     return is_pointer_wide(m, ir_operand(f, v, 0)) && match_value(m, ir_operand(f, v, 0), place);
@@ -273,7 +276,7 @@ static bool fold(Matcher *m, Value v, RestorationPoint point, Place place) {
   }
   restore(m, &backup);
   if (matches || is_constant)
-    txn_rollback(&e->txn, point, MARK_A4);
+    txn_rollback(&e->txn, point, COVER_A4);
   return false;
 }
 
@@ -310,7 +313,7 @@ static bool match_value(Matcher *m, Value v, Place place) {
   }
   if (take_slot(m, v, place))
     return true;
-  txn_rollback(&e->txn, point, MARK_A4);
+  txn_rollback(&e->txn, point, COVER_A4);
   return false;
 }
 

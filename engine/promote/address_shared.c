@@ -26,8 +26,8 @@ static bool is_live_anyway(const Matcher *m, Value v, const Mode *before) {
 
 static bool might_fold(const Function *f, Value v) {
   switch (ir_op(f, v)) {
+  case OP_INTTOPTR: return type_is_default_pointer(ir_type(f, v));
   case OP_PTRTOINT:
-  case OP_INTTOPTR:
   case OP_ADD:
   case OP_GEP: return true;
   case OP_BITCAST: return ir_type(f, v).kind == TYPE_PTR;
@@ -64,7 +64,7 @@ static bool trial_folds(Engine *e, Value access, Value v) {
   RestorationPoint point = txn_point(&e->txn);
   bool folds =
       match_address(&trial, ir_use(e->f, ir_address_slot(e->f, access))->value) && id_list_contains(&folded, v);
-  txn_rollback(&e->txn, point, MARK_A5);
+  txn_rollback(&e->txn, point, COVER_A5);
   vec_free(&folded);
   return folds;
 }

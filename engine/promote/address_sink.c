@@ -36,36 +36,42 @@ static bool can_rebuild(const Engine *e, const Mode *mode, Value place) {
           (mode->scale == 1 || !is_pointer(f, mode->index)) && cfg_dominates(&e->cfg, mode->index, place));
 }
 
-static Value build(Engine *e, Operation is, Value left, Value right, Value place) {
-  return txn_build(&e->txn, is, (Value[]){left, right}, right ? 2 : 1, place, "sunkaddr");
+static Value build(Engine *e, Operation operation, Value left, Value right, Value place) {
+  return txn_build(&e->txn, operation, (Value[]){left, right}, right ? 2 : 1, place, "sunkaddr");
 }
 
 static Value build_sum(Engine *e, Value left, Value right, Value place) {
-  return left && right ? build(e, operation(OP_ADD, ir_type(e->f, left)), left, right, place) : left ? left : right;
+  if (!left || !right)
+    return left ? left : right;
+  return build(e, operation_of(OP_ADD, ir_type(e->f, left)), left, right, place);
 }
 
 static Value as_integer(Engine *e, Value v, Value place) {
   unsigned bits = e->target.pointer_bits;
   if (is_pointer(e->f, v))
-    return build(e, operation(OP_PTRTOINT, type_int(bits)), v, 0, place);
-  return !v || ir_bits(e->f, v) == bits
-             ? v
-             : txn_build_cast(&e->txn, ir_bits(e->f, v) < bits ? OP_SEXT : OP_TRUNC, v, bits, place, "sunkaddr");
+    return build(e, operation_of(OP_PTRTOINT, type_int(bits)), v, 0, place);
+  if (!v || ir_bits(e->f, v) == bits)
+    return v;
+  return txn_build_cast(&e->txn, ir_bits(e->f, v) < bits ? OP_SEXT : OP_TRUNC, v, bits, place, "sunkaddr");
 }
 
 static Value rebuild(Engine *e, const Mode *mode, Value place) {
   Function *f = e->f;
   Type integer = type_int(e->target.pointer_bits);
-  Value pointer = is_pointer(f, mode->base) ? mode->base : is_pointer(f, mode->index) ? mode->index : mode->global;
+  Value pointer = mode->global;
+  if (is_pointer(f, mode->base))
+    pointer = mode->base;
+  else if (is_pointer(f, mode->index))
+    pointer = mode->index;
   Value base = is_pointer(f, mode->base) ? 0 : as_integer(e, mode->base, place);
   Value index = is_pointer(f, mode->index) ? 0 : as_integer(e, mode->index, place);
   if (index && mode->scale != 1)
-    index = build(e, operation(OP_MUL, integer), index, ir_int(f, integer, (Bits)mode->scale), place);
+    index = build(e, operation_of(OP_MUL, integer), index, ir_int(f, integer, (Bits)mode->scale), place);
   Value variable = build_sum(e, base, index, place), offset = mode->offset ? ir_int(f, integer, (Bits)mode->offset) : 0;
   if (mode->from_integer && !(PLANTED(e, SINK_PROVENANCE) && pointer)) {
     // A getelementptr would tie the address to one pointer's object.
     Value sum = build_sum(e, build_sum(e, as_integer(e, pointer, place), variable, place), offset, place);
-    return build(e, operation(OP_INTTOPTR, type_ptr(f->module->pointer_bits)), sum ? sum : ir_int(f, integer, 0), 0,
+    return build(e, operation_of(OP_INTTOPTR, type_ptr(f->module->pointer_bits)), sum ? sum : ir_int(f, integer, 0), 0,
                  place);
   }
   // With two steps, the pointer between them is new, and may lie outside the object.
@@ -78,27 +84,27 @@ static Value rebuild(Engine *e, const Mode *mode, Value place) {
 
 static void sink(Engine *e, const AddressTree *tree, Value access) {
   Value copy = map_get(&e->sunk, tree->root);
-  MarkSet refinements = 0;
+  CoverageSet refinements = 0;
   if (!copy || !cfg_dominates(&e->cfg, copy, access)) {
     RestorationPoint start = txn_point(&e->txn);
     Mode mode = build_combined_mode(e, tree);
     Value place = earliest_user(e->f, tree->root, access);
     if (!can_rebuild(e, &mode, place)) {
-      txn_rollback(&e->txn, start, MARK_NONE);
+      txn_rollback(&e->txn, start, COVER_NONE);
       return;
     }
-    e->txn.rule = MARK_SINK;
+    e->txn.rule = COVER_SINK;
     copy = rebuild(e, &mode, place);
-    refinements = mode.refinements | (tree->differing ? mark_bit(MARK_COMBINE) : 0);
+    refinements = mode.refinements | (tree->differing ? coverage_bit(COVER_COMBINE) : 0);
     map_put(&e->sunk, tree->root, copy);
   }
   if (copy == tree->root)
     return;
-  txn_begin_rule(&e->txn, MARK_SINK);
+  txn_begin_rule(&e->txn, COVER_SINK);
   txn_set_operand(&e->txn, ir_address_slot(e->f, access), copy);
   if (ir_is_placed(e->f, tree->root) && !ir_use_count(e->f, tree->root))
     remove_dead_chain(e, tree->root);
-  e->changed |= txn_commit(&e->txn, MARK_SINK, refinements);
+  e->changed |= txn_commit(&e->txn, COVER_SINK, refinements);
 }
 
 void drive_access(Engine *e, Value access) {
@@ -107,11 +113,11 @@ void drive_access(Engine *e, Value access) {
     return;
   RestorationPoint start = txn_point(&e->txn);
   if (match_tree(e, access, &tree)) {
-    engine_commit(e, MARK_A6);
+    engine_commit(e, COVER_A6);
     if (!e->txn.stopped && !is_local(e, &tree, access))
       sink(e, &tree, access);
   } else {
-    txn_rollback(&e->txn, start, MARK_A7);
+    txn_rollback(&e->txn, start, COVER_A7);
   }
   vec_free(&tree.leaves);
   vec_free(&tree.joins);

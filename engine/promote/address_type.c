@@ -20,7 +20,7 @@ static void promote_waiting(Engine *e, const IdList *waiting) {
       continue;
     resting.count = 0;
     climb_from(e, *ext, &resting);
-    engine_commit(e, MARK_T2);
+    engine_commit(e, COVER_T2);
     file_exts(e, &resting);
   }
   vec_free(&resting);
@@ -36,7 +36,7 @@ bool drive_address_type(Engine *e, Value ext, bool has_multi_index_user, const I
       id_list_add_once(&waiting, entry);
   }
   if (pays) {
-    engine_commit(e, MARK_T1);
+    engine_commit(e, COVER_T1);
     file_exts(e, resting);
     promote_waiting(e, &waiting);
   } else {
@@ -59,9 +59,9 @@ static bool merge_pair(Engine *e, Value earlier, Value later) {
   if (earlier == later || !type_equal(ir_type(e->f, earlier), ir_type(e->f, later)) ||
       !(keep_earlier || cfg_dominates(&e->cfg, later, earlier)))
     return false;
-  txn_begin_rule(&e->txn, MARK_MERGE);
+  txn_begin_rule(&e->txn, COVER_MERGE);
   txn_remove(&e->txn, keep_earlier ? later : earlier, keep_earlier ? earlier : later);
-  engine_commit(e, MARK_MERGE);
+  engine_commit(e, COVER_MERGE);
   return keep_earlier;
 }
 

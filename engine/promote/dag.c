@@ -3,15 +3,15 @@
 #include "engine/promote/engine.h"
 
 static Value build_wide(Engine *e, Opcode op, Value left, Value right, unsigned narrow_bits, Value before) {
-  Operation is = {.op = (uint16_t)op, .type = type_int(e->target.dag.promoted_bits), .immediate = narrow_bits};
-  return txn_build(&e->txn, is, (Value[]){left, right}, right ? 2 : 1, before, "promoted");
+  Operation operation = {.op = (uint16_t)op, .type = type_int(e->target.dag.promoted_bits), .immediate = narrow_bits};
+  return txn_build(&e->txn, operation, (Value[]){left, right}, right ? 2 : 1, before, "promoted");
 }
 
 // Memory is still read once, at its own width; the load's other users get a trunc.
 static Value widen_load(Engine *e, Value load) {
-  const Operation *is = ir_operation(e->f, load);
-  if (!is->variant || PLANTED(e, DAG_LOAD_KIND))
-    txn_change_opcode(&e->txn, load, OP_LOAD, OP_ANYEXT, load_memory_type(is).bits);
+  const Operation *operation = ir_operation(e->f, load);
+  if (!operation->variant || PLANTED(e, DAG_LOAD_KIND))
+    txn_change_opcode(&e->txn, load, OP_LOAD, OP_ANYEXT, load_memory_type(operation).bits);
   return widen_in_place(e, load, e->target.dag.promoted_bits);
 }
 
@@ -61,7 +61,7 @@ static void promote_binary(Engine *e, Value v) {
   bool is_shift = opcode_is_shift(op), squares = !is_shift && left == ir_operand(f, v, 1);
   if (op == OP_ASHR && !has_signed_form(e, v))
     return;
-  txn_begin_rule(&e->txn, is_shift ? MARK_D2 : MARK_D1);
+  txn_begin_rule(&e->txn, is_shift ? COVER_D2 : COVER_D1);
   if (op == OP_ASHR)
     left = signed_form(e, left, v);
   else if (op == OP_LSHR && !PLANTED(e, DAG_LSHR_ANY))
@@ -71,10 +71,11 @@ static void promote_binary(Engine *e, Value v) {
   replace_operand(e, v, 0, left);
   // The amount keeps its value: in this IR it has the type of the shift.
   Value right = ir_operand(f, v, 1);
-  replace_operand(e, v, 1,
-                  is_shift  ? txn_build_cast(&e->txn, OP_ZEXT, right, e->target.dag.promoted_bits, v, "promoted")
-                  : squares ? left
-                            : any_form(e, right, v));
+  if (is_shift)
+    right = txn_build_cast(&e->txn, OP_ZEXT, right, e->target.dag.promoted_bits, v, "promoted");
+  else
+    right = squares ? left : any_form(e, right, v);
+  replace_operand(e, v, 1, right);
   if (!PLANTED(e, DAG_KEEPS_FLAGS))
     txn_set_flags(&e->txn, v, 0);
   widen_in_place(e, v, e->target.dag.promoted_bits);
@@ -86,11 +87,11 @@ static void promote_ext(Engine *e, Value ext) {
   Value inner = ir_operand(f, ext, 0);
   if (!is_scalar_ext(f, inner) || (ir_op(f, inner) == OP_SEXT && ir_op(f, ext) == OP_ZEXT))
     return;
-  txn_begin_rule(&e->txn, MARK_D3);
+  txn_begin_rule(&e->txn, COVER_D3);
   txn_set_flags(&e->txn, ext, 0);
   txn_change_opcode(&e->txn, ext, ir_op(f, inner), OP_NONE, 0);
   replace_operand(e, ext, 0, ir_operand(f, inner, 0));
-  engine_commit(e, MARK_D3);
+  engine_commit(e, COVER_D3);
 }
 
 static bool is_foldable_load(const Function *f, Value v) {
@@ -131,9 +132,9 @@ void dag_promote(Engine *e, Value v) {
     return;
   bool undesirable = width_in(rule->widths, ir_bits(f, v));
   if (op == OP_LOAD && width_in(rule->load_widths, ir_bits(f, v))) {
-    txn_begin_rule(&e->txn, MARK_D4);
+    txn_begin_rule(&e->txn, COVER_D4);
     widen_load(e, v);
-    engine_commit(e, MARK_D4);
+    engine_commit(e, COVER_D4);
   } else if (opcode_is_ext(op) && undesirable) {
     promote_ext(e, v);
   } else if (opcode_table[op].form == FORM_BINARY && !opcode_is_division(op)) {

@@ -5,7 +5,7 @@ Value widen_in_place(Engine *e, Value v, unsigned bits) {
   Type narrow = ir_type(e->f, v);
   Value trunc = 0;
   if (ir_use_count(e->f, v)) {
-    trunc = txn_build(&e->txn, operation(OP_TRUNC, narrow), &v, 1, ir_next(e->f, v), "promoted");
+    trunc = txn_build(&e->txn, operation_of(OP_TRUNC, narrow), &v, 1, ir_next(e->f, v), "promoted");
     txn_replace_uses(&e->txn, v, trunc);
   }
   txn_change_type(&e->txn, v, type_int(bits));

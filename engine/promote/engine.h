@@ -22,7 +22,7 @@ typedef struct {
   VEC(FiledExt) filed;
 } Engine;
 
-static inline void engine_commit(Engine *e, Mark decision) { e->changed |= txn_commit(&e->txn, decision, 0); }
+static inline void engine_commit(Engine *e, CoveragePoint decision) { e->changed |= txn_commit(&e->txn, decision, 0); }
 static inline bool is_scalar_ext(const Function *f, Value v) {
   return opcode_is_ext(ir_op(f, v)) && ir_is_placed(f, v) && !ir_type(f, v).lanes;
 }
@@ -34,8 +34,8 @@ typedef struct {
   unsigned ext_count, cost;
 } Step;
 
-Mark ext_rule_for(const Engine *e, Value ext); // MARK_NONE if no rule applies
-Step ext_apply_rule(Engine *e, Value ext, Mark rule);
+CoveragePoint ext_rule_for(const Engine *e, Value ext); // MARK_NONE if no rule applies
+Step ext_apply_rule(Engine *e, Value ext, CoveragePoint rule);
 // Widens `v` in place, and returns the trunc that its users now read (0 if there are none).
 Value widen_in_place(Engine *e, Value v, unsigned bits);
 void remove_dead_chain(Engine *e, Value v);

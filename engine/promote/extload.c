@@ -27,7 +27,7 @@ static void drop_shared_loads(Engine *e, IdList *resting, uint32_t first) {
   for (uint32_t i = first; i < resting->count; i++) {
     Value ext = resting->items[i];
     if (reads_load(e->f, ext) && !only_feeds_like_exts(e, ir_operand(e->f, ext, 0)))
-      txn_reach(&e->txn, MARK_L2);
+      txn_reach(&e->txn, COVER_L2);
     else
       resting->items[kept++] = ext;
   }
@@ -37,14 +37,15 @@ static void drop_shared_loads(Engine *e, IdList *resting, uint32_t first) {
 static bool climb(Engine *e, Value ext, unsigned carried, unsigned *steps_left, IdList *resting);
 
 // Applies one rule and climbs on. If that does not pay, rolls back and returns false.
-static bool try_step(Engine *e, Value ext, Mark rule, unsigned carried, unsigned *steps_left, IdList *resting) {
+static bool try_step(Engine *e, Value ext, CoveragePoint rule, unsigned carried, unsigned *steps_left,
+                     IdList *resting) {
   RestorationPoint point = txn_point(&e->txn);
   unsigned own = !target_ext_free(&e->target, e->f, ext);
   Step step = ext_apply_rule(e, ext, rule);
   unsigned total = carried + step.cost > own ? carried + step.cost - own : 0;
   if (!e->stress &&
       (total > 1 || !target_operation_legal(&e->target, e->f, step.result) || (!own && step.ext_count > 1))) {
-    txn_rollback(&e->txn, point, MARK_L1);
+    txn_rollback(&e->txn, point, COVER_L1);
     return false;
   }
   uint32_t first = resting->count;
@@ -54,7 +55,7 @@ static bool try_step(Engine *e, Value ext, Mark rule, unsigned carried, unsigned
     drop_shared_loads(e, resting, first);
   if (resting->count > first)
     return true;
-  txn_rollback(&e->txn, point, MARK_L3);
+  txn_rollback(&e->txn, point, COVER_L3);
   return false;
 }
 
@@ -62,9 +63,9 @@ static bool climb(Engine *e, Value ext, unsigned carried, unsigned *steps_left, 
   if (!reads_load(e->f, ext)) {
     if (!e->target.promotes_for_loads)
       return false;
-    Mark rule = *steps_left ? ext_rule_for(e, ext) : MARK_NONE;
-    *steps_left -= rule != MARK_NONE;
-    if (rule != MARK_NONE && try_step(e, ext, rule, carried, steps_left, resting))
+    CoveragePoint rule = *steps_left ? ext_rule_for(e, ext) : COVER_NONE;
+    *steps_left -= rule != COVER_NONE;
+    if (rule != COVER_NONE && try_step(e, ext, rule, carried, steps_left, resting))
       return true;
   }
   vec_push(resting, ext);
@@ -94,9 +95,9 @@ static bool try_extending_load(Engine *e, const IdList *resting, bool promoted) 
     if (!forms_extending_load(e, *ext, promoted))
       return false;
     Value load = ir_operand(e->f, *ext, 0);
-    txn_begin_rule(&e->txn, MARK_MOVE);
+    txn_begin_rule(&e->txn, COVER_MOVE);
     txn_move_after(&e->txn, *ext, PLANTED(e, EXTLOAD_BEFORE_LOAD) ? ir_previous(e->f, load) : load);
-    engine_commit(e, MARK_L4);
+    engine_commit(e, COVER_L4);
     return true;
   }
   return false;
@@ -125,6 +126,6 @@ void drive_ext(Engine *e, Value ext) {
   bool promoted = climb_from(e, ext, &resting);
   if (!e->txn.stopped && !((e->passes & PASS_EXTLOAD) && try_extending_load(e, &resting, promoted)) &&
       !(indices && drive_address_type(e, ext, indices > 1, &resting)))
-    txn_rollback(&e->txn, start, MARK_L5);
+    txn_rollback(&e->txn, start, COVER_L5);
   vec_free(&resting);
 }

@@ -27,4 +27,4 @@ typedef struct {
 
 typedef enum { PROMOTE_FINISHED, PROMOTE_STOPPED, PROMOTE_ENDLESS } PromoteEnd;
 
-PromoteEnd promote_function(Function *f, const PromoteOptions *options, Observer observer, MarkCounts *counts);
+PromoteEnd promote_function(Function *f, const PromoteOptions *options, Observer observer, CoverageCounts *counts);

@@ -18,10 +18,17 @@ static void visit_instructions(Engine *e, void (*visit)(Engine *, Value)) {
   vec_free(&instructions);
 }
 
+// The targets' addressing modes are those of address space 0.
+static bool has_default_address(const Function *f, Value v) {
+  UseId address = ir_address_slot(f, v);
+  return address && type_is_default_pointer(ir_type(f, ir_use(f, address)->value)) &&
+         (ir_op(f, v) == OP_OPAQUE || ir_accessed_type(f, v).kind != TYPE_AGGREGATE);
+}
+
 static void dispatch(Engine *e, Value v) {
   if (is_scalar_ext(e->f, v) && (e->passes & (PASS_EXTLOAD | PASS_ADDRESS_TYPE)))
     drive_ext(e, v);
-  else if (ir_address_slot(e->f, v) && (e->passes & PASS_ADDRESS))
+  else if (has_default_address(e->f, v) && (e->passes & PASS_ADDRESS))
     drive_access(e, v);
   else if (ir_op(e->f, v) == OP_EXTRACTELEMENT && (e->passes & PASS_VECTOR))
     drive_extract(e, v);
@@ -40,13 +47,13 @@ static bool sweep_until_settled(Engine *e) {
   return false;
 }
 
-PromoteEnd promote_function(Function *f, const PromoteOptions *options, Observer observer, MarkCounts *counts) {
+PromoteEnd promote_function(Function *f, const PromoteOptions *options, Observer observer, CoverageCounts *counts) {
   Engine e = {.f = f,
               .target = *options->target,
               .passes = options->passes,
               .stress = options->stress,
               .plant = options->plant};
-  e.txn = (Txn){.function = f, .observer = observer, .plant = options->plant, .rule = MARK_NONE, .counts = counts};
+  e.txn = (Txn){.function = f, .observer = observer, .plant = options->plant, .rule = COVER_NONE, .counts = counts};
   if (PLANTED(&e, TARGET_PROMOTED_BITS) && e.target.dag.keeps_memory_operands)
     e.target.dag.promoted_bits = 16;
   if (PLANTED(&e, TARGET_POINTER_BITS) && options->target == target_named("aarch64"))
@@ -65,5 +72,7 @@ PromoteEnd promote_function(Function *f, const PromoteOptions *options, Observer
   map_free(&e.sunk);
   map_free(&e.heads);
   vec_free(&e.filed);
-  return e.txn.stopped ? PROMOTE_STOPPED : settled ? PROMOTE_FINISHED : PROMOTE_ENDLESS;
+  if (e.txn.stopped)
+    return PROMOTE_STOPPED;
+  return settled ? PROMOTE_FINISHED : PROMOTE_ENDLESS;
 }

@@ -46,7 +46,10 @@ static bool pays(const Engine *e, Value extract, const IdList *links) {
       return false;
     bool is_wide_mul = op == OP_MUL && type_total_bits(vector) == 128 && vector.bits > 8;
     scalar_cost += rule->scalar_cost;
-    vector_cost += opcode_is_shift(op) ? rule->shift_cost : is_wide_mul ? rule->wide_mul_cost : rule->vector_cost;
+    if (opcode_is_shift(op))
+      vector_cost += rule->shift_cost;
+    else
+      vector_cost += is_wide_mul ? rule->wide_mul_cost : rule->vector_cost;
   }
   return scalar_cost > vector_cost;
 }
@@ -58,7 +61,7 @@ static Value vector_constant(Engine *e, Value scalar, Type vector, Value index, 
   Value lanes[MAX_LANES];
   for (unsigned i = 0; i < vector.lanes; i++)
     lanes[i] = everywhere || i == lane ? scalar : ir_poison(f, type_element(vector));
-  return ir_constant(f, operation(OP_VECTOR, vector), lanes, vector.lanes);
+  return ir_constant(f, operation_of(OP_VECTOR, vector), lanes, vector.lanes);
 }
 
 static void rewrite(Engine *e, Value extract, const IdList *links, Value store) {
@@ -66,7 +69,7 @@ static void rewrite(Engine *e, Value extract, const IdList *links, Value store) 
   Txn *txn = &e->txn;
   Value scalar = extract, vector = ir_operand(f, extract, 0);
   Type type = ir_type(f, vector);
-  txn_begin_rule(txn, MARK_VECTOR);
+  txn_begin_rule(txn, COVER_VECTOR);
   VEC_EACH (link, links) {
     uint32_t chain = ir_operand(f, *link, 1) == scalar;
     Value constant = vector_constant(e, ir_operand(f, *link, !chain), type, ir_operand(f, extract, 1),
@@ -79,12 +82,12 @@ static void rewrite(Engine *e, Value extract, const IdList *links, Value store) 
   txn_set_operand(txn, ir_slot(f, extract, 0), vector);
   txn_move_after(txn, extract, vector);
   txn_set_operand(txn, ir_slot(f, store, 0), extract);
-  engine_commit(e, MARK_VECTOR);
+  engine_commit(e, COVER_VECTOR);
 }
 
 void drive_extract(Engine *e, Value extract) {
   IdList links = {0};
-  Value store = follow_chain(e, extract, &links);
+  Value store = ir_type(e->f, extract).kind == TYPE_INT ? follow_chain(e, extract, &links) : 0;
   if (store && (e->stress || pays(e, extract, &links)))
     rewrite(e, extract, &links, store);
   vec_free(&links);

@@ -109,6 +109,11 @@ void error_format(Error *error, const char *format, ...) {
   error->line = 0;
 }
 
+void buffer_add_separator(Buffer *buffer, size_t index, size_t count, const char *last) {
+  if (index)
+    buffer_add(buffer, index + 1 == count ? last : ", ");
+}
+
 void buffer_add_word(Buffer *buffer, const char *word) {
   bool is_plain =
       *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,./:%@")];

@@ -1,6 +1,7 @@
 #include "engine/support/process.h"
 
 #include "engine/support/file.h"
+#include "engine/support/janitor.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +16,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { CANNOT_EXECUTE = 127, KEPT_ERROR_BYTES = 1 << 16 };
+enum { CANNOT_EXECUTE = 127, KEPT_ERROR_BYTES = 1 << 16, MEGABYTE = 1 << 20 };
+static const double WEIGHING_SECONDS = 0.05, LAST_WORDS_SECONDS = 0.5;
 
 double seconds_now(void) {
   struct timespec now;
@@ -32,6 +34,7 @@ pid_t process_fork(void) {
   }
   if (child)
     return child;
+  janitor_disown();
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent)
     _exit(1);
@@ -63,6 +66,53 @@ static bool poll_until(struct pollfd *descriptors, nfds_t count, double deadline
   }
 }
 
+// Of the process and all its descendants.
+static size_t resident_bytes(pid_t process) {
+  char *statm = format_string("/proc/%d/statm", process),
+       *children = format_string("/proc/%d/task/%d/children", process, process), *at;
+  Buffer text = {0};
+  Error gone;
+  const char *resident = file_read(statm, &text, &gone) ? strchr(buffer_string(&text), ' ') : NULL;
+  size_t bytes = resident ? strtoul(resident, NULL, 10) * (size_t)getpagesize() : 0;
+  if (file_read(children, &text, &gone))
+    for (long child = strtol(text.items, &at, 10); child; child = strtol(at, &at, 10))
+      bytes += resident_bytes((pid_t)child);
+  vec_free(&text);
+  free(statm);
+  free(children);
+  return bytes;
+}
+
+// Memory is weighed, since a limit on address space would stop any program that is built with a sanitizer.
+typedef struct {
+  pid_t child;
+  double deadline, next_weighing;
+  size_t most_bytes; // 0 for no limit
+} Limits;
+
+static Limits limits_from_now(pid_t child, double seconds, size_t most_bytes) {
+  double now = seconds_now();
+  return (Limits){child, now + seconds, now + WEIGHING_SECONDS, most_bytes};
+}
+
+static ProcessEnd check_limits(Limits *limits) {
+  double now = seconds_now();
+  if (now > limits->deadline)
+    return PROCESS_TIMED_OUT;
+  if (now < limits->next_weighing)
+    return PROCESS_SUCCEEDED;
+  limits->next_weighing = now + WEIGHING_SECONDS;
+  bool is_too_heavy = limits->most_bytes && resident_bytes(limits->child) > limits->most_bytes;
+  return is_too_heavy ? PROCESS_OUT_OF_MEMORY : PROCESS_SUCCEEDED;
+}
+
+static ProcessEnd await_input(struct pollfd *descriptors, nfds_t count, Limits *limits) {
+  ProcessEnd end = PROCESS_SUCCEEDED;
+  while (end == PROCESS_SUCCEEDED && !poll_until(descriptors, count, MIN(limits->deadline, limits->next_weighing)))
+    end = check_limits(limits);
+  return end;
+}
+
 bool program_exists(const char *program) {
   if (strchr(program, '/'))
     return access(program, X_OK) == 0 && !is_folder(program);
@@ -77,13 +127,16 @@ bool program_exists(const char *program) {
 }
 
 static pid_t start_program(const Command *command, struct pollfd *streams) {
-  int output[2], errors[2], input = memfd_create("input", MFD_CLOEXEC);
+  int output[2], errors[2], gate[2], input = memfd_create("input", MFD_CLOEXEC);
   REQUIRE(input >= 0 && pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0);
+  REQUIRE(pipe2(gate, O_CLOEXEC) == 0);
   if (command->input)
     REQUIRE(descriptor_write(input, command->input->items, command->input->count) && lseek(input, 0, SEEK_SET) == 0);
   pid_t child = process_fork();
   if (!child) {
-    setpgid(0, 0);
+    // It starts nothing until the janitor knows its group.
+    close(gate[1]);
+    descriptor_read(gate[0], &(char){0}, 1);
     dup2(input, STDIN_FILENO);
     dup2(output[1], STDOUT_FILENO);
     dup2(errors[1], STDERR_FILENO);
@@ -96,6 +149,9 @@ static pid_t start_program(const Command *command, struct pollfd *streams) {
     _exit(CANNOT_EXECUTE);
   }
   setpgid(child, child);
+  janitor_watch_group(child);
+  close(gate[0]);
+  close(gate[1]);
   close(input);
   close(output[1]);
   close(errors[1]);
@@ -104,11 +160,12 @@ static pid_t start_program(const Command *command, struct pollfd *streams) {
   return child;
 }
 
-static ProcessEnd collect_output(Command *command, struct pollfd *streams, double deadline) {
+static ProcessEnd collect_output(Command *command, struct pollfd *streams, Limits *limits) {
   char block[1 << 16];
   while (streams[0].fd >= 0 || streams[1].fd >= 0) {
-    if (seconds_now() > deadline || !poll_until(streams, 2, deadline))
-      return PROCESS_TIMED_OUT;
+    ProcessEnd end = check_limits(limits);
+    if (end != PROCESS_SUCCEEDED || (end = await_input(streams, 2, limits)) != PROCESS_SUCCEEDED)
+      return end;
     for (int i = 0; i < 2; i++) {
       if (!streams[i].revents)
         continue;
@@ -127,13 +184,14 @@ static ProcessEnd collect_output(Command *command, struct pollfd *streams, doubl
 }
 
 // Leaves the child unreaped, so that its process group cannot be anyone else's when it is killed.
-static bool exits_by(pid_t child, double deadline) {
+static ProcessEnd await_exit(Limits *limits) {
   for (long pause = 20000;; pause = MIN(2 * pause, 20000000)) {
     siginfo_t exited = {0};
-    if (waitid(P_PID, (id_t)child, &exited, WEXITED | WNOHANG | WNOWAIT) == 0 && exited.si_pid)
-      return true;
-    if (seconds_now() > deadline)
-      return false;
+    if (waitid(P_PID, (id_t)limits->child, &exited, WEXITED | WNOHANG | WNOWAIT) == 0 && exited.si_pid)
+      return PROCESS_SUCCEEDED;
+    ProcessEnd end = check_limits(limits);
+    if (end != PROCESS_SUCCEEDED)
+      return end;
     nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
   }
 }
@@ -144,14 +202,17 @@ ProcessEnd command_run(Command *command) {
   if (!command->call && !program_exists(command->arguments[0]))
     return PROCESS_MISSING;
   struct pollfd streams[2];
-  double deadline = seconds_now() + command->seconds;
   pid_t child = start_program(command, streams);
-  ProcessEnd end = collect_output(command, streams, deadline);
-  if (end == PROCESS_SUCCEEDED && !exits_by(child, deadline))
-    end = PROCESS_TIMED_OUT;
-  if (end == PROCESS_TIMED_OUT && command->abort_first && kill(child, SIGABRT) == 0)
-    collect_output(command, streams, seconds_now() + 0.5);
+  Limits limits = limits_from_now(child, command->seconds, command->megabytes * MEGABYTE);
+  ProcessEnd end = collect_output(command, streams, &limits);
+  if (end == PROCESS_SUCCEEDED)
+    end = await_exit(&limits);
+  if (end == PROCESS_TIMED_OUT && command->abort_first && kill(child, SIGABRT) == 0) {
+    limits = limits_from_now(child, LAST_WORDS_SECONDS, 0);
+    collect_output(command, streams, &limits);
+  }
   kill(-child, SIGKILL);
+  janitor_forget_group(child);
   int status = wait_for(child);
   for (int i = 0; i < 2; i++)
     if (streams[i].fd >= 0)
@@ -159,7 +220,9 @@ ProcessEnd command_run(Command *command) {
   command->status = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
   if (end != PROCESS_SUCCEEDED)
     return end;
-  return WIFSIGNALED(status) ? PROCESS_CRASHED : command->status ? PROCESS_FAILED : PROCESS_SUCCEEDED;
+  if (WIFSIGNALED(status))
+    return PROCESS_CRASHED;
+  return command->status ? PROCESS_FAILED : PROCESS_SUCCEEDED;
 }
 
 void command_free(Command *command) {
@@ -208,6 +271,7 @@ static _Noreturn void serve_forever(const Server *server, int socket) {
     if (!send_message(socket, &reply))
       break;
   }
+  janitor_finish();
   _exit(0);
 }
 
@@ -224,19 +288,27 @@ void server_send(Server *server, const Buffer *request) {
     if (!server->child)
       serve_forever(server, sockets[1]);
     server->socket = sockets[0];
+    server->inherited_bytes = server->megabytes ? resident_bytes(server->child) : 0;
   }
+  server->is_busy = true;
   send_message(server->socket, request); // a failure shows when the reply is read
 }
 
+void server_read_errors(const Server *server, Buffer *errors) {
+  vec_reserve(errors, KEPT_ERROR_BYTES + 1);
+  ssize_t got = pread(server->errors, errors->items, KEPT_ERROR_BYTES, 0);
+  buffer_truncate(errors, got > 0 ? (uint32_t)got : 0);
+}
+
 ProcessEnd server_receive(Server *server, Buffer *reply, double seconds) {
-  bool answered = poll_until(&(struct pollfd){.fd = server->socket, .events = POLLIN}, 1, seconds_now() + seconds);
-  if (answered && receive_message(server->socket, reply))
-    return PROCESS_SUCCEEDED;
-  vec_reserve(reply, KEPT_ERROR_BYTES + 1);
-  ssize_t got = pread(server->errors, reply->items, KEPT_ERROR_BYTES, 0);
-  buffer_truncate(reply, got > 0 ? (uint32_t)got : 0);
+  Limits limits = limits_from_now(server->child, seconds, server->inherited_bytes + server->megabytes * MEGABYTE);
+  ProcessEnd end = await_input(&(struct pollfd){.fd = server->socket, .events = POLLIN}, 1, &limits);
+  server->is_busy = end != PROCESS_SUCCEEDED || !receive_message(server->socket, reply);
+  if (!server->is_busy)
+    return end;
+  server_read_errors(server, reply);
   server_stop(server);
-  return answered ? PROCESS_CRASHED : PROCESS_TIMED_OUT;
+  return end == PROCESS_SUCCEEDED ? PROCESS_CRASHED : end;
 }
 
 ProcessEnd server_ask(Server *server, const Buffer *request, Buffer *reply, double seconds) {
@@ -247,7 +319,9 @@ ProcessEnd server_ask(Server *server, const Buffer *request, Buffer *reply, doub
 void server_stop(Server *server) {
   if (!server_running(server))
     return;
-  kill(server->child, SIGKILL);
+  if (server->is_busy)
+    kill(server->child, SIGKILL);
+  shutdown(server->socket, SHUT_RDWR); // an idle one then leaves in good order
   wait_for(server->child);
   close(server->socket);
   close(server->errors);

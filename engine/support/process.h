@@ -9,6 +9,7 @@ typedef enum {
   PROCESS_SUCCEEDED,
   PROCESS_FAILED,
   PROCESS_CRASHED,
+  PROCESS_OUT_OF_MEMORY,
   PROCESS_TIMED_OUT,
   PROCESS_FLOODED,
   PROCESS_MISSING
@@ -20,12 +21,14 @@ typedef struct {
   const Buffer *input;                        // may be NULL
   double seconds;
   size_t output_limit;
+  size_t megabytes; // that it and its descendants may hold in memory; 0 for no limit
   bool abort_first; // when its time is up, so that it can say where it was
   Buffer output, errors;
   int status; // the exit status, or the signal
 } Command;
 
-// The program runs in a process group of its own, and nothing of that group is left afterwards.
+// The program runs in a process group of its own, and nothing of that group is left afterwards, even if this
+// process is killed meanwhile.
 ProcessEnd command_run(Command *command);
 void command_free(Command *command);
 bool program_exists(const char *program);
@@ -34,16 +37,20 @@ bool program_exists(const char *program);
 typedef struct {
   void (*serve)(void *state, const Buffer *request, Buffer *reply);
   void *state;
+  size_t megabytes; // that it may hold beyond what it inherits; 0 for no limit
+  size_t inherited_bytes;
   pid_t child, parent;
   int socket, errors;
+  bool is_busy;
 } Server;
 
 // If the child dies or runs out of time, the reply is what it wrote to standard error.
 ProcessEnd server_ask(Server *server, const Buffer *request, Buffer *reply, double seconds);
 void server_send(Server *server, const Buffer *request);
 ProcessEnd server_receive(Server *server, Buffer *reply, double seconds);
+void server_read_errors(const Server *server, Buffer *errors); // what it wrote over its last answer
 void server_stop(Server *server);
 
-pid_t process_fork(void); // the child dies with its parent
+pid_t process_fork(void); // the child dies with the thread that calls this
 void process_limit_memory(size_t megabytes);
 double seconds_now(void);

@@ -39,3 +39,5 @@ static inline Bits random_boundary_bits(Random *random, unsigned width) {
   }
   return value & bits_mask(width);
 }
+
+#define ONE_OF(items, random) (items)[random_below(random, COUNT_OF(items))]

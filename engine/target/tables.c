@@ -17,7 +17,8 @@
    .in_register_widths = 8 | 16,                                                                                       \
    .keeps_memory_operands = true}
 
-const Target targets[TARGET_COUNT] = {
+// A new target goes last, since a stored fuzzer input names its target by its place here.
+const Target targets[] = {
     {
         .name = "x86_64",
         .triple = "x86_64-unknown-linux-gnu",
@@ -34,6 +35,7 @@ const Target targets[TARGET_COUNT] = {
         .max_global_offset = (1 << 24) - 1,
         .addresses = X86_ADDRESSES,
         .dag = X86_DAG,
+        .variants = {{.weight = 2}, {.weight = 1, .features = "-mattr=+avx2,+bmi,+lzcnt"}},
     },
     {
         .name = "i386",
@@ -50,6 +52,7 @@ const Target targets[TARGET_COUNT] = {
         .max_global_offset = INT32_MAX,
         .addresses = X86_ADDRESSES,
         .dag = X86_DAG,
+        .variants = {{.weight = 1}},
     },
     {
         .name = "aarch64",
@@ -70,6 +73,7 @@ const Target targets[TARGET_COUNT] = {
                        .max_scaled_offset = 4095,
                        .scales_with_base = SCALE_ONE | SCALE_ACCESS_SIZE,
                        .scales_without_base = SCALE_TWO}},
+        .variants = {{.weight = 2}},
     },
     {
         .name = "armv7",
@@ -106,6 +110,9 @@ const Target targets[TARGET_COUNT] = {
                           .vector_cost = 1,
                           .shift_cost = 2,
                           .wide_mul_cost = 2},
+        .variants = {{.weight = 1, .features = "-mattr=+neon"},
+                     {.weight = 1, .features = "-mattr=-neon"},
+                     {.weight = 1, .triple = "thumbv7m-none-unknown-eabi"}},
     },
     {
         .name = "riscv64",
@@ -121,10 +128,12 @@ const Target targets[TARGET_COUNT] = {
         .promotes_for_loads = true,
         .promotes_addresses = true,
         .addresses = {{.min_offset = -2048, .max_offset = 2047, .offset_alone = true}},
+        .variants = {{.weight = 1, .features = "-mattr=+m"}, {.weight = 1}},
     },
     {
         // No real target promotes a load on its own, or lacks an in-register extension. This one reaches those rules.
         .name = "synthetic",
+        .is_synthetic = true,
         .triple = "x86_64-widen-none",
         .data_layout = X86_64_LAYOUT,
         .architectures = "",
@@ -136,3 +145,6 @@ const Target targets[TARGET_COUNT] = {
         .dag = {.promoted_bits = 32, .widths = 8 | 16, .load_widths = 8 | 16, .in_register_widths = 16},
     },
 };
+
+const unsigned target_count = COUNT_OF(targets);
+_Static_assert(COUNT_OF(targets) <= MAX_TARGETS, "raise MAX_TARGETS");

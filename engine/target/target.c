@@ -2,17 +2,17 @@
 #include "engine/target/target.h"
 
 const Target *target_named(const char *name) {
-  for (unsigned i = 0; i < TARGET_COUNT; i++)
+  for (unsigned i = 0; i < target_count; i++)
     if (strcmp(targets[i].name, name) == 0)
       return &targets[i];
   return NULL;
 }
 
 const Target *target_for_triple(const char *triple) {
-  for (unsigned i = 0; i < TARGET_COUNT; i++)
+  for (unsigned i = 0; i < target_count; i++)
     if (strcmp(targets[i].triple, triple) == 0)
       return &targets[i];
-  for (unsigned i = 0; i < TARGET_COUNT; i++) {
+  for (unsigned i = 0; i < target_count; i++) {
     const char *list = targets[i].architectures, *prefix;
     for (size_t length; (length = words_next(&list, &prefix));)
       if (strncmp(triple, prefix, length) == 0 ||
@@ -27,15 +27,29 @@ const Target *target_for_module(const Module *module, Error *error) {
   const Target *target = *triple ? target_for_triple(triple) : target_default();
   if (target && target->pointer_bits == module->pointer_bits)
     return target;
-  if (target)
+  if (target) {
     error_format(error, "its data layout has %u-bit pointers, but %s has %u-bit ones; name another with --target",
                  module->pointer_bits, target->name, target->pointer_bits);
-  else
-    error_format(
-        error,
-        "the engine has no table for the triple %s; name one with --target (x86_64, i386, aarch64, armv7, riscv64)",
-        triple);
+    return NULL;
+  }
+  char *names = target_names(false, ", ");
+  error_format(error, "the engine has no table for the triple %s; name one with --target (%s)", triple, names);
+  free(names);
   return NULL;
+}
+
+char *target_names(bool with_synthetic, const char *last) {
+  const char *names[MAX_TARGETS];
+  unsigned count = 0;
+  for (unsigned i = 0; i < target_count; i++)
+    if (with_synthetic || !targets[i].is_synthetic)
+      names[count++] = targets[i].name;
+  Buffer list = {0};
+  for (unsigned i = 0; i < count; i++) {
+    buffer_add_separator(&list, i, count, last);
+    buffer_add(&list, names[i]);
+  }
+  return buffer_release(&list);
 }
 
 void target_configure(Module *module, const Target *target) {
@@ -97,6 +111,8 @@ bool target_zext_free(const Target *target, unsigned from, unsigned to) {
   return from == target->free_zext[0] && to == target->free_zext[1];
 }
 
+enum { MAX_FOLDED_SHIFT = 4 }; // that an AArch64 extended-register operand takes
+
 static bool use_absorbs_ext(const Function *f, UseId use, unsigned source_bits) {
   Value user = ir_user(f, use);
   switch (ir_op(f, user)) {
@@ -104,7 +120,7 @@ static bool use_absorbs_ext(const Function *f, UseId use, unsigned source_bits) 
   case OP_TRUNC: return ir_bits(f, user) == source_bits;
   case OP_GEP: {
     unsigned shift = bits_trailing_zeros(gep_steps(ir_pool(f), ir_operation(f, user))[ir_slot_index(f, use) - 1].bytes);
-    return shift >= 1 && shift <= 4;
+    return shift >= 1 && shift <= MAX_FOLDED_SHIFT;
   }
   default: return false;
   }

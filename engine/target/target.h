@@ -48,6 +48,15 @@ typedef struct {
   const char *llc_features; // without which division needs a library
 } LinuxAbi;
 
+// A machine for which a campaign has LLVM compile.
+typedef struct {
+  unsigned weight;      // how often it is drawn; 0 for an unused row
+  const char *triple;   // NULL for the target's own
+  const char *features; // an argument for LLVM; may be NULL
+} TargetVariant;
+
+enum { MAX_TARGET_VARIANTS = 4 };
+
 typedef struct {
   const char *name, *triple, *data_layout;
   const char *architectures; // tab-separated prefixes of the triples that mean this target
@@ -65,15 +74,20 @@ typedef struct {
   StoreExtractRule store_extract;
   DagRule dag;
   LinuxAbi linux_abi;
+  TargetVariant variants[MAX_TARGET_VARIANTS]; // a real target has at least one
+  bool is_synthetic;                           // LLVM does not know it
 } Target;
 
-enum { REAL_TARGET_COUNT = 5, TARGET_COUNT = 6 }; // the last is synthetic
-extern const Target targets[TARGET_COUNT];
+enum { MAX_TARGETS = 16 }; // the room in arrays by target
+extern const Target targets[];
+extern const unsigned target_count;
 
 static inline const Target *target_default(void) { return &targets[0]; }
 const Target *target_named(const char *name);
 const Target *target_for_triple(const char *triple);
 const Target *target_for_module(const Module *module, Error *error);
+// The names, with commas between them, and `last` between the last two.
+char *target_names(bool with_synthetic, const char *last);
 void target_configure(Module *module, const Target *target);
 
 typedef struct {

@@ -47,25 +47,25 @@ void txn_replace_uses(Txn *txn, Value old, Value replacement) {
 void txn_change_type(Txn *txn, Value v, Type type) {
   Action action = begin(txn, ACTION_CHANGE_TYPE, v, 0);
   action.old.type = ir_type(txn->function, v);
-  ir_edit(txn->function, v)->is.type = type;
+  ir_edit(txn->function, v)->operation.type = type;
   finish(txn, action);
 }
 
 void txn_change_opcode(Txn *txn, Value v, Opcode op, Opcode load_extension, unsigned narrow_bits) {
   Action action = begin(txn, ACTION_CHANGE_OPCODE, v, 0);
-  Operation *is = &ir_edit(txn->function, v)->is;
-  action.old.opcode.op = is->op;
-  action.old.opcode.variant = is->variant;
-  action.old.opcode.width = (uint8_t)is->immediate;
-  is->op = (uint16_t)op;
-  is->variant = (uint8_t)load_extension;
-  is->immediate = narrow_bits;
+  Operation *operation = &ir_edit(txn->function, v)->operation;
+  action.old.opcode.op = operation->op;
+  action.old.opcode.variant = operation->variant;
+  action.old.opcode.width = (uint8_t)operation->immediate;
+  operation->op = (uint16_t)op;
+  operation->variant = (uint8_t)load_extension;
+  operation->immediate = narrow_bits;
   finish(txn, action);
 }
 
-Value txn_build(Txn *txn, Operation is, const Value *operands, uint32_t count, Value before, const char *name) {
+Value txn_build(Txn *txn, Operation operation, const Value *operands, uint32_t count, Value before, const char *name) {
   Function *f = txn->function;
-  Value v = ir_create(f, is, operands, count);
+  Value v = ir_create(f, operation, operands, count);
   Text hint = pool_string(ir_pool(f), name), debug = ir_node(f, before)->spelling.debug;
   Node *node = ir_edit(f, v);
   node->spelling.name = hint;
@@ -85,7 +85,7 @@ Value txn_build_cast(Txn *txn, Opcode op, Value source, unsigned bits, Value bef
   case OP_POISON: return ir_poison(f, type_int(bits));
   // A wide undef would make the new bits arbitrary too.
   case OP_UNDEF: return PLANTED(txn, UNDEF_WIDENED) ? ir_undef(f, type_int(bits)) : ir_int(f, type_int(bits), 0);
-  default: return txn_build(txn, operation(op, type_int(bits)), &source, 1, before, name);
+  default: return txn_build(txn, operation_of(op, type_int(bits)), &source, 1, before, name);
   }
 }
 
@@ -117,7 +117,7 @@ void txn_set_flags(Txn *txn, Value v, unsigned flags) {
     return;
   Action action = begin(txn, ACTION_SET_FLAGS, v, 0);
   action.old.flags = ir_flags(txn->function, v);
-  ir_edit(txn->function, v)->is.flags = (uint16_t)flags;
+  ir_edit(txn->function, v)->operation.flags = (uint16_t)flags;
   finish(txn, action);
 }
 

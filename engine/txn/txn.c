@@ -6,12 +6,12 @@ void txn_notify(Txn *txn, TxnEvent event) {
     txn->stopped = !txn->observer.notify(txn->observer.state, &event);
 }
 
-void txn_reach(Txn *txn, Mark mark) {
-  if (txn->counts && mark != MARK_NONE)
-    txn->counts->reached[mark]++;
+void txn_reach(Txn *txn, CoveragePoint point) {
+  if (txn->counts && point != COVER_NONE)
+    txn->counts->reached[point]++;
 }
 
-void txn_begin_rule(Txn *txn, Mark rule) {
+void txn_begin_rule(Txn *txn, CoveragePoint rule) {
   txn->rule = rule;
   txn_reach(txn, rule);
 }
@@ -21,39 +21,39 @@ RestorationPoint txn_point(Txn *txn) {
   return txn->log.count;
 }
 
-static MarkSet rules_since(const Txn *txn, RestorationPoint point) {
-  MarkSet rules = 0;
+static CoverageSet rules_since(const Txn *txn, RestorationPoint point) {
+  CoverageSet rules = 0;
   for (uint32_t i = point; i < txn->log.count; i++)
-    rules |= mark_bit(txn->log.items[i].rule);
+    rules |= coverage_bit(txn->log.items[i].rule);
   return rules;
 }
 
-void txn_rollback(Txn *txn, RestorationPoint point, Mark decision) {
+void txn_rollback(Txn *txn, RestorationPoint point, CoveragePoint decision) {
   if (txn->stopped)
     return;
   REQUIRE(point <= txn->log.count);
   txn_reach(txn, decision);
   if (point == txn->log.count)
     return;
-  MarkSet rules = rules_since(txn, point);
+  CoverageSet rules = rules_since(txn, point);
   while (txn->log.count > point)
     txn_undo_last(txn);
   txn_notify(txn, (TxnEvent){.kind = EVENT_ROLLBACK, .point = point, .decision = decision, .rules = rules});
 }
 
-bool txn_commit(Txn *txn, Mark decision, MarkSet also) {
+bool txn_commit(Txn *txn, CoveragePoint decision, CoverageSet also) {
   if (txn->stopped)
     return false;
-  if (decision >= MARK_RULE_COUNT)
+  if (decision >= COVER_RULE_COUNT)
     txn_reach(txn, decision);
   if (!txn->log.count)
     return false;
-  MarkSet rules = rules_since(txn, 0) | also;
+  CoverageSet rules = rules_since(txn, 0) | also;
   VEC_EACH (action, &txn->log)
     if (action->kind == ACTION_REMOVE)
       vec_push(&txn->removed, action->subject);
   txn->log.count = txn->saved.count = 0;
-  for (MarkSet left = rules | mark_bit(decision); left && txn->counts; left &= left - 1)
+  for (CoverageSet left = rules | coverage_bit(decision); left && txn->counts; left &= left - 1)
     txn->counts->committed[bits_trailing_zeros(left)]++;
   txn_notify(txn, (TxnEvent){.kind = EVENT_COMMIT, .decision = decision, .rules = rules});
   return true;
@@ -74,9 +74,9 @@ void txn_free(Txn *txn) {
   vec_free(&txn->removed);
 }
 
-void mark_counts_add(MarkCounts *total, const MarkCounts *part) {
-  for (Mark mark = 0; mark < MARK_COUNT; mark++) {
-    total->reached[mark] += part->reached[mark];
-    total->committed[mark] += part->committed[mark];
+void coverage_counts_add(CoverageCounts *total, const CoverageCounts *part) {
+  for (CoveragePoint point = 0; point < COVERAGE_POINT_COUNT; point++) {
+    total->reached[point] += part->reached[point];
+    total->committed[point] += part->committed[point];
   }
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/ir/ir.h"
-#include "engine/plant.h"
-#include "engine/txn/marks.h"
+#include "engine/txn/coverage.h"
+#include "engine/txn/plant.h"
 
 typedef enum {
   ACTION_SET_OPERAND,
@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
   ActionKind kind;
-  Mark rule;
+  CoveragePoint rule;
   Value subject, other; // `other` is the new operand, the replacement or the new position
   uint32_t first_saved; // its slots are the saved uses from here on
   union {
@@ -49,8 +49,8 @@ typedef struct {
   EventKind kind;
   const Action *action;
   RestorationPoint point; // that was taken, or returned to
-  Mark decision;
-  MarkSet rules; // whose edits were kept or undone
+  CoveragePoint decision;
+  CoverageSet rules; // whose edits were kept or undone
 } TxnEvent;
 
 typedef struct {
@@ -60,32 +60,32 @@ typedef struct {
 } Observer;
 
 typedef struct {
-  uint64_t reached[MARK_COUNT];
-  uint64_t committed[MARK_COUNT]; // commits that held the rule, or were made at the point
-} MarkCounts;
+  uint64_t reached[COVERAGE_POINT_COUNT];
+  uint64_t committed[COVERAGE_POINT_COUNT]; // commits that held the rule, or were made at the point
+} CoverageCounts;
 
-void mark_counts_add(MarkCounts *total, const MarkCounts *part);
+void coverage_counts_add(CoverageCounts *total, const CoverageCounts *part);
 
 typedef struct {
   Function *function;
   Observer observer;
   Plant plant;
-  Mark rule; // labels the actions from now on
+  CoveragePoint rule; // labels the actions from now on
   bool stopped;
-  MarkCounts *counts; // may be NULL
+  CoverageCounts *counts; // may be NULL
   VEC(Action) log;
   VEC(SavedUse) saved;
   IdList removed; // by committed transactions, and not yet freed
 } Txn;
 
-void txn_reach(Txn *txn, Mark mark);
-void txn_begin_rule(Txn *txn, Mark rule);
+void txn_reach(Txn *txn, CoveragePoint point);
+void txn_begin_rule(Txn *txn, CoveragePoint rule);
 
 RestorationPoint txn_point(Txn *txn);
-void txn_rollback(Txn *txn, RestorationPoint point, Mark decision);
-bool txn_commit(Txn *txn, Mark decision,
-                MarkSet also);   // whether it held an edit; `also` are rules that shaped the edits
-void txn_free_removed(Txn *txn); // the log must be empty
+void txn_rollback(Txn *txn, RestorationPoint point, CoveragePoint decision);
+bool txn_commit(Txn *txn, CoveragePoint decision,
+                CoverageSet also); // whether it held an edit; `also` are rules that shaped the edits
+void txn_free_removed(Txn *txn);   // the log must be empty
 void txn_free(Txn *txn);
 
 void txn_set_operand(Txn *txn, UseId slot, Value value);
@@ -94,7 +94,7 @@ void txn_hide_operands(Txn *txn, Value v);
 void txn_replace_uses(Txn *txn, Value old, Value replacement);
 void txn_change_type(Txn *txn, Value v, Type type);
 void txn_change_opcode(Txn *txn, Value v, Opcode op, Opcode load_extension, unsigned narrow_bits);
-Value txn_build(Txn *txn, Operation is, const Value *operands, uint32_t count, Value before, const char *name);
+Value txn_build(Txn *txn, Operation operation, const Value *operands, uint32_t count, Value before, const char *name);
 // A flagless trunc, sext or zext. A constant folds, and then nothing is inserted.
 Value txn_build_cast(Txn *txn, Opcode op, Value source, unsigned bits, Value before, const char *name);
 void txn_remove(Txn *txn, Value v, Value replacement); // the replacement may be 0 if nothing uses it

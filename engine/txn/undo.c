@@ -27,13 +27,13 @@ void txn_undo_last(Txn *txn) {
   case ACTION_CHANGE_TYPE:
     if (PLANTED(txn, UNDO_TYPE))
       break;
-    ir_edit(f, v)->is.type = action.old.type;
+    ir_edit(f, v)->operation.type = action.old.type;
     break;
   case ACTION_CHANGE_OPCODE: {
-    Operation *is = &ir_edit(f, v)->is;
-    is->op = action.old.opcode.op;
-    is->variant = action.old.opcode.variant;
-    is->immediate = action.old.opcode.width;
+    Operation *operation = &ir_edit(f, v)->operation;
+    operation->op = action.old.opcode.op;
+    operation->variant = action.old.opcode.variant;
+    operation->immediate = action.old.opcode.width;
     break;
   }
   case ACTION_BUILD:
@@ -55,7 +55,7 @@ void txn_undo_last(Txn *txn) {
   case ACTION_SET_FLAGS:
     if (PLANTED(txn, UNDO_FLAGS))
       action.old.flags |= ir_flags(f, v);
-    ir_edit(f, v)->is.flags = (uint16_t)action.old.flags;
+    ir_edit(f, v)->operation.flags = (uint16_t)action.old.flags;
     break;
   case ACTION_RECORD_ORIGIN:
     if (PLANTED(txn, UNDO_ORIGIN))

@@ -4,25 +4,25 @@
 
 #include "engine/ir/print.h"
 #include "engine/support/file.h"
-#include "fuzz/campaign/niches.h"
+#include "fuzz/campaign/feature_corpus.h"
 #include "fuzz/campaign/record.h"
 
 #include <stdio.h>
 
 enum {
-  BATCH = 200,
-  MACHINE_BATCH = 100,
+  STATIC_RELOCATION_PERCENT = 70,
   FRESH_PERCENT = 10, // a mutation often starts afresh too
   CROSSING_PERCENT = 10,
   PRUNED_ABOVE = 5000,
-  MAX_KEPT_DIFFERENCES = 100
+  MAX_KEPT_DIFFERENCES = 100,
+  BATCH_GROWTH = 8
 };
 
 typedef struct {
   Campaign *campaign;
-  Board *board;
+  SharedStats *stats;
   Random random;
-  Niches niches;
+  FeatureCorpus feature_corpus;
   StringList stored; // paths that are still to be replayed
   bool prunes;
   Features features; // of the input in hand
@@ -41,98 +41,136 @@ static void draw(Loop *loop, Input *input) {
     file_read(input->path, &contents, &(Error){0});
     genome_read(&input->genome, contents.items, contents.count);
     vec_free(&contents);
-  } else if (!loop->niches.all.count || random_percent(random, FRESH_PERCENT)) {
+  } else if (!loop->feature_corpus.all.count || random_percent(random, FRESH_PERCENT)) {
     genome_invent(&input->genome, random);
   } else if (random_percent(random, CROSSING_PERCENT)) {
     Genome mate;
-    niches_draw(&loop->niches, random, &input->genome);
-    niches_draw(&loop->niches, random, &mate);
+    feature_corpus_draw(&loop->feature_corpus, random, &input->genome);
+    feature_corpus_draw(&loop->feature_corpus, random, &mate);
     genome_cross(&input->genome, &mate, random);
   } else {
-    niches_draw(&loop->niches, random, &input->genome);
+    feature_corpus_draw(&loop->feature_corpus, random, &input->genome);
     genome_mutate(&input->genome, random);
   }
 }
 
 static void settle(Loop *loop, Input *input) {
-  bool is_novel = niches_offer(&loop->niches, &loop->features, &input->genome);
+  bool is_novel = feature_corpus_offer(&loop->feature_corpus, &loop->features, &input->genome);
   uint8_t bytes[MAX_GENOME_BYTES];
   if (is_novel && !input->path)
-    board_keep(loop->board, "corpus", "", bytes, genome_write(&input->genome, bytes, sizeof bytes));
+    stats_keep(loop->stats, "corpus", "", bytes, genome_write(&input->genome, bytes, sizeof bytes));
   else if (!is_novel && input->path && loop->prunes)
     remove(input->path);
   loop->features.count = 0;
   free(input->path);
 }
 
-static void keep_function(Loop *loop, const Function *f, const char *subfolder) {
+static Buffer print_input(const Loop *loop, const Function *f, bool with_batch) {
+  VEC(NamedFunction) functions = {0};
   Buffer text = {0};
-  print_options_line(&text, &loop->campaign->subject, f->module);
-  ir_print_module(&text, &(NamedFunction){f, "f"}, 1);
+  vec_push(&functions, (NamedFunction){f, "f"});
+  VEC_EACH (other, &f->module->functions)
+    if (with_batch && *other != f)
+      vec_push(&functions, (NamedFunction){*other, NULL});
+  subject_print_run_line(&text, &loop->campaign->subject, f->module);
+  ir_print_module(&text, functions.items, functions.count);
+  vec_free(&functions);
+  return text;
+}
+
+static void keep_function(Loop *loop, const Function *f, const char *subfolder) {
+  Buffer text = print_input(loop, f, false);
   if (subfolder)
-    board_keep(loop->board, subfolder, ".ll", text.items, text.count);
+    stats_keep(loop->stats, subfolder, ".ll", text.items, text.count);
   else
-    board_note_undecided(loop->board, text.items);
+    stats_note_undecided(loop->stats, text.items);
   vec_free(&text);
 }
 
-static void note_result(Loop *loop, const Function *f, const Result *result) {
+// A crash may need the other functions of its batch, so they follow.
+static void hand_in(Loop *loop, const Function *f, const SubjectResult *result) {
+  Cause cause = result_cause(&loop->campaign->subject, result);
+  Reason reason = result->check.outcome.reason;
+  if (stats_wants(loop->stats, cause)) {
+    Buffer text = print_input(loop, f, reason == REASON_CRASH || reason == REASON_INVALID_IR);
+    stats_hand_in(loop->stats, ".ll", text.items, text.count);
+    vec_free(&text);
+  }
+  cause_free(&cause);
+}
+
+// It is not checked, but a change that both builds make is still a good place from which to look for one that differs.
+static void note_same_as_baseline(Loop *loop, const Function *f, const SubjectOutput *output, bool changed) {
+  Counts *counts = &loop->stats->counts;
+  bool is_tested = changed || loop->campaign->subject.options.kind->runs_code;
+  counts->executions++;
+  counts->changed += is_tested;
+  counts->same_as_baseline += is_tested;
+  counts->wasted += !is_tested;
+  if (changed)
+    features_of_change(&loop->features, f, output->function);
+}
+
+static void note_result(Loop *loop, const Function *f, const SubjectResult *result) {
   const Subject *subject = &loop->campaign->subject;
-  Counts *counts = &loop->board->counts;
-  const Outcome *outcome = &result->finding.outcome;
-  bool is_machine = subject->options.kind == SUBJECT_LLC,
+  Counts *counts = &loop->stats->counts;
+  const Outcome *outcome = &result->check.outcome;
+  bool is_machine = subject->options.kind->runs_code,
        is_tested =
-           is_machine ? outcome->verdict == VERDICT_BOUNDED || verdict_is_failure(outcome->verdict) : result->changed;
+           is_machine ? outcome->verdict == VERDICT_BOUNDED || outcome->verdict == VERDICT_REFUTED : result->changed;
   counts->executions++;
   counts->changed += is_tested;
   counts->wasted += !is_tested;
   counts->gained += result->promotions > 0;
   counts->lost += result->promotions < 0;
-  counts->tally.rungs[outcome->rung] += result->changed && outcome->verdict == VERDICT_PROVED;
+  if (result->changed)
+    tally_pair(&counts->tally, outcome);
   if (result->promotions && counts->gained + counts->lost <= MAX_KEPT_DIFFERENCES)
     keep_function(loop, f, "differences");
   if (verdict_is_failure(outcome->verdict) && !result->in_baseline) {
-    char *cause = result_cause(subject, result);
-    if (is_machine)
-      cause[strcspn(cause, ",")] = 0; // the rest is a list of opcodes, which means nothing before it is reduced
-    if (board_wants(loop->board, cause))
-      keep_function(loop, f, "pending");
-    free(cause);
+    hand_in(loop, f, result);
   } else if (outcome->verdict != VERDICT_PROVED && !is_machine && !result->in_baseline) {
     keep_function(loop, f, NULL);
   }
   // Descendants of an input that fails, or is hard to decide, would mostly repeat it.
   if (outcome->verdict == VERDICT_PROVED && result->changed)
-    features_of_change(&loop->features, f, result->finding.after);
+    features_of_change(&loop->features, f, result->check.after);
 }
 
-static const struct Variant {
-  const char *target, *triple, *features;
-} variants[] = {{"x86_64", NULL, NULL},
-                {"x86_64", NULL, NULL},
-                {"x86_64", NULL, "-mattr=+avx2,+bmi,+lzcnt"},
-                {"i386", NULL, NULL},
-                {"aarch64", NULL, NULL},
-                {"aarch64", NULL, NULL},
-                {"armv7", NULL, "-mattr=+neon"},
-                {"armv7", NULL, "-mattr=-neon"},
-                {"armv7", "thumbv7m-none-unknown-eabi", NULL},
-                {"riscv64", NULL, "-mattr=+m"},
-                {"riscv64", NULL, NULL}};
+typedef struct {
+  const Target *target;
+  const TargetVariant *variant;
+} Machine;
 
-static const struct Variant *choose_variant(Loop *loop) {
-  const CampaignOptions *options = &loop->campaign->options;
-  bool is_machine = options->subject.kind == SUBJECT_LLC,
-       skips_x86 = strcmp(loop->campaign->subject.options.pass, "typepromotion") == 0;
-  for (;;) {
-    const struct Variant *variant = &variants[random_below(&loop->random, COUNT_OF(variants))];
-    const Target *target = target_named(variant->target);
-    if (is_machine && (variant->triple || (variant->features && target == target_default())))
-      continue; // this processor may lack them
-    if (options->harness.target >= 0 ? target == &targets[options->harness.target]
-                                     : !(skips_x86 && target->dag.promoted_bits))
-      return variant;
+static bool machine_suits(const Campaign *campaign, Machine machine) {
+  const SubjectOptions *subject = &campaign->subject.options;
+  const TargetVariant *variant = machine.variant;
+  if (subject->kind->runs_code && (variant->triple || (variant->features && machine.target == target_default())))
+    return false; // this processor may lack them
+  if (campaign->options.harness.target >= 0)
+    return machine.target == &targets[campaign->options.harness.target];
+  // TypePromotion leaves alone the targets that promote in the DAG.
+  return !machine.target->dag.promoted_bits || strcmp(subject->pass, "typepromotion") != 0;
+}
+
+static Machine choose_machine(Loop *loop) {
+  VEC(Machine) machines = {0};
+  bool any_suits = false;
+  for (const Target *target = targets; target < targets + target_count; target++) {
+    for (const TargetVariant *variant = target->variants; variant < target->variants + MAX_TARGET_VARIANTS; variant++) {
+      for (unsigned i = 0; i < variant->weight; i++) {
+        vec_push(&machines, (Machine){target, variant});
+        any_suits |= machine_suits(loop->campaign, vec_last(&machines));
+      }
+    }
   }
+  REQUIRE(any_suits);
+  Machine chosen;
+  do
+    chosen = machines.items[random_below(&loop->random, machines.count)];
+  while (!machine_suits(loop->campaign, chosen));
+  vec_free(&machines);
+  return chosen;
 }
 
 // What the user has chosen is not varied.
@@ -152,8 +190,9 @@ static Module *vary_settings(Loop *loop, Pool *pool) {
                   {"-addr-sink-new-phis", 20},
                   {"-addr-sink-using-gep=false", 5}};
   Subject *subject = &loop->campaign->subject;
-  const struct Variant *variant = choose_variant(loop);
-  Module *module = generated_module(pool, target_named(variant->target));
+  Machine machine = choose_machine(loop);
+  const TargetVariant *variant = machine.variant;
+  Module *module = generated_module(pool, machine.target);
   if (variant->triple)
     module->triple = pool_string(pool, variant->triple);
   StringList arguments = {0};
@@ -162,9 +201,8 @@ static Module *vary_settings(Loop *loop, Pool *pool) {
   uint32_t fixed = arguments.count;
   if (variant->features)
     offer_argument(&arguments, fixed, variant->features);
-  offer_argument(&arguments, fixed,
-                 subject->options.kind == SUBJECT_LLC || random_percent(&loop->random, 70) ? "-relocation-model=static"
-                                                                                           : "-relocation-model=pic");
+  bool is_static = subject->options.kind->runs_code || random_percent(&loop->random, STATIC_RELOCATION_PERCENT);
+  offer_argument(&arguments, fixed, is_static ? "-relocation-model=static" : "-relocation-model=pic");
   for (size_t i = 0; i < COUNT_OF(stresses) && strstr(subject->options.pass, "codegenprepare"); i++)
     if (random_percent(&loop->random, stresses[i].percent))
       offer_argument(&arguments, fixed, stresses[i].argument);
@@ -173,14 +211,43 @@ static Module *vary_settings(Loop *loop, Pool *pool) {
   return module;
 }
 
+// The subject stops at a breakdown, so that it is recorded at once. What it did not get to is then run again.
+static void run_inputs(Loop *loop, const Module *module, Input *inputs) {
+  Subject *subject = &loop->campaign->subject;
+  uint32_t count = module->functions.count;
+  Function **functions = NEW(Function *, count);
+  SubjectResult *results = NEW(SubjectResult, count);
+  memcpy((void *)functions, (const void *)module->functions.items, count * sizeof *functions);
+  while (count && subject_run(subject, functions, count, results)) {
+    uint32_t untried = 0;
+    for (uint32_t i = 0; i < count; i++) {
+      if (results[i].untried) {
+        functions[untried] = functions[i];
+        inputs[untried++] = inputs[i];
+      } else {
+        if (results[i].same_as_baseline)
+          note_same_as_baseline(loop, functions[i], &subject->outputs.items[i], results[i].changed);
+        else
+          note_result(loop, functions[i], &results[i]);
+        settle(loop, &inputs[i]);
+      }
+      subject_result_free(&results[i]);
+    }
+    count = untried;
+  }
+  if (count)
+    loop->stats->error = subject->error;
+  free((void *)functions);
+  free(results);
+}
+
 static void run_batch(Loop *loop, uint32_t count) {
   Subject *subject = &loop->campaign->subject;
   Pool pool = {0};
   Module *module = vary_settings(loop, &pool);
   Dialect dialect = {subject->baseline ? MIN(subject->version, subject->baseline->version) : subject->version,
-                     subject->options.kind == SUBJECT_LLC};
+                     subject->options.kind->runs_code};
   Input *inputs = NEW(Input, count);
-  Result *results = NEW(Result, count);
   for (uint32_t i = 0; i < count; i++) {
     char *name = format_string("f%u", i);
     draw(loop, &inputs[i]);
@@ -188,18 +255,8 @@ static void run_batch(Loop *loop, uint32_t count) {
     vec_push(&module->functions, genome_decode(&inputs[i].genome, module, name, dialect));
     free(name);
   }
-  bool ran = subject_run(subject, module->functions.items, count, results);
-  if (!ran)
-    loop->board->error = subject->error;
-  for (uint32_t i = 0; i < count; i++) {
-    if (ran) {
-      note_result(loop, module->functions.items[i], &results[i]);
-      settle(loop, &inputs[i]);
-    }
-    result_free(&results[i]);
-  }
+  run_inputs(loop, module, inputs);
   free(inputs);
-  free(results);
   module_free(module);
   pool_free(&pool);
 }
@@ -208,30 +265,33 @@ static void run_harness(Loop *loop, Harness *harness) {
   Input input;
   uint8_t bytes[MAX_GENOME_BYTES];
   draw(loop, &input);
-  MarkSet marks = board_run(loop->board, harness, harness_check(harness->settings.kind), bytes,
-                            genome_write(&input.genome, bytes, sizeof bytes), NULL);
-  if (harness->settings.focus == MARK_NONE || (marks & mark_bit(harness->settings.focus)))
-    vec_push(&loop->features, marks);
+  CoverageSet coverage = stats_run(loop->stats, harness, harness_check(harness->settings.kind), bytes,
+                                   genome_write(&input.genome, bytes, sizeof bytes), NULL);
+  if (harness->settings.focus == COVER_NONE || (coverage & coverage_bit(harness->settings.focus)))
+    vec_push(&loop->features, coverage);
   settle(loop, &input);
 }
 
-void fuzz_builtin(Campaign *campaign, Board *board, uint64_t seed, uint64_t runs) {
+void fuzz_builtin(Campaign *campaign, SharedStats *stats, uint64_t seed, uint64_t runs) {
   Loop loop = {
-      .campaign = campaign, .board = board, .random = {seed}, .stored = store_list(&campaign->store, "corpus")};
-  loop.prunes = loop.stored.count > PRUNED_ABOVE && board == campaign->workers[0].board;
-  SubjectKind kind = campaign->options.subject.kind;
+      .campaign = campaign, .stats = stats, .random = {seed}, .stored = store_list(&campaign->store, "corpus")};
+  loop.prunes = loop.stored.count > PRUNED_ABOVE && stats == campaign->workers[0].stats;
+  const SubjectKind *kind = campaign->options.subject.kind;
   Harness harness;
-  harness_open(&harness, &board->settings, true);
+  harness_open(&harness, &stats->settings, true);
   campaign->checker->options.terse = true;
-  campaign->subject.judging = &board->judging;
-  campaign->subject.ration = harness_is_rationed(&board->settings) ? SOLVER_RATION : 0;
-  while (board->counts.executions < runs && !*board->error.message) {
-    if (kind == SUBJECT_ENGINE)
+  campaign->subject.judging = &stats->judging;
+  campaign->subject.allowance = harness_is_budgeted(&stats->settings) ? SOLVER_WORK_PER_INPUT : 0;
+  campaign->subject.stops_at_failure = campaign->subject.skips_baseline_matches = true;
+  // The first batches are small: a subject that fails on everything then shows it in one run.
+  for (uint32_t size = 1; stats->counts.executions < runs && !*stats->error.message;
+       size = MIN(size * BATCH_GROWTH, kind->batch_size)) {
+    if (kind->is_instrumented)
       run_harness(&loop, &harness);
     else
-      run_batch(&loop, (uint32_t)MIN(runs - board->counts.executions, kind == SUBJECT_LLC ? MACHINE_BATCH : BATCH));
+      run_batch(&loop, (uint32_t)MIN(runs - stats->counts.executions, size));
   }
-  niches_free(&loop.niches);
+  feature_corpus_free(&loop.feature_corpus);
   vec_free(&loop.features);
   subject_close(&campaign->subject);
 }

@@ -2,7 +2,8 @@
 #include "fuzz/campaign/campaign.h"
 
 #include "engine/support/file.h"
-#include "fuzz/report/known.h"
+#include "fuzz/campaign/former_findings.h"
+#include "fuzz/campaign/owner.h"
 
 #include <poll.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { POLL_MILLISECONDS = 20, MAX_HISTORY = 400 };
+enum { POLL_MILLISECONDS = 20, HISTORY_RESOLUTION = 50 };
 static const double SAVE_SECONDS = 1, EXCHANGE_SECONDS = 20, LAST_REDUCTIONS_SECONDS = 15;
 
 static bool clear_work_folder(Campaign *campaign) {
@@ -33,6 +34,7 @@ static void begin_run(Campaign *campaign) {
       json_pack("{sosssIsIsIsbs[]}", "subject", json_text(subject.items), "harness",
                 harness_name(options->harness.kind), "seed", (json_int_t)options->seed, "shard",
                 (json_int_t)options->shard, "shards", (json_int_t)options->shards, "finished", false, "history");
+  json_set_text(campaign->run, "subject_key", campaign->subject_key);
   json_object_set_new(json_object_get(campaign->store.state, "runs"), id, campaign->run);
   vec_free(&subject);
   free(id);
@@ -44,13 +46,46 @@ static bool programs_are_usable(Campaign *campaign) {
   campaign->error = campaign->subject.error;
   VEC_EACH (program, &options->other_opts) {
     Subject other;
-    if (!subject_open(&other, &(SubjectOptions){.kind = SUBJECT_OPT, .program = *program}, NULL) && usable) {
+    if (!subject_open(&other, &(SubjectOptions){.kind = &opt_subject, .program = *program}, NULL) && usable) {
       usable = false;
       campaign->error = other.error;
     }
     subject_close(&other);
   }
   return usable;
+}
+
+static void hand_in_as(Campaign *campaign, const char *key) {
+  for (Worker *worker = campaign->workers; worker < campaign->workers + campaign->options.workers; worker++)
+    snprintf(worker->stats->subject_key, sizeof worker->stats->subject_key, "%s", key);
+}
+
+// What AFL++ had found when an earlier run was killed is taken in, as that run's, before its folder goes.
+static bool take_over_work_folder(Campaign *campaign) {
+  hand_in_as(campaign, json_get_text(campaign->store.state, "last_subject_key"));
+  if (!workers_collect(campaign) || !clear_work_folder(campaign))
+    return false;
+  campaign->workers[0].stats->counts.failures = 0;
+  campaign->subject_key = owner_enter(&campaign->store, &campaign->options);
+  json_set_text(campaign->store.state, "last_subject_key", campaign->subject_key);
+  hand_in_as(campaign, campaign->subject_key);
+  // Workers and the triage are killed, and cannot clear up.
+  char *scratch = format_string("%s/work", campaign->options.folder);
+  setenv("TMPDIR", scratch, 1);
+  free(scratch);
+  return store_save(&campaign->store, &campaign->error);
+}
+
+static void warn(const Campaign *campaign, char *message) {
+  campaign->warn(message);
+  free(message);
+}
+
+static void warn_of_strays(const Campaign *campaign) {
+  StringList strays = store_strays(&campaign->store);
+  VEC_EACH (stray, &strays)
+    warn(campaign, format_string("%s has no finding.json, and is left alone", *stray));
+  string_list_free(&strays);
 }
 
 bool campaign_open(Campaign *campaign) {
@@ -66,10 +101,12 @@ bool campaign_open(Campaign *campaign) {
     return false;
   char *differences = format_string("%s/differences", options->folder);
   json_t *findings = store_findings(&campaign->store, error);
-  // What AFL++ had found when an earlier run was killed is taken in before its folder goes.
+
   bool ready = findings && (!options->subject.baseline || folder_create(differences, error)) &&
-               (!options->exchange || folder_create(options->exchange, error)) && workers_collect(campaign) &&
-               clear_work_folder(campaign) && corpus_add_seeds(campaign);
+               (!options->exchange || folder_create(options->exchange, error)) && take_over_work_folder(campaign) &&
+               corpus_add_seeds(campaign);
+  campaign->renamed = former_findings_rename(&campaign->store, findings);
+  warn_of_strays(campaign);
   json_decref(findings);
   free(differences);
   if (ready)
@@ -82,12 +119,12 @@ static void add_to_history(Campaign *campaign) {
   size_t length = json_array_size(history);
   // Samples grow further apart as the run grows longer.
   if (length > 1 && campaign->elapsed - json_number_value(json_array_get(json_array_get(history, length - 2), 0)) <
-                        campaign->elapsed / (double)MAX_HISTORY * 8)
+                        campaign->elapsed / (double)HISTORY_RESOLUTION)
     json_array_remove(history, length - 1);
   uint64_t cells = 0;
-  for (unsigned i = 0; i < TARGET_COUNT; i++)
-    for (Mark mark = 0; mark < MARK_COUNT; mark++)
-      cells += campaign->counts.marks[i].reached[mark] != 0;
+  for (unsigned i = 0; i < target_count; i++)
+    for (CoveragePoint point = 0; point < COVERAGE_POINT_COUNT; point++)
+      cells += campaign->counts.coverage[i].reached[point] != 0;
   json_array_append_new(history, json_pack("[fIII]", campaign->elapsed, (json_int_t)campaign->counts.executions,
                                            (json_int_t)cells, (json_int_t)campaign->corpus_size));
 }
@@ -133,12 +170,39 @@ static bool begin_triage(Campaign *campaign) {
   if (campaign->in_triage)
     return true;
   StringList pending = store_list(&campaign->store, "pending");
-  if (pending.count)
-    campaign->in_triage = copy_string(pending.items[0]);
-  if (pending.count)
+  VEC_EACH (path, &pending)
+    if (!campaign->in_triage && !is_folder(*path) &&
+        !map_get(&campaign->left_pending, hash_bytes(*path, strlen(*path))))
+      campaign->in_triage = copy_string(*path);
+  if (campaign->in_triage)
     ask_for_triage(campaign, false);
   string_list_free(&pending);
   return campaign->in_triage != NULL;
+}
+
+static void announce(Campaign *campaign, const char *id) {
+  char *folder = format_string("%s/findings/%s", campaign->options.folder, id);
+  json_t *finding = finding_read(folder, &(Error){0});
+  campaign->new_findings += !campaign_knows(campaign, id, finding);
+  campaign->found(campaign, id, json_get_text(finding, "cause"));
+  json_decref(finding);
+  free(folder);
+}
+
+static void dispose_of_pending(Campaign *campaign, const Triaged *triaged) {
+  const char *path = campaign->in_triage;
+  char *undecided = format_string("%s/undecided/unrepeated-%s", campaign->options.folder, path_basename(path));
+  if (triaged->must_wait) {
+    warn(campaign, format_string("%s stays pending: %s", path, triaged->error.message));
+    map_add(&campaign->left_pending, hash_bytes(path, strlen(path)));
+  } else if (triaged->is_unrepeatable) {
+    warn(campaign, format_string("a failure did not happen again; its input is %s", undecided));
+    rename(path, undecided);
+    campaign->unrepeated++;
+  } else {
+    unlink(path);
+  }
+  free(undecided);
 }
 
 static bool finish_triage(Campaign *campaign) {
@@ -155,21 +219,11 @@ static bool finish_triage(Campaign *campaign) {
     ask_for_triage(campaign, true);
     return true;
   }
-  char *undecided =
-           format_string("%s/undecided/unrepeated-%s", campaign->options.folder, path_basename(campaign->in_triage)),
-       *id = finding_id(triaged.cause);
-  if (triaged.is_unrepeatable)
-    rename(campaign->in_triage, undecided);
-  else
-    unlink(campaign->in_triage);
-  campaign->unrepeated += triaged.is_unrepeatable;
-  campaign->new_findings += triaged.is_new && !known_contains(&campaign->options.known, triaged.cause);
+  dispose_of_pending(campaign, &triaged);
   if (triaged.is_new)
-    campaign->found(campaign, id, triaged.cause);
+    announce(campaign, triaged.id);
   free(campaign->in_triage);
   campaign->in_triage = NULL;
-  free(undecided);
-  free(id);
   return true;
 }
 
@@ -182,7 +236,7 @@ static void take_stock(Campaign *campaign) {
   campaign->elapsed = seconds_now() - campaign->started;
   campaign->counts = (Counts){.undecided = campaign->unrepeated};
   for (unsigned i = 0; i < campaign->options.workers; i++)
-    counts_add(&campaign->counts, &campaign->workers[i].board->counts);
+    counts_add(&campaign->counts, &campaign->workers[i].stats->counts);
   if (campaign->counts.failures && campaign->first_failure <= 0)
     campaign->first_failure = campaign->elapsed;
 }
@@ -227,7 +281,7 @@ static bool supervise(Campaign *campaign) {
 bool campaign_run(Campaign *campaign) {
   campaign->started = seconds_now();
   bool healthy = supervise(campaign);
-  workers_stop(campaign);
+  healthy &= workers_stop(campaign);
   take_stock(campaign);
   healthy = healthy && workers_collect(campaign);
   // Whatever is pending is filed, so that the exit status covers it; after Ctrl-C, without reducing it.
@@ -240,20 +294,24 @@ bool campaign_run(Campaign *campaign) {
     healthy = wait_for_triage(campaign);
   campaign->counts.undecided = campaign->unrepeated;
   for (unsigned i = 0; i < campaign->options.workers; i++)
-    campaign->counts.undecided += campaign->workers[i].board->counts.undecided;
+    campaign->counts.undecided += campaign->workers[i].stats->counts.undecided;
   if (healthy && !*campaign->interrupted)
     corpus_prune(campaign);
   json_object_set_new(campaign->run, "finished", json_boolean(healthy && !*campaign->interrupted));
+  server_stop(&campaign->triage);
   return healthy && exchange(campaign) && save(campaign) && clear_work_folder(campaign);
 }
 
 void campaign_close(Campaign *campaign) {
   server_stop(&campaign->triage);
   for (unsigned i = 0; campaign->workers && i < campaign->options.workers; i++)
-    board_destroy(campaign->workers[i].board, campaign->workers[i].descriptor);
+    stats_destroy(campaign->workers[i].stats, campaign->workers[i].descriptor);
   subject_close(&campaign->subject);
   store_close(&campaign->store);
   checker_free(campaign->checker);
+  json_decref(campaign->renamed);
+  map_free(&campaign->left_pending);
+  free(campaign->subject_key);
   map_free(&campaign->imported);
   map_free(&campaign->exported);
   free(campaign->workers);

@@ -1,7 +1,9 @@
 // A campaign: workers that fuzz, and a supervisor that turns what they hand in into findings.
 #pragma once
 
+#include "engine/support/process.h"
 #include "fuzz/campaign/store.h"
+#include "fuzz/report/known.h"
 
 #include <signal.h>
 
@@ -14,14 +16,15 @@ typedef struct {
   HarnessSettings harness;
   SubjectOptions subject;
   CheckOptions check; // for a subject other than the engine
-  StringList other_opts, seeds, known;
+  StringList other_opts, seeds;
+  Known known;
   unsigned workers;
   uint32_t shard, shards; // 0 shards when there are none
   uint64_t seed, runs, seconds, max_findings;
 } CampaignOptions;
 
 typedef struct {
-  Board *board;
+  SharedStats *stats;
   int descriptor;
   pid_t process; // 0 when it is not running
   unsigned starts;
@@ -41,7 +44,10 @@ typedef struct Campaign {
   Server triage;
   char *in_triage; // the pending file
   bool triage_is_second;
-  json_t *run; // in the store
+  json_t *run;     // in the store
+  json_t *renamed; // see former_findings.h
+  char *subject_key;
+  Map left_pending; // the files whose subject cannot be run now
   Counts counts;
   double started, elapsed, first_failure;
   double reduction_deadline; // once the workers have stopped; else 0
@@ -50,8 +56,17 @@ typedef struct Campaign {
   const volatile sig_atomic_t *interrupted;
   void (*tick)(const struct Campaign *campaign);
   void (*found)(const struct Campaign *campaign, const char *id, const char *cause);
+  void (*warn)(const char *message);
   Error error;
 } Campaign;
+
+// plan.c: what a campaign sets out to do, and whether it did.
+void campaign_fill_defaults(CampaignOptions *options, bool has_seed); // for the limits that are zero
+uint64_t campaign_checked(const Campaign *campaign); // transactions if the subject has them, else functions
+bool campaign_meets_focus(const Campaign *campaign);
+bool campaign_checked_anything(const Campaign *campaign, Error *why_not);
+// Whether --known gives one of its names: its own, the one that release 0.1 would give it, or the one of today.
+bool campaign_knows(const Campaign *campaign, const char *id, const json_t *finding);
 
 // Each fails with the campaign's error set. It must be closed in any case.
 bool campaign_open(Campaign *campaign);
@@ -62,13 +77,13 @@ void campaign_close(Campaign *campaign);
 bool workers_prepare(Campaign *campaign);
 void worker_start(Campaign *campaign, unsigned index);
 bool worker_poll(Campaign *campaign, unsigned index); // notices its end, and hands in the input that killed it
-void workers_stop(Campaign *campaign);
-bool workers_collect(Campaign *campaign); // what AFL++ keeps in its own folders
-bool corpus_prune(Campaign *campaign);    // whether it did
+bool workers_stop(Campaign *campaign);                // hands in a leak that a worker reports as it leaves
+bool workers_collect(Campaign *campaign);             // what AFL++ keeps in its own folders
+bool corpus_prune(Campaign *campaign);                // whether it did
 // seeds.c
 bool corpus_add_seeds(Campaign *campaign);
 // builtin.c: runs in the worker's process
-void fuzz_builtin(Campaign *campaign, Board *board, uint64_t seed, uint64_t runs);
+void fuzz_builtin(Campaign *campaign, SharedStats *stats, uint64_t seed, uint64_t runs);
 // triage.c: a Server. The request is a TriageRequest and the path of a pending file; the reply is a Triaged.
 typedef struct {
   double found_after, deadline;
@@ -76,7 +91,8 @@ typedef struct {
 } TriageRequest;
 typedef struct {
   bool failed, is_new, is_unrepeatable;
-  char cause[512];
+  bool must_wait; // for its subject; the error says why
+  char id[MAX_ID_BYTES];
   Error error;
 } Triaged;
 void triage_serve(void *state, const Buffer *request, Buffer *reply);

@@ -3,8 +3,6 @@
 
 #include "engine/support/file.h"
 
-enum { MAX_SHARDS = 100000 };
-
 static bool merge_inputs(Store *into, const Store *from, const char *subfolder, uint64_t *copied, Error *error) {
   char *source = format_string("%s/%s", from->folder, subfolder),
        *destination = format_string("%s/%s", into->folder, subfolder);
@@ -14,6 +12,25 @@ static bool merge_inputs(Store *into, const Store *from, const char *subfolder, 
   map_free(&known);
   free(source);
   free(destination);
+  return merged;
+}
+
+// Their names say whose they are, so they keep them.
+static bool merge_pending(Store *into, const Store *from, uint64_t *copied, Error *error) {
+  StringList paths = store_list(from, "pending");
+  bool merged = true;
+  VEC_EACH (path, &paths) {
+    char *destination = format_string("%s/pending/%s", into->folder, path_basename(*path));
+    Buffer contents = {0};
+    // A campaign that is still running may file it at any moment.
+    if (merged && !file_exists(destination) && file_read(*path, &contents, &(Error){0})) {
+      merged = file_write(destination, contents.items, contents.count, error);
+      ++*copied;
+    }
+    vec_free(&contents);
+    free(destination);
+  }
+  string_list_free(&paths);
   return merged;
 }
 
@@ -60,11 +77,10 @@ bool store_merge(Store *into, const Store *from, Merged *merged, Error *error) {
     if (json_number_value(json_object_get(run, "seconds")) >=
         json_number_value(json_object_get(json_object_get(runs, id), "seconds")))
       json_object_set(runs, id, run);
-  return merge_inputs(into, from, "corpus", &merged->inputs, error) &&
-         merge_inputs(into, from, "pending", &merged->pending, error) &&
-         merge_inputs(into, from, "undecided", &others, error) &&
-         merge_inputs(into, from, "differences", &others, error) && merge_findings(into, from, merged, error) &&
-         store_save(into, error);
+  json_object_update(json_object_get(into->state, "subjects"), json_object_get(from->state, "subjects"));
+  return store_save(into, error) && merge_inputs(into, from, "corpus", &merged->inputs, error) &&
+         merge_pending(into, from, &merged->pending, error) && merge_inputs(into, from, "undecided", &others, error) &&
+         merge_inputs(into, from, "differences", &others, error) && merge_findings(into, from, merged, error);
 }
 
 void store_survey_shards(const Store *store, Merged *merged) {

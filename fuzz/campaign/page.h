@@ -1,4 +1,4 @@
-// A campaign as one HTML page, with no script and no other file.
+// A campaign as one HTML page, which needs no other file.
 #pragma once
 
 #include "fuzz/campaign/store.h"

@@ -2,8 +2,10 @@
 
 #include "engine/ir/print.h"
 #include "engine/support/file.h"
+#include "fuzz/report/escape.h"
 #include "fuzz/report/known.h"
-#include "fuzz/report/text.h"
+
+#include "smt/check/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -45,15 +47,8 @@ void finding_files_free(FindingFiles *files) {
   vec_free(&files->files);
 }
 
-void print_options_line(Buffer *out, const Subject *subject, const Module *module) {
-  Buffer command = {0};
-  subject_print_command(&command, subject, module, "%s");
-  buffer_printf(out, "; RUN: %s\n", command.items);
-  vec_free(&command);
-}
-
 static void print_input(Buffer *out, const Subject *subject, const Function *f) {
-  print_options_line(out, subject, f->module);
+  subject_print_run_line(out, subject, f->module);
   ir_print_module(out, &(NamedFunction){f, "f"}, 1);
 }
 
@@ -68,22 +63,47 @@ static void print_versions(Buffer *out, const json_t *versions) {
   vec_free(&table);
 }
 
-static void print_report(Buffer *out, const FindingRecord *record, const json_t *json, const char *reduced,
+static void print_machine_report(Buffer *out, const MachineReport *machine) {
+  buffer_add(out, "## Assembly\n\n");
+  add_fenced(out, "asm", buffer_string(&machine->assembly));
+  buffer_add(
+      out, "## Running it\n\n`driver.ll` is a whole program that calls the function. `sh run.sh` compiles and runs it, "
+           "and exits 1 if it writes the wrong bytes. Set `LLC` to try another build.\n\n## The guilty pass\n\n");
+  if (!machine->guilty_pass) {
+    buffer_add(out,
+               "No IR pass was shown to be wrong, so look first at instruction selection and what follows it.\n\n");
+    return;
+  }
+  buffer_add(out, "The output of this IR pass does not refine its input.\n\n");
+  add_fenced(out, "", machine->guilty_pass);
+  add_fenced(out, "diff", buffer_string(&machine->guilty_change));
+}
+
+static void print_report(Buffer *out, const Finding *finding, const json_t *json, const char *reduced,
                          const char *pair) {
   Buffer text = {0};
   buffer_add(out, "# ");
-  for (const char *at = record->cause; *at; at++)
+  for (const char *at = finding->cause; *at; at++)
     buffer_printf(out, strchr("\\`*_<>[]&#", *at) ? "\\%c" : "%c", *at);
-  buffer_add(out, "\n\nFound by a fuzzer (widen " WIDEN_VERSION "), and reduced by it.\n\n## Input\n\n");
-  add_fenced(out, "llvm", reduced);
+  buffer_add(out, "\n\nFound by a fuzzer (widen " WIDEN_VERSION ")");
+  if (finding->batch) {
+    buffer_add(out, ". No one function fails alone, so `reduced.ll` is the whole batch.\n\n");
+  } else {
+    buffer_add(out, ", and reduced by it.\n\n## Input\n\n");
+    add_fenced(out, "llvm", reduced);
+  }
+  if (finding->check->outcome.reason == REASON_CHECKER)
+    buffer_add(out, "This is a fault in widen's checker. It says nothing against the subject.\n\n");
   buffer_add(out, "## Command\n\n");
-  buffer_printf(&text, "%s\n# %s", json_get_text(json, "command"), json_get_text(json, "subject"));
+  buffer_printf(&text, "%s\n# %s",
+                json_get_text(json, finding->check->outcome.reason == REASON_CHECKER ? "reproduce" : "command"),
+                json_get_text(json, "subject"));
   add_fenced(out, "sh", text.items);
   buffer_add(out, "## What goes wrong\n\n");
   buffer_truncate(&text, 0);
-  print_verdict(&text, &record->finding->outcome);
+  print_verdict(&text, &finding->check->outcome);
   buffer_add_char(&text, '\n');
-  print_finding(&text, record->finding, "");
+  print_check_result(&text, finding->check, "");
   add_fenced(out, "diff", text.items);
   if (pair) {
     buffer_add(
@@ -91,8 +111,8 @@ static void print_report(Buffer *out, const FindingRecord *record, const json_t 
         "## For alive-tv\n\nArguments are never `undef` here, so run `alive-tv --disable-undef-input pair.ll`.\n\n");
     add_fenced(out, "llvm", pair);
   }
-  if (record->versions)
-    print_versions(out, record->versions);
+  if (finding->versions)
+    print_versions(out, finding->versions);
   vec_free(&text);
 }
 
@@ -101,59 +121,70 @@ static void set_printed(json_t *json, const char *key, Buffer *text) {
   vec_free(text);
 }
 
-static json_t *describe(const FindingRecord *record, const char *reduced) {
-  const Finding *finding = record->finding;
-  const SubjectOptions *options = &record->subject->options;
+static json_t *describe(const Finding *finding, const char *reduced) {
+  const CheckResult *check = finding->check;
+  const SubjectOptions *options = &finding->subject->options;
   json_t *json = json_pack("{si}", "format", FINDING_FORMAT), *arguments = json_array();
-  char *id = finding_id(record->cause), *digest = content_name(reduced, strlen(reduced));
+  char *id = finding_id(finding->cause), *digest = content_name(reduced, strlen(reduced));
   Buffer text = {0};
   json_set_text(json, "id", id);
-  json_set_text(json, "cause", record->cause);
-  json_set_finding(json, finding);
-  json_set_text(json, "harness", record->harness);
-  subject_describe(&text, record->subject);
+  json_set_text(json, "cause", finding->cause);
+  json_set_text(json, "former_cause", finding->former_cause);
+  json_set_check_result(json, check);
+  json_set_text(json, "harness", finding->harness);
+  subject_describe(&text, finding->subject);
   set_printed(json, "subject", &text);
-  json_set_text(json, "pass", options->kind == SUBJECT_LLVM || options->kind == SUBJECT_OPT ? options->pass : NULL);
-  json_set_text(json, "triple", ir_text(record->reduced, record->reduced->module->triple));
+  json_set_text(json, "pass", options->kind->runs_pass ? options->pass : NULL);
+  json_set_text(json, "triple", ir_text(finding->reduced, finding->reduced->module->triple));
   VEC_EACH (argument, &options->arguments)
     json_array_append_new(arguments, json_text(*argument));
   json_object_set_new(json, "arguments", arguments);
-  subject_print_command(&text, record->subject, record->reduced->module, "reduced.ll");
+  subject_print_command(&text, finding->subject, finding->reduced->module, "reduced.ll");
   set_printed(json, "command", &text);
   buffer_add(&text, "widen check");
   subject_print_options(&text, options);
   buffer_add_word(&text, "reduced.ll");
   set_printed(json, "reproduce", &text);
-  if (finding->before && finding->after)
-    print_function_diff(&text, finding->before, finding->after, "");
+  if (check->before && check->after)
+    print_function_diff(&text, check->before, check->after, "");
   set_printed(json, "diff", &text);
-  json_set_count(json, "instructions", function_size(record->reduced));
-  json_set_count(json, "input_instructions", function_size(record->input));
-  json_set_seconds(json, "found_after_seconds", record->found_after);
-  json_object_set_new(json, "minimal", json_boolean(record->is_minimal));
+  json_set_count(json, "instructions", function_size(finding->reduced));
+  json_set_count(json, "input_instructions", function_size(finding->input));
+  json_set_seconds(json, "found_after_seconds", finding->found_after);
+  json_object_set_new(json, "minimal", json_boolean(finding->is_minimal));
   json_set_text(json, "digest", digest);
-  if (record->versions)
-    json_object_set_new(json, "versions", json_deep_copy(record->versions));
+  if (finding->versions)
+    json_object_set_new(json, "versions", json_deep_copy(finding->versions));
   free(id);
   free(digest);
   return json;
 }
 
-void finding_files_describe(FindingFiles *files, const FindingRecord *record) {
-  const Finding *finding = record->finding;
+void finding_files_describe(FindingFiles *files, const Finding *finding) {
+  const CheckResult *check = finding->check;
   Buffer reduced = {0}, pair = {0};
-  print_input(finding_file(files, "input.ll"), record->subject, record->input);
-  print_input(&reduced, record->subject, record->reduced);
+  print_input(finding_file(files, "input.ll"), finding->subject, finding->input);
+  if (finding->batch)
+    buffer_add(&reduced, finding->batch);
+  else
+    print_input(&reduced, finding->subject, finding->reduced);
   buffer_add(finding_file(files, "reduced.ll"), reduced.items);
   // A rollback may be from the middle of a transaction, where a function need not be valid.
-  bool has_pair = finding->before && finding->after && finding->outcome.reason != REASON_INVALID_IR &&
-                  finding->outcome.reason != REASON_ROLLBACK;
+  bool has_pair = check->before && check->after && check->outcome.reason != REASON_INVALID_IR &&
+                  check->outcome.reason != REASON_ROLLBACK;
   if (has_pair) {
-    ir_print_pair(&pair, finding->before, finding->after);
+    ir_print_pair(&pair, check->before, check->after);
     buffer_add(finding_file(files, "pair.ll"), pair.items);
   }
-  json_t *json = describe(record, reduced.items);
-  print_report(finding_file(files, "report.md"), record, json, reduced.items, pair.items);
+  json_t *json = describe(finding, reduced.items);
+  print_report(finding_file(files, "report.md"), finding, json, reduced.items, pair.items);
+  if (finding->machine) {
+    print_machine_report(finding_file(files, "report.md"), finding->machine);
+    buffer_add(finding_file(files, "reduced.s"), buffer_string(&finding->machine->assembly));
+    buffer_add(finding_file(files, "driver.ll"), buffer_string(&finding->machine->driver));
+    buffer_add(finding_file(files, "run.sh"), buffer_string(&finding->machine->script));
+    json_set_text(json, "guilty_pass", finding->machine->guilty_pass);
+  }
   char *text = json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
   buffer_printf(finding_file(files, "finding.json"), "%s\n", text);
   free(text);

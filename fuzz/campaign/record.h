@@ -2,7 +2,9 @@
 #pragma once
 
 #include "fuzz/campaign/store.h"
+#include "fuzz/subject/machine_report.h"
 
+// The files of a finding's folder, in memory.
 typedef struct {
   VEC(struct FindingFile {
     char *name;
@@ -15,17 +17,18 @@ bool finding_files_install(const FindingFiles *files, const char *campaign, cons
                            Error *error); // all at once, in place of any before
 void finding_files_free(FindingFiles *files);
 
+// A reduced failure as a campaign files it: one for each cause.
 typedef struct {
   const Subject *subject;
-  const char *harness; // NULL for the subject itself
-  const char *cause;
+  const char *harness;              // NULL for the subject itself
+  const char *cause, *former_cause; // the latter may be NULL
   const Function *input, *reduced;
-  const Finding *finding; // on the reduced function
-  const json_t *versions; // from a program to what it does with it; may be NULL
-  double found_after;     // seconds into the run
+  const char *batch;            // the text of a module that fails though no function of it does; else NULL
+  const CheckResult *check;     // on the reduced function
+  const json_t *versions;       // from a program to what it does with it; may be NULL
+  const MachineReport *machine; // for wrong machine code; else NULL
+  double found_after;           // seconds into the run
   bool is_minimal;
-} FindingRecord;
+} Finding;
 
-void finding_files_describe(FindingFiles *files, const FindingRecord *record);
-// The comment that makes an input carry its own options.
-void print_options_line(Buffer *out, const Subject *subject, const Module *module);
+void finding_files_describe(FindingFiles *files, const Finding *finding);

@@ -8,11 +8,11 @@
 
 enum { MAX_FOLDER_DEPTH = 32 };
 
-static bool keep_genome(Board *board, const Genome *genome) {
-  return board_keep(board, "corpus", "", board->input, genome_write(genome, board->input, sizeof board->input));
+static bool keep_genome(SharedStats *stats, const Genome *genome) {
+  return stats_keep(stats, "corpus", "", stats->input, genome_write(genome, stats->input, sizeof stats->input));
 }
 
-static bool add_seed(Board *board, Reader *reader, const char *path) {
+static bool add_seed(SharedStats *stats, Reader *reader, const char *path) {
   Buffer contents = {0};
   Genomes genomes = {0};
   Pool pool = {0};
@@ -31,7 +31,7 @@ static bool add_seed(Board *board, Reader *reader, const char *path) {
     fprintf(stderr, "widen: %s: skipped as a seed: %s\n", path, error.message);
   bool kept = true;
   VEC_EACH (genome, &genomes)
-    kept = kept && keep_genome(board, genome);
+    kept = kept && keep_genome(stats, genome);
   module_free(module);
   pool_free(&pool);
   vec_free(&genomes);
@@ -39,27 +39,27 @@ static bool add_seed(Board *board, Reader *reader, const char *path) {
   return kept;
 }
 
-static bool add_seeds_under(Board *board, Reader *reader, const char *path, unsigned depth) {
+static bool add_seeds_under(SharedStats *stats, Reader *reader, const char *path, unsigned depth) {
   if (!file_exists(path) && !depth)
-    return fail(&board->error, "%s: no such file or folder of seeds", path);
+    return fail(&stats->error, "%s: no such file or folder of seeds", path);
   if (!is_folder(path))
-    return add_seed(board, reader, path);
+    return add_seed(stats, reader, path);
   StringList entries = {0};
-  bool added = depth > MAX_FOLDER_DEPTH || folder_list(path, &entries, &board->error);
+  bool added = depth > MAX_FOLDER_DEPTH || folder_list(path, &entries, &stats->error);
   VEC_EACH (entry, &entries)
-    added = added && add_seeds_under(board, reader, *entry, depth + 1);
+    added = added && add_seeds_under(stats, reader, *entry, depth + 1);
   string_list_free(&entries);
   return added;
 }
 
 bool corpus_add_seeds(Campaign *campaign) {
-  Board *board = campaign->workers[0].board;
+  SharedStats *stats = campaign->workers[0].stats;
   Reader reader = {0};
-  bool added = keep_genome(board, &(Genome){.header.version = GENOME_VERSION}); // AFL++ will not start from nothing
+  bool added = keep_genome(stats, &(Genome){.header.version = GENOME_VERSION}); // AFL++ will not start from nothing
   VEC_EACH (path, &campaign->options.seeds)
-    added = added && add_seeds_under(board, &reader, *path, 0);
+    added = added && add_seeds_under(stats, &reader, *path, 0);
   reader_close(&reader);
   if (!added)
-    campaign->error = board->error;
+    campaign->error = stats->error;
   return added;
 }

@@ -51,6 +51,13 @@ static bool lock_folder(Store *store, Error *error) {
          fail(error, "another campaign is running in %s", store->folder);
 }
 
+// Format 1 has no "subjects". Its pending files have no key, which owner.h allows for.
+static void migrate(json_t *state) {
+  if (!json_is_object(json_object_get(state, "subjects")))
+    json_object_set_new(state, "subjects", json_object());
+  json_set_count(state, "format", CAMPAIGN_FORMAT);
+}
+
 bool store_open(Store *store, const char *folder, bool to_write, Error *error) {
   *store = (Store){folder, NULL, -1};
   char *path = format_string("%s/campaign.json", folder);
@@ -64,6 +71,8 @@ bool store_open(Store *store, const char *folder, bool to_write, Error *error) {
                         : json_pack("{sis{}}", "format", CAMPAIGN_FORMAT, "runs");
   if (store->state && !json_is_object(json_object_get(store->state, "runs")))
     return fail(error, "%s/campaign.json is damaged: it has no runs", folder);
+  if (store->state)
+    migrate(store->state);
   return store->state && (!to_write || (prepare_folder(store, error) && store_save(store, error)));
 }
 
@@ -89,11 +98,27 @@ StringList store_list(const Store *store, const char *subfolder) {
   return paths;
 }
 
+static bool holds_finding(const char *folder) {
+  char *path = format_string("%s/finding.json", folder);
+  bool exists = file_exists(path);
+  free(path);
+  return exists;
+}
+
+StringList store_strays(const Store *store) {
+  StringList folders = store_list(store, "findings"), strays = {0};
+  VEC_EACH (folder, &folders)
+    if (is_folder(*folder) && !holds_finding(*folder))
+      vec_push(&strays, copy_string(*folder));
+  string_list_free(&folders);
+  return strays;
+}
+
 json_t *store_findings(const Store *store, Error *error) {
   StringList folders = store_list(store, "findings");
   json_t *findings = json_object();
   VEC_EACH (folder, &folders) {
-    if (!findings || !is_folder(*folder))
+    if (!findings || !holds_finding(*folder))
       continue;
     if (json_object_set_new(findings, path_basename(*folder), finding_read(*folder, error)) == 0)
       continue;
@@ -116,7 +141,7 @@ static bool visit_inputs(const char *from, const char *to, Map *known, uint64_t 
         map_add(known, hash_bytes(contents.items, contents.count)) && to) {
       const char *dot = strrchr(path_basename(*path), '.');
       char *name = content_name(contents.items, contents.count),
-           *destination = format_string("%s/%s%s", to, name, dot && strlen(dot) <= 4 ? dot : "");
+           *destination = format_string("%s/%s%s", to, name, dot && strlen(dot) <= strlen(".raw") ? dot : "");
       ok = file_write(destination, contents.items, contents.count, error);
       ++*copied;
       free(name);
@@ -138,9 +163,13 @@ bool copy_new_inputs(const char *from, const char *to, Map *known, uint64_t *cop
 static const struct {
   const char *key;
   size_t offset;
-} count_fields[] = {{"executions", offsetof(Counts, executions)}, {"changed", offsetof(Counts, changed)},
-                    {"wasted", offsetof(Counts, wasted)},         {"undecided", offsetof(Counts, undecided)},
-                    {"failures", offsetof(Counts, failures)},     {"promotions_gained", offsetof(Counts, gained)},
+} count_fields[] = {{"executions", offsetof(Counts, executions)},
+                    {"changed", offsetof(Counts, changed)},
+                    {"wasted", offsetof(Counts, wasted)},
+                    {"undecided", offsetof(Counts, undecided)},
+                    {"failures", offsetof(Counts, failures)},
+                    {"promotions_gained", offsetof(Counts, gained)},
+                    {"same_as_baseline", offsetof(Counts, same_as_baseline)},
                     {"promotions_lost", offsetof(Counts, lost)}};
 
 void json_set_counts(json_t *object, const Counts *counts) {
@@ -149,25 +178,26 @@ void json_set_counts(json_t *object, const Counts *counts) {
   json_set_count(object, "transactions", counts->tally.commits + counts->tally.rollbacks);
   json_set_tally(object, &counts->tally);
   json_t *by_target = json_object();
-  for (unsigned i = 0; i < TARGET_COUNT; i++)
-    if (memcmp(&counts->marks[i], &(MarkCounts){0}, sizeof(MarkCounts)) != 0)
-      json_object_set_new(by_target, targets[i].name, json_marks(&counts->marks[i]));
+  for (unsigned i = 0; i < target_count; i++)
+    if (memcmp(&counts->coverage[i], &(CoverageCounts){0}, sizeof(CoverageCounts)) != 0)
+      json_object_set_new(by_target, targets[i].name, json_coverage(&counts->coverage[i]));
   json_object_set_new(object, "coverage", by_target);
 }
 
 static Counts json_get_counts(const json_t *object) {
-  Counts counts = {
-      .tally = {.commits = json_get_count(object, "commits"), .rollbacks = json_get_count(object, "rollbacks")}};
+  Counts counts = {.tally = {.commits = json_get_count(object, "commits"),
+                             .rollbacks = json_get_count(object, "rollbacks"),
+                             .confirmed = json_get_count(object, "z3_confirmed")}};
   for (size_t i = 0; i < COUNT_OF(count_fields); i++)
     *(uint64_t *)((char *)&counts + count_fields[i].offset) = json_get_count(object, count_fields[i].key);
   for (Rung rung = 0; rung < RUNG_COUNT; rung++)
     counts.tally.rungs[rung] = json_get_count(json_object_get(object, "rungs"), rung_name(rung));
-  for (unsigned i = 0; i < TARGET_COUNT; i++) {
-    for (Mark mark = 0; mark < MARK_COUNT; mark++) {
-      const json_t *pair =
-          json_object_get(json_object_get(json_object_get(object, "coverage"), targets[i].name), mark_name(mark));
-      counts.marks[i].reached[mark] = json_get_count(pair, "reached");
-      counts.marks[i].committed[mark] = json_get_count(pair, "committed");
+  for (unsigned i = 0; i < target_count; i++) {
+    for (CoveragePoint point = 0; point < COVERAGE_POINT_COUNT; point++) {
+      const json_t *pair = json_object_get(json_object_get(json_object_get(object, "coverage"), targets[i].name),
+                                           coverage_point_name(point));
+      counts.coverage[i].reached[point] = json_get_count(pair, "reached");
+      counts.coverage[i].committed[point] = json_get_count(pair, "committed");
     }
   }
   return counts;

@@ -1,10 +1,11 @@
 // A campaign's folder. Every file is written whole or not at all, so it can be opened after any interruption.
 #pragma once
 
-#include "fuzz/campaign/board.h"
+#include "fuzz/campaign/shared_stats.h"
 #include "fuzz/report/json.h"
 
-enum { CAMPAIGN_FORMAT = 1, FINDING_FORMAT = 1 };
+enum { CAMPAIGN_FORMAT = 2, FINDING_FORMAT = 1 };
+enum { MAX_SHARDS = 100000 };
 
 typedef struct {
   const char *folder;
@@ -18,6 +19,7 @@ bool store_save(const Store *store, Error *error);
 void store_close(Store *store);
 StringList store_list(const Store *store, const char *subfolder); // paths, in name order
 json_t *store_findings(const Store *store, Error *error);         // each finding.json, by id; NULL if one is damaged
+StringList store_strays(const Store *store);                      // the folders in findings/ that have none
 json_t *finding_read(const char *folder, Error *error);
 
 // Copies the files of one folder that another lacks, by their contents. `known` holds the hashes of those that it has.

@@ -4,11 +4,14 @@
 #include "engine/ir/print.h"
 #include "engine/llvm/reader.h"
 #include "engine/support/file.h"
+#include "fuzz/campaign/former_findings.h"
+#include "fuzz/campaign/owner.h"
 #include "fuzz/campaign/record.h"
 #include "fuzz/reduce/reduce.h"
-#include "fuzz/report/known.h"
-#include "fuzz/report/text.h"
+#include "fuzz/subject/former_cause.h"
+
 #include "fuzz/subject/run_line.h"
+#include "smt/check/text.h"
 
 #include <stdio.h>
 
@@ -22,7 +25,8 @@ typedef struct {
   Function *input;
   Harness harness;
   Reducer reducer;
-  const char *log; // of a worker that died of it
+  const char *log;  // of a worker that died of it
+  const char *text; // of the pending file
 } Case;
 
 static void load_genome(Case *c, const Buffer *file, bool is_death) {
@@ -60,13 +64,6 @@ static void load_text(Case *c, const Buffer *file, Error *error) {
   string_list_free(&varied);
 }
 
-static bool still_fails(Reducer *reducer) {
-  Failure found;
-  bool fails = reducer_probe(reducer, &reducer->best, &found) && failures_match(reducer, &reducer->failure, &found);
-  free(found.cause);
-  return fails;
-}
-
 // A report should name only the options that the failure needs.
 static void drop_needless_options(Case *c) {
   Subject *subject = c->reducer.subject;
@@ -78,7 +75,7 @@ static void drop_needless_options(Case *c) {
     vec_assign(&fewer, &all);
     vec_remove(&fewer, i);
     subject_set_arguments(subject, &fewer);
-    if (!still_fails(&c->reducer))
+    if (!reducer_still_fails(&c->reducer))
       subject_set_arguments(subject, &all);
     vec_free(&fewer);
     string_list_free(&all);
@@ -88,7 +85,7 @@ static void drop_needless_options(Case *c) {
     if (!*switches[i])
       continue;
     *switches[i] = false;
-    *switches[i] = !still_fails(&c->reducer);
+    *switches[i] = !reducer_still_fails(&c->reducer);
   }
 }
 
@@ -101,9 +98,8 @@ static void shrink(Case *c) {
   Reducer *reducer = &c->reducer;
   Subject *subject = reducer->subject;
   double seconds = subject->options.seconds, last_call = c->campaign->reduction_deadline;
-  reducer->deadline = last_call > 0 ? last_call
-                                    : seconds_now() + (double)(reducer->failure.from_a_run ? REDUCTION_SECONDS
-                                                                                           : SOLVED_REDUCTION_SECONDS);
+  unsigned allowed = reducer->failure.from_a_run ? REDUCTION_SECONDS : SOLVED_REDUCTION_SECONDS;
+  reducer->deadline = last_call > 0 ? last_call : seconds_now() + allowed;
   // Each candidate that hangs costs the whole limit, so the limit is short until the result is confirmed.
   if (reducer->failure.reason == REASON_HANG)
     subject->options.seconds = MIN(seconds, HASTY_HANG_SECONDS);
@@ -112,7 +108,7 @@ static void shrink(Case *c) {
   subject->options.seconds = seconds;
   if (reducer->failure.reason != REASON_HANG)
     drop_needless_options(c);
-  if (reducer->failure.reason == REASON_HANG && !still_fails(reducer))
+  if (reducer->failure.reason == REASON_HANG && !reducer_still_fails(reducer))
     return_to_input(c);
 }
 
@@ -123,34 +119,34 @@ static json_t *try_other_versions(const Case *c) {
   json_t *versions = json_object();
   VEC_EACH (program, &campaign->other_opts) {
     SubjectOptions options = c->reducer.subject->options;
-    options.kind = SUBJECT_OPT;
+    options.kind = &opt_subject;
     options.program = *program;
     options.baseline = NULL;
     Subject other;
-    Result result = {0};
+    SubjectResult result = {0};
     Buffer line = {0};
     bool ran = subject_open(&other, &options, c->campaign->checker) &&
                subject_run(&other, &c->reducer.best.function, 1, &result);
     if (ran)
-      print_verdict(&line, &result.finding.outcome);
+      print_verdict(&line, &result.check.outcome);
     else
       buffer_add(&line, "does not accept the input");
     buffer_printf(&line, ", with %s", other.version_line ? other.version_line : "an unknown version");
     json_set_text(versions, *program, line.items);
     vec_free(&line);
-    result_free(&result);
+    subject_result_free(&result);
     subject_close(&other);
   }
   return versions;
 }
 
 // A subject in this process that crashes cannot be run here for its details.
-static Result rerun_in_full(Case *c) {
+static SubjectResult rerun_in_full(Case *c) {
   Reducer *reducer = &c->reducer;
-  Result result = {0};
-  if (reducer->subject->options.kind == SUBJECT_ENGINE && (reducer->failure.reason == REASON_CRASH || c->log))
-    result.finding.outcome =
-        outcome_of(VERDICT_FAILED, reducer->failure.reason, "%s", c->log ? c->log : reducer->failure.cause);
+  SubjectResult result = {0};
+  if (reducer->subject->options.kind->runs_in_judge && (reducer->failure.reason == REASON_CRASH || c->log))
+    result.check.outcome =
+        outcome_of(VERDICT_FAILED, reducer->failure.reason, "%s", c->log ? c->log : reducer->failure.cause.text);
   else if (reducer->harness)
     result = harness_check(c->harness.settings.kind)(&c->harness, reducer->best.function);
   else
@@ -161,86 +157,125 @@ static Result rerun_in_full(Case *c) {
 typedef enum { NOT_FILED, FILED_IN_HASTE, FILED } Filing;
 
 static Filing filing_of(const Case *c, const char *cause) {
+  if (former_finding_with_cause(c->campaign->renamed, cause))
+    return FILED;
   char *id = finding_id(cause), *folder = format_string("%s/findings/%s", c->campaign->options.folder, id);
   json_t *finding = finding_read(folder, &(Error){0});
-  Filing filing = !finding ? NOT_FILED : json_is_true(json_object_get(finding, "minimal")) ? FILED : FILED_IN_HASTE;
+  Filing filing = NOT_FILED;
+  if (finding)
+    filing = json_is_true(json_object_get(finding, "minimal")) ? FILED : FILED_IN_HASTE;
   json_decref(finding);
   free(id);
   free(folder);
   return filing;
 }
 
+static void install(const Case *c, Finding *finding, const SubjectResult *result, Triaged *triaged) {
+  Filing filing = filing_of(c, finding->cause);
+  triaged->is_new = filing == NOT_FILED;
+  if (filing == FILED || (filing == FILED_IN_HASTE && !finding->is_minimal))
+    return;
+  const Outcome *outcome = &result->check.outcome;
+  json_t *versions = finding->batch || outcome->reason == REASON_CHECKER ? NULL : try_other_versions(c);
+  MachineReport machine = {0};
+  if (c->reducer.subject->options.kind->runs_code && outcome->verdict == VERDICT_REFUTED &&
+      machine_report(&machine, c->reducer.subject, c->reducer.best.function))
+    finding->machine = &machine;
+  char *id = finding_id(finding->cause),
+       *former = result->check.after ? former_cause(c->reducer.subject, result) : NULL;
+  FindingFiles files = {0};
+  finding->subject = c->reducer.subject;
+  finding->input = c->input;
+  finding->reduced = c->reducer.best.function;
+  finding->check = &result->check;
+  finding->versions = versions;
+  finding->former_cause = former;
+  finding_files_describe(&files, finding);
+  finding->machine = NULL;
+  machine_report_free(&machine);
+  snprintf(triaged->id, sizeof triaged->id, "%s", id);
+  triaged->failed = !finding_files_install(&files, c->campaign->options.folder, id, &triaged->error);
+  finding_files_free(&files);
+  json_decref(versions);
+  free(id);
+  free(former);
+}
+
 static void file_finding(Case *c, double found_after, Triaged *triaged) {
   Reducer *reducer = &c->reducer;
-  Result result = rerun_in_full(c);
+  SubjectResult result = rerun_in_full(c);
   // Candidates are judged in haste. If the last does not fail in full, the input is the better witness.
-  if (!verdict_is_failure(result.finding.outcome.verdict)) {
-    result_free(&result);
+  if (!verdict_is_failure(result.check.outcome.verdict)) {
+    subject_result_free(&result);
     return_to_input(c);
     reducer->is_minimal = false;
     result = rerun_in_full(c);
   }
   bool is_fresh =
-      verdict_is_failure(result.finding.outcome.verdict) && result.finding.outcome.reason != REASON_CRASH && !c->log;
-  char *cause = is_fresh ? result_cause(reducer->subject, &result) : copy_string(reducer->failure.cause);
-  snprintf(triaged->cause, sizeof triaged->cause, "%s", cause);
-  Filing filing = filing_of(c, cause);
-  triaged->is_new = filing == NOT_FILED;
-  if (!verdict_is_failure(result.finding.outcome.verdict)) {
-    outcome_free(&result.finding.outcome);
-    result.finding.outcome =
-        outcome_of(reducer->failure.verdict, reducer->failure.reason, "it does not fail every time");
+      verdict_is_failure(result.check.outcome.verdict) && result.check.outcome.reason != REASON_CRASH && !c->log;
+  Cause cause = is_fresh ? result_cause(reducer->subject, &result) : cause_copy(reducer->failure.cause);
+  if (!verdict_is_failure(result.check.outcome.verdict)) {
+    outcome_free(&result.check.outcome);
+    result.check.outcome = outcome_of(reducer->failure.verdict, reducer->failure.reason, "it does not fail every time");
   }
-  if (triaged->is_new || (filing == FILED_IN_HASTE && reducer->is_minimal)) {
-    json_t *versions = try_other_versions(c);
-    FindingRecord record = {reducer->subject,
-                            reducer->harness ? harness_name(c->harness.settings.kind) : NULL,
-                            cause,
-                            c->input,
-                            reducer->best.function,
-                            &result.finding,
-                            versions,
-                            found_after,
-                            reducer->is_minimal};
-    FindingFiles files = {0};
-    char *id = finding_id(cause);
-    finding_files_describe(&files, &record);
-    triaged->failed = !finding_files_install(&files, c->campaign->options.folder, id, &triaged->error);
-    finding_files_free(&files);
-    json_decref(versions);
-    free(id);
-  }
-  result_free(&result);
-  free(cause);
+  Finding finding = {.harness = reducer->harness ? harness_name(c->harness.settings.kind) : NULL,
+                     .cause = cause.text,
+                     .found_after = found_after,
+                     .is_minimal = reducer->is_minimal};
+  install(c, &finding, &result, triaged);
+  subject_result_free(&result);
+  cause_free(&cause);
 }
+
+// For a breakdown that its function does not show alone. Returns whether the functions show it together.
+static bool file_batch(Case *c, double found_after, Triaged *triaged) {
+  Subject *subject = c->reducer.subject;
+  uint32_t count = c->module->functions.count, broken = 0;
+  if (count == 1 || !subject_transform(subject, c->module->functions.items, count, false))
+    return false;
+  while (broken < count && subject->outputs.items[broken].outcome.verdict != VERDICT_FAILED)
+    broken++;
+  if (broken == count)
+    return false;
+  SubjectResult result = subject_judge(subject, c->module->functions.items[broken], broken);
+  Cause cause = result_cause(subject, &result);
+  if (!result.in_baseline)
+    install(c, &(Finding){.cause = cause.text, .batch = c->text, .found_after = found_after}, &result, triaged);
+  subject_result_free(&result);
+  cause_free(&cause);
+  return true;
+}
+
+// The word is libFuzzer's. A stored ".end" file has nothing but its log to say how the worker died.
+static Reason reason_of_death(const char *log) { return strstr(log, "timeout") ? REASON_HANG : REASON_CRASH; }
 
 // What a sanitizer or a time limit caught need not show without them. It is a finding all the same.
 static void take_log_for_failure(Case *c) {
-  bool is_hang = strstr(c->log, "timeout") != NULL;
-  Result result = {.finding.outcome = {.verdict = VERDICT_FAILED, .reason = is_hang ? REASON_HANG : REASON_CRASH},
-                   .signature = breakdown_signature(is_hang ? REASON_HANG : REASON_CRASH, c->log)};
-  free(c->reducer.failure.cause);
-  c->reducer.failure = (Failure){VERDICT_FAILED, result.finding.outcome.reason, engine_cause(&result), 0, 0, true};
-  result_free(&result);
+  SubjectResult result = result_of_death(reason_of_death(c->log), c->log);
+  cause_free(&c->reducer.failure.cause);
+  c->reducer.failure = (Failure){.verdict = VERDICT_FAILED,
+                                 .reason = result.check.outcome.reason,
+                                 .cause = result_cause(c->reducer.subject, &result),
+                                 .from_a_run = true};
+  subject_result_free(&result);
 }
 
 static void examine(Case *c, double found_after, Triaged *triaged) {
   Reducer *reducer = &c->reducer;
   c->input = c->module->functions.items[0];
   reducer->best.function = function_clone(c->input);
-  bool may_hang = c->log && strstr(c->log, "timeout");
+  bool may_hang = c->log && reason_of_death(c->log) == REASON_HANG;
   triaged->failed = !may_hang && !reducer_probe(reducer, &reducer->best, &reducer->failure);
   triaged->error = reducer->error;
   if (triaged->failed)
     return;
-  bool repeats = verdict_is_failure(reducer->failure.verdict),
-       is_settled = repeats && (reducer->failure.verdict == VERDICT_FAILED || cause_is_exact(reducer->failure.cause));
-  if (is_settled && filing_of(c, reducer->failure.cause) == FILED)
+  bool repeats = verdict_is_failure(reducer->failure.verdict);
+  if (repeats && cause_is_conclusive(reducer->failure.cause) && filing_of(c, reducer->failure.cause.text) == FILED)
     return;
   if (repeats)
     shrink(c);
   if (!repeats && !c->log) {
-    triaged->is_unrepeatable = true;
+    triaged->is_unrepeatable = !file_batch(c, found_after, triaged);
     return;
   }
   if (!repeats)
@@ -248,30 +283,61 @@ static void examine(Case *c, double found_after, Triaged *triaged) {
   file_finding(c, found_after, triaged);
 }
 
-void triage_serve(void *state, const Buffer *request, Buffer *reply) {
-  Case c = {.campaign = state, .reducer.workers = 1};
-  TriageRequest asked;
-  Triaged triaged = {0};
+static void triage(Campaign *campaign, const TriageRequest *asked, const char *path, Triaged *triaged) {
+  Case c = {.campaign = campaign, .reducer.workers = 1};
   Buffer file = {0};
-  memcpy(&asked, request->items, sizeof asked);
-  const char *path = request->items + sizeof asked;
-  c.campaign->reduction_deadline = asked.deadline;
-  harness_open(&c.harness, &c.campaign->options.harness, false);
-  c.harness.subject.watch.options.paranoid_every = asked.with_second_opinion;
-  bool was_read = file_read(path, &file, &triaged.error) && file.count;
+  campaign->reduction_deadline = asked->deadline;
+  harness_open(&c.harness, &campaign->options.harness, false);
+  c.harness.subject.validator.options.paranoid_every = asked->with_second_opinion;
+  bool was_read = file_read(path, &file, &triaged->error) && file.count;
+  c.text = file.items;
   if (was_read && ends_with(path, ".ll"))
-    load_text(&c, &file, &triaged.error);
+    load_text(&c, &file, &triaged->error);
   else if (was_read)
     load_genome(&c, &file, ends_with(path, ".end"));
   if (c.module && c.module->functions.count)
-    examine(&c, asked.found_after, &triaged);
+    examine(&c, asked->found_after, triaged);
   else
-    triaged.is_unrepeatable = true;
-  buffer_append(reply, &triaged, sizeof triaged);
-  specimen_free(&c.reducer.best);
-  free(c.reducer.failure.cause);
+    triaged->is_unrepeatable = true;
+  reducer_free(&c.reducer);
   harness_close(&c.harness);
   module_free(c.module);
   pool_free(&c.pool);
   vec_free(&file);
+}
+
+// What goes wrong with another run's subject does not end this run.
+static void triage_for_owner(const Campaign *campaign, const json_t *owner, const TriageRequest *asked,
+                             const char *path, Triaged *triaged) {
+  Campaign theirs = *campaign;
+  theirs.subject = (Subject){0};
+  triaged->failed = !owner_restore(owner, &theirs.options, &triaged->error);
+  if (!triaged->failed && !subject_open(&theirs.subject, &theirs.options.subject, theirs.checker)) {
+    triaged->failed = true;
+    triaged->error = theirs.subject.error;
+  }
+  if (!triaged->failed)
+    triage(&theirs, asked, path, triaged);
+  if (triaged->failed)
+    *triaged = (Triaged){.must_wait = true, .error = triaged->error};
+  subject_close(&theirs.subject);
+  string_list_free(&theirs.options.subject.arguments);
+}
+
+void triage_serve(void *state, const Buffer *request, Buffer *reply) {
+  Campaign *campaign = state;
+  TriageRequest asked;
+  Triaged triaged = {0};
+  memcpy(&asked, request->items, sizeof asked);
+  const char *path = request->items + sizeof asked;
+  const json_t *owner = owner_of(&campaign->store, path);
+  if (starts_with(path_basename(path), campaign->subject_key) ||
+      (!owner && owner_of_unkeyed_is(&campaign->store, json_get_text(campaign->run, "subject"))))
+    triage(campaign, &asked, path, &triaged);
+  else if (owner)
+    triage_for_owner(campaign, owner, &asked, path, &triaged);
+  else
+    triaged = (Triaged){.must_wait = true,
+                        .error.message = "it is another subject's, and a run with that subject will file it"};
+  buffer_append(reply, &triaged, sizeof triaged);
 }

@@ -1,8 +1,8 @@
-// Starting, watching and stopping the fuzzers.
+// Starting, monitoring and stopping the fuzzers.
 #include "fuzz/campaign/campaign.h"
 
 #include "engine/support/file.h"
-#include "fuzz/places.h"
+#include "fuzz/campaign/install_paths.h"
 
 #include <fcntl.h>
 #include <sys/wait.h>
@@ -12,18 +12,20 @@ enum {
   INPUT_SECONDS = 60,
   MEMORY_MEGABYTES = 4096,
   KEPT_LOG_BYTES = 16384,
+  SHOWN_LOG_BYTES = 800,
+  RELOAD_SECONDS = 10,
   MIN_PRUNED_CORPUS = 1000,
   PRUNING_SECONDS = 300,
-  GRACE_MILLISECONDS = 2000
+  GRACE_MILLISECONDS = 2000,
+  LEAK_CHECK_MILLISECONDS = 20000
 };
 
 static char *find_target(const CampaignOptions *options, FuzzerKind fuzzer, bool sanitized) {
-  char *name = format_string("widen-%s-%s",
-                             fuzzer == FUZZER_AFL ? "afl"
-                             : sanitized          ? "fuzz"
-                                                  : "fast",
-                             harness_name(options->harness.kind)),
-       *path = own_helper(name);
+  const char *flavour = sanitized ? "fuzz" : "fast";
+  if (fuzzer == FUZZER_AFL)
+    flavour = "afl";
+  char *name = format_string("widen-%s-%s", flavour, harness_name(options->harness.kind)),
+       *path = installed_helper(name);
   free(name);
   return path;
 }
@@ -32,11 +34,11 @@ bool workers_prepare(Campaign *campaign) {
   const CampaignOptions *options = &campaign->options;
   campaign->workers = NEW(Worker, options->workers);
   for (Worker *worker = campaign->workers; worker < campaign->workers + options->workers; worker++) {
-    worker->board = board_create(&worker->descriptor);
-    if (!worker->board)
+    worker->stats = stats_create(&worker->descriptor);
+    if (!worker->stats)
       return fail(&campaign->error, "cannot write a worker's shared memory: a limit on files is too low");
-    worker->board->settings = options->harness;
-    strncpy(worker->board->folder, options->folder, sizeof worker->board->folder - 1);
+    worker->stats->settings = options->harness;
+    strncpy(worker->stats->folder, options->folder, sizeof worker->stats->folder - 1);
   }
   if (options->fuzzer == FUZZER_BUILTIN)
     return true;
@@ -61,11 +63,15 @@ static void add_libfuzzer_words(StringList *words, const Campaign *campaign, uin
   vec_push(words, format_string("-rss_limit_mb=%d", MEMORY_MEGABYTES));
   vec_push(words, format_string("-artifact_prefix=%s/work/", folder));
   vec_push(words, copy_string("-verbosity=0"));
+  // It is to die of these, so that they are told from a crash.
+  vec_push(words, copy_string("-handle_int=0"));
+  vec_push(words, copy_string("-handle_term=0"));
   vec_push(words, copy_string(
                       "-detect_leaks=0")); // after each input that grows a cache; leaks are still looked for at the end
   vec_push(words, copy_string("-entropic=0")); // its bookkeeping costs more than an input does
   // Reloading depends on the clock, which a run that is to be repeated must not.
-  vec_push(words, format_string("-reload=%d", campaign->options.workers > 1 || campaign->options.exchange ? 10 : 0));
+  vec_push(words, format_string("-reload=%d",
+                                campaign->options.workers > 1 || campaign->options.exchange ? RELOAD_SECONDS : 0));
   if (runs < INT32_MAX)
     vec_push(words, format_string("-runs=%llu", (unsigned long long)runs));
   vec_push(words, format_string("%s%s/corpus", *folder == '-' ? "./" : "", folder));
@@ -75,17 +81,22 @@ static void add_afl_words(StringList *words, const Campaign *campaign, unsigned 
   static const char *const switches[] = {
       "AFL_CUSTOM_MUTATOR_ONLY", "AFL_NO_UI",    "AFL_SKIP_CPUFREQ",
       "AFL_NO_AFFINITY",         "AFL_FAST_CAL", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES",
-      "AFL_AUTORESUME"};
+      "AFL_AUTORESUME",          "AFL_SYNC_TIME" /* in minutes */};
   for (size_t i = 0; i < COUNT_OF(switches); i++)
     setenv(switches[i], "1", 1);
-  char *mutator = own_helper("widen-afl-mutator.so");
+  char *mutator = installed_helper("widen-afl-mutator.so");
   if (mutator)
     setenv("AFL_CUSTOM_MUTATOR_LIBRARY", mutator, 1);
   free(mutator);
   vec_push(words, copy_string("afl-fuzz"));
   vec_push(words, format_string("-i%s/corpus", campaign->options.folder));
   vec_push(words, format_string("-o%s/work/afl", campaign->options.folder));
-  vec_push(words, format_string("-Sworker%u", index));
+  // -i is read only at the start. A main instance goes on reading the folder that -F names, and the others learn from
+  // it.
+  bool imports = campaign->options.exchange && !index;
+  vec_push(words, format_string("-%cworker%u", imports ? 'M' : 'S', index));
+  if (imports)
+    vec_push(words, format_string("-F%s/corpus", campaign->options.folder));
   vec_push(words, format_string("-s%u", seed));
   vec_push(words, format_string("-t%d", INPUT_SECONDS * 1000));
   if (runs < INT32_MAX)
@@ -115,33 +126,32 @@ static _Noreturn void become_worker(Campaign *campaign, unsigned index) {
   dup2(output, STDERR_FILENO);
   dup2(nothing, STDIN_FILENO);
   if (options->fuzzer == FUZZER_BUILTIN) {
-    char *scratch = format_string("%s/work", options->folder);
-    setenv("TMPDIR", scratch, 1); // a worker is killed, and cannot clear up
-    fuzz_builtin(campaign, worker->board, seed, quota(options, index));
+
+    fuzz_builtin(campaign, worker->stats, seed, quota(options, index));
     _exit(0);
   }
   StringList words = {0};
-  uint64_t runs = quota(options, index) - worker->board->counts.executions;
-  setenv(BOARD_VARIABLE, descriptor, 1);
+  uint64_t runs = quota(options, index) - worker->stats->counts.executions;
+  setenv(STATS_VARIABLE, descriptor, 1);
   if (options->fuzzer == FUZZER_AFL)
     add_afl_words(&words, campaign, index, (uint32_t)(seed % INT32_MAX) + 1, runs);
   else
     add_libfuzzer_words(&words, campaign, (uint32_t)(seed % INT32_MAX) + 1, runs);
   vec_push(&words, NULL);
   execvp(words.items[0], words.items);
-  error_format(&worker->board->error, "cannot run %s", words.items[0]);
+  error_format(&worker->stats->error, "cannot run %s", words.items[0]);
   _exit(1);
 }
 
 void worker_start(Campaign *campaign, unsigned index) {
   Worker *worker = &campaign->workers[index];
-  worker->finished = worker->board->counts.executions >= quota(&campaign->options, index);
+  worker->finished = worker->stats->counts.executions >= quota(&campaign->options, index);
   if (worker->finished)
     return;
   worker->starts++;
-  worker->board->judging = 0;
+  worker->stats->judging = 0;
   worker->last_progress = seconds_now();
-  worker->executions_at_start = worker->board->counts.executions;
+  worker->executions_at_start = worker->stats->counts.executions;
   worker->process = process_fork();
   if (!worker->process)
     become_worker(campaign, index);
@@ -160,47 +170,63 @@ static Buffer log_tail(const Campaign *campaign, unsigned index) {
 }
 
 // An ".end" file is the size of the input, the input, and what the worker last wrote.
-static bool hand_in_death(Board *board, const void *input, uint32_t size, const char *log) {
+static bool hand_in_death(SharedStats *stats, const void *input, uint32_t size, const char *log) {
   Buffer death = {0};
   buffer_append(&death, &size, sizeof size);
   buffer_append(&death, input, size);
   buffer_add(&death, log);
-  bool kept = board_keep(board, "pending", ".end", death.items, death.count);
-  board->counts.failures++;
+  bool kept = stats_hand_in(stats, ".end", death.items, death.count);
+  stats->counts.failures++;
   vec_free(&death);
   return kept;
 }
 
 static void note_death(Campaign *campaign, unsigned index, bool was_stuck) {
   Worker *worker = &campaign->workers[index];
-  Board *board = worker->board;
+  SharedStats *stats = worker->stats;
   Buffer log = log_tail(campaign, index);
   if (was_stuck)
     buffer_add(&log, "\nSUMMARY: timeout\n");
-  if (board->input_size || strstr(buffer_string(&log), "Sanitizer")) {
-    hand_in_death(board, board->input, board->input_size, buffer_string(&log));
-    board->counts.executions++;
-    board->input_size = 0;
-  } else if (!*board->error.message &&
-             (board->counts.executions == worker->executions_at_start || campaign->options.fuzzer != FUZZER_BUILTIN)) {
-    error_format(&board->error, "a worker ended, with no input at fault; it wrote:\n%s",
-                 buffer_string(&log) + (log.count > 800 ? log.count - 800 : 0));
+  if (stats->input_size || strstr(buffer_string(&log), "Sanitizer")) {
+    hand_in_death(stats, stats->input, stats->input_size, buffer_string(&log));
+    stats->counts.executions++;
+  } else if (!*stats->error.message &&
+             (stats->counts.executions == worker->executions_at_start || campaign->options.fuzzer != FUZZER_BUILTIN)) {
+    error_format(&stats->error, "a worker ended, with no input at fault; it wrote:\n%s",
+                 buffer_string(&log) + (log.count > SHOWN_LOG_BYTES ? log.count - SHOWN_LOG_BYTES : 0));
   } else {
-    board->counts.undecided++; // the checker died or stuck on some function of a batch
+    stats->counts.undecided++; // the checker died or stuck on some function of a batch
   }
   vec_free(&log);
 }
 
+static bool is_healthy(Campaign *campaign, const Worker *worker) {
+  if (*worker->stats->error.message)
+    campaign->error = worker->stats->error;
+  return !*worker->stats->error.message;
+}
+
+static bool asks_to_stop(int signal_number) {
+  return signal_number == SIGTERM || signal_number == SIGINT || signal_number == SIGHUP;
+}
+
+// A scheduler signals every process of a job, in any order. AFL++ answers by exiting as if it were done.
+static bool was_told_to_stop(const Campaign *campaign, int status) {
+  if (WIFSIGNALED(status))
+    return asks_to_stop(WTERMSIG(status));
+  return campaign->options.fuzzer == FUZZER_AFL && !WEXITSTATUS(status);
+}
+
 bool worker_poll(Campaign *campaign, unsigned index) {
   Worker *worker = &campaign->workers[index];
-  Board *board = worker->board;
-  uint32_t judging = board->judging;
-  if (worker->executions_seen != board->counts.executions || worker->judging_seen != judging)
+  SharedStats *stats = worker->stats;
+  uint32_t judging = stats->judging;
+  if (worker->executions_seen != stats->counts.executions || worker->judging_seen != judging)
     worker->last_progress = seconds_now();
-  worker->executions_seen = board->counts.executions;
+  worker->executions_seen = stats->counts.executions;
   worker->judging_seen = judging;
   // The fuzzers keep their own time. Ours has only this.
-  bool is_stuck = worker->process && campaign->options.fuzzer == FUZZER_BUILTIN && (board->input_size || judging) &&
+  bool is_stuck = worker->process && campaign->options.fuzzer == FUZZER_BUILTIN && (stats->input_size || judging) &&
                   seconds_now() - worker->last_progress > (double)INPUT_SECONDS;
   if (is_stuck)
     kill(worker->process, SIGKILL);
@@ -208,28 +234,49 @@ bool worker_poll(Campaign *campaign, unsigned index) {
   if (worker->process && waitpid(worker->process, &status, is_stuck ? 0 : WNOHANG) == worker->process) {
     worker->process = 0;
     worker->finished = WIFEXITED(status) && !WEXITSTATUS(status) && campaign->options.runs;
-    if (!worker->finished)
+    if (!worker->finished && !was_told_to_stop(campaign, status))
       note_death(campaign, index, is_stuck);
+    stats->input_size = 0;
   }
-  if (*board->error.message)
-    campaign->error = board->error;
-  return !*board->error.message;
+  return is_healthy(campaign, worker);
 }
 
-void workers_stop(Campaign *campaign) {
-  Worker *end = campaign->workers + campaign->options.workers;
-  // AFL++ has shared memory to give back. The others have nothing to save.
-  for (Worker *worker = campaign->workers; worker < end; worker++)
-    if (worker->process)
-      kill(worker->process, campaign->options.fuzzer == FUZZER_AFL ? SIGTERM : SIGKILL);
-  for (Worker *worker = campaign->workers; worker < end; worker++) {
-    for (unsigned waited = 0; worker->process && waitpid(worker->process, NULL, WNOHANG) == 0; waited++) {
-      if (waited == GRACE_MILLISECONDS)
-        kill(-worker->process, SIGKILL);
-      usleep(1000);
-    }
-    worker->process = 0;
+// Returns whether it left with a complaint.
+static bool await_end(Worker *worker, unsigned milliseconds) {
+  int status = 0;
+  for (unsigned waited = 0; worker->process && waitpid(worker->process, &status, WNOHANG) == 0; waited++) {
+    if (waited == milliseconds)
+      kill(-worker->process, SIGKILL);
+    usleep(1000);
   }
+  worker->process = 0;
+  return WIFEXITED(status) && WEXITSTATUS(status);
+}
+
+bool workers_stop(Campaign *campaign) {
+  const CampaignOptions *options = &campaign->options;
+  bool checks_leaks = options->fuzzer == FUZZER_LIBFUZZER && options->sanitized && !*campaign->interrupted,
+       stopped = true;
+  // AFL++ has its queue to write out. The others have nothing to save.
+  for (Worker *worker = campaign->workers; worker < campaign->workers + options->workers; worker++) {
+    worker->stats->should_leave = checks_leaks;
+    if (worker->process && !checks_leaks)
+      kill(worker->process, options->fuzzer == FUZZER_AFL ? SIGTERM : SIGKILL);
+  }
+  for (unsigned i = 0; i < options->workers; i++) {
+    if (!await_end(&campaign->workers[i], checks_leaks ? LEAK_CHECK_MILLISECONDS : GRACE_MILLISECONDS) || !checks_leaks)
+      continue;
+    note_death(campaign, i, false);
+    stopped &= is_healthy(campaign, &campaign->workers[i]);
+  }
+  return stopped;
+}
+
+// AFL++ puts the signal into the name of a crash.
+static bool is_afl_death(const char *path) {
+  const char *name = path_basename(path), *signal_field = strstr(name, ",sig:");
+  return starts_with(name, "id:") &&
+         !(signal_field && asks_to_stop((int)strtol(signal_field + strlen(",sig:"), NULL, 10)));
 }
 
 static bool collect_afl_deaths(Campaign *campaign, const char *instance, const char *kind, const char *summary) {
@@ -240,13 +287,13 @@ static bool collect_afl_deaths(Campaign *campaign, const char *instance, const c
   folder_list(folder, &paths, &ignored);
   VEC_EACH (path, &paths) {
     Buffer input = {0};
-    if (starts_with(path_basename(*path), "id:") && map_add(&campaign->imported, hash_bytes(*path, strlen(*path))) &&
+    if (is_afl_death(*path) && map_add(&campaign->imported, hash_bytes(*path, strlen(*path))) &&
         file_read(*path, &input, &ignored))
-      kept = kept && hand_in_death(campaign->workers[0].board, input.items, input.count, summary);
+      kept = kept && hand_in_death(campaign->workers[0].stats, input.items, input.count, summary);
     vec_free(&input);
   }
   if (!kept)
-    campaign->error = campaign->workers[0].board->error;
+    campaign->error = campaign->workers[0].stats->error;
   string_list_free(&paths);
   free(folder);
   return kept;

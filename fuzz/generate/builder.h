@@ -43,7 +43,7 @@ Function *builder_finish(Builder *b, const GenomeHeader *header);
 unsigned gene_width(uint8_t type);
 Bits gene_constant(const Gene *gene, unsigned width);
 unsigned gene_flags(const Builder *b, Opcode op);
-Value emit_instruction(Builder *b, Operation is, const Value *operands, uint32_t count);
+Value emit_instruction(Builder *b, Operation operation, const Value *operands, uint32_t count);
 Value emit_load(Builder *b, Type type, Value address, unsigned flags);
 void emit_store(Builder *b, Value value, Value address, unsigned flags);
 Value new_argument(Builder *b, Type type);
@@ -56,8 +56,8 @@ Value refer_truth(Builder *b, uint8_t reference);
 int reference_to(const Builder *b, Value v, Sort sort, bool exact); // -1 if it is out of reach
 
 // instructions.c
-extern const Opcode gene_binary_opcodes[16], gene_intrinsic_opcodes[32];
-enum { ELEMENT_TYPE_COUNT = 16 };
+extern const Opcode gene_binary_opcodes[BINARY_COUNT], gene_intrinsic_opcodes[32];
+enum { ELEMENT_I32 = 2, ELEMENT_ODD_STRIDE = 9, ELEMENT_TWO_INDICES = 10, ELEMENT_TYPE_COUNT = 16 };
 uint64_t element_stride(unsigned element);
 Value add_instruction(Builder *b);
 void weigh(Builder *b, Value choice);

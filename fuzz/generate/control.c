@@ -1,8 +1,10 @@
 // The genes that stand for control flow, and the ends of a function. Scopes nest, so values dominate their uses.
 #include "fuzz/generate/builder.h"
 
+enum { STEPS_FIRST = 4 }; // in a loop's flags: the counter's step comes before the body
+
 static Value terminate(Builder *b, Opcode op, const Value *operands, uint32_t count) {
-  return emit_instruction(b, operation(op, (Type){0}), operands, count);
+  return emit_instruction(b, operation_of(op, (Type){0}), operands, count);
 }
 
 static void enter_new_block(Builder *b, UseId edge) {
@@ -95,7 +97,7 @@ static Value add_join_phi(Builder *b, const Scope *scope, TypeKind kind) {
     operands[2 * i] = own ? own : outer;
     operands[2 * i + 1] = scope->arms[i].block;
   }
-  return emit_instruction(b, operation(OP_PHI, type), operands, 2 * scope->arm_count);
+  return emit_instruction(b, operation_of(OP_PHI, type), operands, 2 * scope->arm_count);
 }
 
 static Value close_choice(Builder *b, Scope *scope) {
@@ -114,23 +116,25 @@ static void add_step(Builder *b, Scope *scope) {
   Type type = ir_type(b->f, scope->counter);
   const Gene *gene = b->gene;
   b->gene = &scope->gene;
-  Operation is = {.op = OP_ADD, .type = type, .flags = (uint16_t)gene_flags(b, OP_ADD)};
+  Operation operation = {.op = OP_ADD, .type = type, .flags = (uint16_t)gene_flags(b, OP_ADD)};
   scope->step = emit_instruction(
-      b, is, (Value[]){scope->counter, ir_int(b->f, type, (Bits)steps[scope->gene.op % COUNT_OF(steps)])}, 2);
+      b, operation, (Value[]){scope->counter, ir_int(b->f, type, (Bits)steps[scope->gene.op % COUNT_OF(steps)])}, 2);
   b->gene = gene;
 }
 
 static Value open_loop(Builder *b, Scope *scope) {
   Type type = type_int(b->gene->type % 2 ? b->f->module->pointer_bits : gene_width(b->gene->type));
   Value start = refer(b, b->gene->a, SORT_INTEGER, type, true), before = b->block;
-  Value carried = b->gene->c % 4 > 1 ? latest_of_kind(b, 0, b->gene->c % 4 == 2 ? TYPE_INT : TYPE_PTR) : 0;
+  // Half of all loops carry a second value: an integer or a pointer.
+  TypeKind carried_kind = b->gene->c % 4 == 2 ? TYPE_INT : TYPE_PTR;
+  Value carried = b->gene->c % 4 > 1 ? latest_of_kind(b, 0, carried_kind) : 0;
   enter_new_block(b, ir_slot(b->f, terminate(b, OP_JUMP, NULL, 1), 0));
   scope->header = b->block;
   if (carried)
     scope->carried =
-        emit_instruction(b, operation(OP_PHI, ir_type(b->f, carried)), (Value[]){carried, before, 0, 0}, 4);
-  scope->counter = emit_instruction(b, operation(OP_PHI, type), (Value[]){start, before, 0, 0}, 4);
-  if (b->gene->flags & 4) {
+        emit_instruction(b, operation_of(OP_PHI, ir_type(b->f, carried)), (Value[]){carried, before, 0, 0}, 4);
+  scope->counter = emit_instruction(b, operation_of(OP_PHI, type), (Value[]){start, before, 0, 0}, 4);
+  if (b->gene->flags & STEPS_FIRST) {
     add_step(b, scope);
     b->visible.items[b->visible.count - 2] = scope->step; // the counter stays the latest value
     vec_last(&b->visible) = scope->counter;

@@ -58,7 +58,7 @@ static void encode_address(Encoding *e, Value v) {
   const Function *f = e->f;
   uint32_t count = ir_operand_count(f, v);
   uint64_t stride = count > 1 ? gep_steps(ir_pool(f), ir_operation(f, v))[count - 2].bytes : 1;
-  e->gene.op = count > 2 ? 10 : 9;
+  e->gene.op = count > 2 ? ELEMENT_TWO_INDICES : ELEMENT_ODD_STRIDE;
   for (uint8_t element = ELEMENT_TYPE_COUNT; count <= 2 && element--;)
     e->gene.op = element_stride(element) == stride ? element : e->gene.op;
   e->gene.type = 1;
@@ -71,7 +71,7 @@ static GeneKind encode_arithmetic(Encoding *e, Value v, GeneKind kind, uint8_t o
   bool is_swapped = kind == GENE_BINARY && ir_is_constant(e->f, ir_operand(e->f, v, 0));
   e->gene.op = op;
   e->gene.type = gene_type(ir_bits(e->f, ir_operand(e->f, v, 0)));
-  e->gene.flags |= is_swapped ? 0xE0 : 0;
+  e->gene.flags |= is_swapped ? SWAPS_OPERANDS : 0;
   e->gene.a = reference(e, v, is_swapped, SORT_INTEGER, false);
   if (ir_operand_count(e->f, v) > 1)
     e->gene.b = reference(e, v, !is_swapped, SORT_INTEGER, true);
@@ -81,24 +81,58 @@ static GeneKind encode_arithmetic(Encoding *e, Value v, GeneKind kind, uint8_t o
   return kind;
 }
 
+// The place of a width in the tables of resize_source.
+static uint8_t source_width_choice(unsigned bits, bool truncates) {
+  switch (bits) {
+  case 8: return 1;
+  case 16: return 2;
+  case 32: return truncates;
+  default: return 0;
+  }
+}
+
+// The place of a count in the table of gene_vector_type.
+static uint8_t lane_count_choice(unsigned lanes) {
+  switch (lanes) {
+  case 2: return 1;
+  case 8: return 2;
+  case 16: return 5;
+  default: return 0;
+  }
+}
+
+// Genes have no vector results, no aggregates but the overflow intrinsics', and one address space.
+static bool has_plain_types(const Function *f, Value v) {
+  Type own = ir_type(f, v);
+  bool plain = !own.lanes && (own.kind != TYPE_PTR || !own.spelling) &&
+               (own.kind != TYPE_AGGREGATE || opcode_table[ir_op(f, v)].form == FORM_OVERFLOW);
+  for (uint32_t i = 0; i < ir_operand_count(f, v); i++) {
+    Type type = ir_type(f, ir_operand(f, v, i));
+    plain &= type.kind != TYPE_PTR || type_is_default_pointer(type);
+    plain &= !type.lanes || ir_op(f, v) == OP_EXTRACTELEMENT || ir_op(f, v) == OP_STORE;
+  }
+  return plain;
+}
+
 // Returns GENE_KIND_COUNT for an instruction that has no gene.
 static GeneKind encode_instruction(Encoding *e, Value v) {
   const Function *f = e->f;
-  const Operation *is = ir_operation(f, v);
+  const Operation *operation = ir_operation(f, v);
   Gene *gene = &e->gene;
   Type first = ir_operand_count(f, v) ? ir_type(f, ir_operand(f, v, 0)) : (Type){0};
-  bool is_pointer = is->type.kind == TYPE_PTR;
-  if (is->type.lanes || (first.kind != TYPE_INT && first.kind != TYPE_PTR))
+  bool is_pointer = operation->type.kind == TYPE_PTR;
+  if (!has_plain_types(f, v) || (first.kind != TYPE_INT && first.kind != TYPE_PTR))
     return GENE_KIND_COUNT;
-  switch (is->op) {
+  switch (operation->op) {
   case OP_ZEXT:
   case OP_SEXT:
   case OP_TRUNC:
-    gene->op = is->op == OP_SEXT;
+    gene->op = operation->op == OP_SEXT;
     gene->a = reference(e, v, 0, SORT_INTEGER, false);
-    gene->b = first.bits == 32 ? is->op == OP_TRUNC : first.bits == 8 ? 1 : first.bits == 16 ? 2 : 0;
-    return is->op == OP_TRUNC ? GENE_TRUNCATE : GENE_EXTEND;
-  case OP_ICMP: return first.kind == TYPE_INT ? encode_arithmetic(e, v, GENE_COMPARE, is->variant) : GENE_KIND_COUNT;
+    gene->b = source_width_choice(first.bits, operation->op == OP_TRUNC);
+    return operation->op == OP_TRUNC ? GENE_TRUNCATE : GENE_EXTEND;
+  case OP_ICMP:
+    return first.kind == TYPE_INT ? encode_arithmetic(e, v, GENE_COMPARE, operation->variant) : GENE_KIND_COUNT;
   case OP_FREEZE: return encode_arithmetic(e, v, GENE_FREEZE, 0);
   case OP_SELECT:
     gene->a = reference(e, v, 1, is_pointer ? SORT_POINTER : SORT_INTEGER, false);
@@ -107,12 +141,12 @@ static GeneKind encode_instruction(Encoding *e, Value v) {
     return is_pointer ? GENE_SELECT_ADDRESS : GENE_SELECT;
   case OP_LOAD:
   case OP_STORE:
-    gene->op = is_pointer ? 14 : 0;
-    if (is->op == OP_STORE)
+    gene->op = is_pointer ? POINTER_ACCESS : 0;
+    if (operation->op == OP_STORE)
       gene->type = gene_type(first.bits);
-    gene->a = reference(e, v, is->op == OP_STORE, SORT_POINTER, false);
-    gene->b = is->op == OP_STORE ? reference(e, v, 0, SORT_INTEGER, false) : 0;
-    return is->op == OP_STORE ? GENE_STORE : GENE_LOAD;
+    gene->a = reference(e, v, operation->op == OP_STORE, SORT_POINTER, false);
+    gene->b = operation->op == OP_STORE ? reference(e, v, 0, SORT_INTEGER, false) : 0;
+    return operation->op == OP_STORE ? GENE_STORE : GENE_LOAD;
   case OP_GEP: encode_address(e, v); return GENE_ADDRESS;
   case OP_PTRTOINT:
   case OP_INTTOPTR:
@@ -121,15 +155,16 @@ static GeneKind encode_instruction(Encoding *e, Value v) {
   case OP_EXTRACTELEMENT:
     gene->a = REFER_ARGUMENT;
     gene->b = reference(e, v, 1, SORT_INTEGER, false);
-    gene->c = first.lanes == 2 ? 1 : first.lanes == 8 ? 2 : first.lanes == 16 ? 5 : 0;
+    gene->c = lane_count_choice(first.lanes);
     return GENE_EXTRACT;
   case OP_BRANCH: gene->a = reference(e, v, 0, SORT_TRUTH, false); return GENE_EXIT;
   default:
-    if (opcode_table[is->op].form == FORM_BINARY)
-      return encode_arithmetic(e, v, GENE_BINARY, place_in(gene_binary_opcodes, COUNT_OF(gene_binary_opcodes), is->op));
-    return is->op >= OP_SMIN && is->op <= OP_SCMP
+    if (opcode_table[operation->op].form == FORM_BINARY)
+      return encode_arithmetic(e, v, GENE_BINARY,
+                               place_in(gene_binary_opcodes, COUNT_OF(gene_binary_opcodes), operation->op));
+    return operation->op >= OP_SMIN && operation->op <= OP_SCMP
                ? encode_arithmetic(e, v, GENE_INTRINSIC,
-                                   place_in(gene_intrinsic_opcodes, COUNT_OF(gene_intrinsic_opcodes), is->op))
+                                   place_in(gene_intrinsic_opcodes, COUNT_OF(gene_intrinsic_opcodes), operation->op))
                : GENE_KIND_COUNT;
   }
 }
@@ -143,11 +178,11 @@ static void end_stretch(Encoding *e, Genomes *genomes) {
 }
 
 static void add_gene(Encoding *e, Value v) {
-  const Operation *is = ir_operation(e->f, v);
-  e->gene = (Gene){.type = gene_type(MAX(is->type.bits, 1))};
+  const Operation *operation = ir_operation(e->f, v);
+  e->gene = (Gene){.type = gene_type(MAX(type_field(ir_pool(e->f), operation->type, 0).bits, 1))};
   unsigned place = 1;
-  for (unsigned left = opcode_table[is->op].allowed_flags & FLAGS_POISON; left; left &= left - 1, place <<= 1)
-    e->gene.flags |= (uint8_t)(is->flags & left & -left ? place : 0);
+  for (unsigned left = opcode_table[operation->op].allowed_flags & FLAGS_POISON; left; left &= left - 1, place <<= 1)
+    e->gene.flags |= (uint8_t)(operation->flags & left & -left ? place : 0);
   GeneKind kind = encode_instruction(e, v);
   if (kind == GENE_KIND_COUNT)
     return;
@@ -158,7 +193,7 @@ static void add_gene(Encoding *e, Value v) {
     return;
   map_put(&e->decoded, v, decoded);
   // An operand that became an argument is shared with its later users.
-  for (uint32_t i = 0; ir_op(e->builder.f, decoded) == is->op &&
+  for (uint32_t i = 0; ir_op(e->builder.f, decoded) == operation->op &&
                        i < MIN(ir_operand_count(e->f, v), ir_operand_count(e->builder.f, decoded));
        i++)
     if (ir_op(e->builder.f, ir_operand(e->builder.f, decoded, i)) == OP_ARGUMENT)
@@ -168,7 +203,7 @@ static void add_gene(Encoding *e, Value v) {
 void genome_encode(const Function *f, Genomes *genomes) {
   const Target *target = target_for_triple(ir_text(f, f->module->triple));
   Encoding e = {.f = f,
-                .genome.header = {GENOME_VERSION, (uint8_t)(target ? 128 + (target - targets) : 0),
+                .genome.header = {GENOME_VERSION, (uint8_t)(target ? FIRST_TARGET_BY_PLACE + (target - targets) : 0),
                                   f->features ? TRAIT_FEATURES : 0, 0}};
   e.module = generated_module(ir_pool(f), genome_target(&e.genome));
   Cfg cfg;

@@ -27,8 +27,9 @@ const Target *genome_target(const Genome *genome) {
   static const char *const names[] = {"x86_64",  "i386",      "aarch64", "armv7",
                                       "riscv64", "synthetic", "x86_64",  "aarch64"};
   unsigned index = genome->header.target;
-  return index >= 128 && index - 128 < TARGET_COUNT ? &targets[index - 128]
-                                                    : target_named(names[index % COUNT_OF(names)]);
+  if (index >= FIRST_TARGET_BY_PLACE && index - FIRST_TARGET_BY_PLACE < target_count)
+    return &targets[index - FIRST_TARGET_BY_PLACE];
+  return target_named(names[index % COUNT_OF(names)]);
 }
 
 static void add_global(Module *module, const char *name, uint64_t size, bool dso_local) {

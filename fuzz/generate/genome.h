@@ -17,6 +17,8 @@ typedef enum {
   TRAIT_RETURNS_POINTER = 1 << 4,
 } Trait;
 
+enum { FIRST_TARGET_BY_PLACE = 128 }; // from here on, a header's `target` counts through `targets`
+
 typedef struct {
   uint8_t version, target, traits;
   uint8_t skipped_passes; // a set of Pass
@@ -62,7 +64,14 @@ enum {
 
 // From this `op` on, the first arm of a GENE_IF is unreachable, and a GENE_TO_POINTER is a bitcast of a pointer.
 enum { UNUSUAL_OP = 0xF4 };
-enum { ATOMIC_ACCESS = 0x3D }; // the low six bits of a load's or store's flags
+// In a load's or store's flags. The patterns are long so that they are rare.
+enum { ACCESS_BITS = 0x3F, ALIGNED_ACCESS = 0x01, VOLATILE_ACCESS = 0x3E, ATOMIC_ACCESS = 0x3D };
+
+enum { SWAPS_OPERANDS = 0xE0, HAS_BRANCH_WEIGHTS = 0xC0 };           // from these `flags` on
+enum { FIRST_EXPLICIT_TYPE = 128 };                                  // the `type` of i1; each later one is a bit wider
+enum { ACCESS_FORMS = 16, POINTER_ACCESS = 14, VECTOR_ACCESS = 15 }; // a load's or store's `op`; others are integers
+// The `op` of a GENE_BINARY. Those from BINARY_FIRST_REPEAT on repeat earlier ones, to make them more likely.
+enum { BINARY_SHL = 3, BINARY_AND = 4, BINARY_FIRST_REPEAT = 9, BINARY_FIRST_DIVISION = 12, BINARY_COUNT = 16 };
 
 // How a gene's 32 bits become a constant of any width.
 typedef enum {
@@ -80,7 +89,7 @@ typedef enum {
 typedef struct {
   uint8_t kind, op;
   uint8_t flags; // the low ones as the opcode takes them, in the order of Flag
-  uint8_t type;  // below 128, one of the usual widths; otherwise 127 + a width
+  uint8_t type;  // below FIRST_EXPLICIT_TYPE, one of the usual widths
   uint8_t a, b, c;
   uint8_t style; // a ConstantStyle; above it, attributes for a new argument
   uint8_t constant[4];

@@ -1,8 +1,11 @@
 // The genes that stand for instructions.
 #include "fuzz/generate/builder.h"
 
-const Opcode gene_binary_opcodes[16] = {OP_ADD,  OP_SUB, OP_MUL, OP_SHL, OP_AND,  OP_OR,   OP_XOR,  OP_LSHR,
-                                        OP_ASHR, OP_ADD, OP_SHL, OP_ADD, OP_UDIV, OP_SDIV, OP_UREM, OP_SREM};
+enum { MAX_VECTOR_BITS = 512, THREE_WAY_SINCE = 19 }; // the latter is a release of LLVM
+enum { COMPARES_POINTERS = 0xFF };                    // the `c` of a GENE_COMPARE
+
+const Opcode gene_binary_opcodes[BINARY_COUNT] = {OP_ADD,  OP_SUB, OP_MUL, OP_SHL, OP_AND,  OP_OR,   OP_XOR,  OP_LSHR,
+                                                  OP_ASHR, OP_ADD, OP_SHL, OP_ADD, OP_UDIV, OP_SDIV, OP_UREM, OP_SREM};
 const Opcode gene_intrinsic_opcodes[32] = {
     OP_SMIN,          OP_SMAX,          OP_UMIN,          OP_UMAX,          OP_ABS,           OP_CTPOP,
     OP_CTLZ,          OP_CTTZ,          OP_BSWAP,         OP_BITREVERSE,    OP_FSHL,          OP_FSHR,
@@ -43,7 +46,7 @@ static Operation flagged(const Builder *b, Opcode op, Type type) {
 static Type gene_vector_type(const Gene *gene) {
   static const uint8_t lanes[] = {4, 2, 8, 2, 4, 16, 3, 1};
   unsigned width = gene_width(gene->type), count = lanes[gene->c % COUNT_OF(lanes)];
-  return type_vector(type_int(width), width * count > 512 ? 2 : count);
+  return type_vector(type_int(width), width * count > MAX_VECTOR_BITS ? 2 : count);
 }
 
 static Value refer_vector(Builder *b, uint8_t reference) {
@@ -63,15 +66,29 @@ static Value add_binary(Builder *b, Value left) {
   if (needs_library(b, op, type))
     op = OP_ADD;
   Value right = refer_like(b, b->gene->b, left);
-  bool is_swapped = b->gene->flags >= 0xE0;
+  bool is_swapped = b->gene->flags >= SWAPS_OPERANDS;
   if (b->gene->b >= REFER_CONSTANT && b->gene->b < REFER_ARGUMENT && !is_swapped) {
     Bits constant = gene_constant(b->gene, type.bits);
-    right = ir_int(f, type,
-                   opcode_is_shift(op)                   ? constant % type.bits
-                   : opcode_is_division(op) && !constant ? 1
-                                                         : constant);
+    if (opcode_is_shift(op))
+      constant %= type.bits;
+    else if (opcode_is_division(op) && !constant)
+      constant = 1;
+    right = ir_int(f, type, constant);
   }
   return emit_instruction(b, flagged(b, op, type), (Value[]){is_swapped ? right : left, is_swapped ? left : right}, 2);
+}
+
+static unsigned usual_wider(unsigned bits, bool may_be_32) {
+  if (bits < 32 && may_be_32)
+    return 32;
+  return bits < 64 ? 64 : MAX_BITS;
+}
+
+static unsigned usual_narrower(unsigned bits) {
+  for (unsigned usual = 32; usual >= 8; usual /= 2)
+    if (bits > usual)
+      return usual;
+  return 1;
 }
 
 // The width that the gene names if it lies in the right direction, or else a usual one that does.
@@ -79,18 +96,13 @@ static Value add_resize(Builder *b, Value source, bool extends) {
   Type type = ir_type(b->f, source);
   unsigned from = type.bits, to = gene_width(b->gene->type);
   if (extends && to <= from)
-    to = from < 32 && b->gene->c % 2 ? 32 : from < 64 ? 64 : MAX_BITS;
+    to = usual_wider(from, b->gene->c % 2);
   if (!extends && to >= from)
-    to = from > 32 ? 32 : from > 16 ? 16 : from > 8 ? 8 : 1;
+    to = usual_narrower(from);
   if (to == from)
     return 0;
-  return emit_instruction(b,
-                          flagged(b,
-                                  !extends          ? OP_TRUNC
-                                  : b->gene->op % 2 ? OP_SEXT
-                                                    : OP_ZEXT,
-                                  type_with_bits(type, to)),
-                          &source, 1);
+  Opcode extension = b->gene->op % 2 ? OP_SEXT : OP_ZEXT;
+  return emit_instruction(b, flagged(b, extends ? extension : OP_TRUNC, type_with_bits(type, to)), &source, 1);
 }
 
 // The gene's type is that of the result, so a value that has to be made for it takes a width of its own.
@@ -100,22 +112,22 @@ static Value resize_source(Builder *b, bool extends) {
 }
 
 static Value add_compare(Builder *b, Value left) {
-  Operation is = flagged(b, OP_ICMP, type_with_bits(ir_type(b->f, left), 1));
-  is.variant = b->gene->op % PREDICATE_COUNT;
-  return emit_instruction(b, is, (Value[]){left, refer_like(b, b->gene->b, left)}, 2);
+  Operation operation = flagged(b, OP_ICMP, type_with_bits(ir_type(b->f, left), 1));
+  operation.variant = b->gene->op % PREDICATE_COUNT;
+  return emit_instruction(b, operation, (Value[]){left, refer_like(b, b->gene->b, left)}, 2);
 }
 
 void weigh(Builder *b, Value choice) {
   static const char *const weights[] = {", !prof !{!\"branch_weights\", i32 1, i32 2000}",
                                         ", !prof !{!\"branch_weights\", i32 2000, i32 1}"};
-  if (b->gene->flags >= 0xC0)
+  if (b->gene->flags >= HAS_BRANCH_WEIGHTS)
     ir_edit(b->f, choice)->spelling.metadata = pool_string(ir_pool(b->f), weights[b->gene->flags % 2]);
 }
 
 static Value add_select(Builder *b, Value first) {
   Value second = refer_like(b, b->gene->b, first), condition = refer_truth(b, b->gene->c);
   Value select =
-      emit_instruction(b, operation(OP_SELECT, ir_type(b->f, first)), (Value[]){condition, first, second}, 3);
+      emit_instruction(b, operation_of(OP_SELECT, ir_type(b->f, first)), (Value[]){condition, first, second}, 3);
   weigh(b, select);
   return select;
 }
@@ -123,30 +135,33 @@ static Value add_select(Builder *b, Value first) {
 static Value add_intrinsic(Builder *b, Value first) {
   Type type = ir_type(b->f, first);
   Opcode op = gene_intrinsic_opcodes[b->gene->op % COUNT_OF(gene_intrinsic_opcodes)];
-  bool is_too_new = opcode_table[op].form == FORM_THREE_WAY && b->dialect.llvm_version && b->dialect.llvm_version < 19;
+  bool is_too_new =
+      opcode_table[op].form == FORM_THREE_WAY && b->dialect.llvm_version && b->dialect.llvm_version < THREE_WAY_SINCE;
   if ((op == OP_BSWAP && type.bits % 16) || is_too_new || needs_library(b, op, type))
     op = OP_CTPOP;
   Value operands[3] = {first};
   for (int i = 1; i < opcode_table[op].operand_count; i++)
     operands[i] = refer_like(b, i == 1 ? b->gene->b : b->gene->c, first);
   Form form = opcode_table[op].form;
-  Value call = emit_instruction(b,
-                                flagged(b, op,
-                                        form == FORM_OVERFLOW    ? type_pair(type)
-                                        : form == FORM_THREE_WAY ? type_with_bits(type, 8)
-                                                                 : type),
-                                operands, (uint32_t)opcode_table[op].operand_count);
+  Type result = type;
+  if (form == FORM_OVERFLOW)
+    result = type_overflow_pair(ir_pool(b->f), type);
+  else if (form == FORM_THREE_WAY)
+    result = type_with_bits(type, 8);
+  Value call = emit_instruction(b, flagged(b, op, result), operands, (uint32_t)opcode_table[op].operand_count);
   if (form != FORM_OVERFLOW)
     return call;
-  emit_instruction(b, (Operation){.op = OP_EXTRACTVALUE, .type = type_with_bits(type, 1), .immediate = 1}, &call, 1);
-  return emit_instruction(b, operation(OP_EXTRACTVALUE, type), &call, 1);
+  emit_instruction(b,
+                   (Operation){.op = OP_EXTRACTVALUE, .type = type_with_bits(type, 1), .immediate = type_scalars(type)},
+                   &call, 1);
+  return emit_instruction(b, operation_of(OP_EXTRACTVALUE, type), &call, 1);
 }
 
 static Value add_address(Builder *b) {
   Function *f = b->f;
   unsigned pointer_bits = f->module->pointer_bits, element = b->gene->op % ELEMENT_TYPE_COUNT;
   if (elements[element].steps[0].bytes > bits_signed_max(pointer_bits))
-    element = 2;
+    element = ELEMENT_I32;
   Value operands[4] = {refer_pointer(b, b->gene->a)};
   uint32_t count = elements[element].index_count;
   Type index = type_int(b->gene->type % 2 ? pointer_bits : gene_width(b->gene->type));
@@ -156,17 +171,17 @@ static Value add_address(Builder *b) {
                                  : refer(b, b->gene->c / 2 % 4, SORT_INTEGER, index, false);
   if (count > 2)
     operands[2] = ir_int(f, type_int(32), 1);
-  Operation is = flagged(b, OP_GEP, type_ptr(pointer_bits));
-  is.detail = pool_intern(ir_pool(f), elements[element].steps, count * sizeof(GepStep));
-  Value address = emit_instruction(b, is, operands, count + 1);
+  Operation operation = flagged(b, OP_GEP, type_ptr(pointer_bits));
+  operation.detail = pool_intern(ir_pool(f), elements[element].steps, count * sizeof(GepStep));
+  Value address = emit_instruction(b, operation, operands, count + 1);
   ir_edit(f, address)->spelling.element = pool_string(ir_pool(f), elements[element].spelling);
   return address;
 }
 
 static Value add_alloca(Builder *b) {
   Function *f = b->f;
-  Operation is = {.op = OP_ALLOCA, .type = type_ptr(f->module->pointer_bits), .size = 64, .align_log2 = 4};
-  Value v = ir_create(f, is, (Value[]){ir_int(f, type_int(32), 1)}, 1);
+  Operation operation = {.op = OP_ALLOCA, .type = type_ptr(f->module->pointer_bits), .size = 64, .align_log2 = 4};
+  Value v = ir_create(f, operation, (Value[]){ir_int(f, type_int(32), 1)}, 1);
   ir_link_after(f, v, f->blocks.items[0]);
   ir_edit(f, v)->spelling.element = pool_string(ir_pool(f), "[64 x i8]");
   vec_push(&b->visible, v);
@@ -184,11 +199,11 @@ static Value add_call(Builder *b) {
   char *form = argument ? format_string("call void %s(i%u %c0%c)", name, bits, HOLE_OPEN, HOLE_CLOSE)
                         : format_string("call i%u %s()", bits, name);
   char *signature = argument ? format_string("call\tvoid%si%u", name, bits) : format_string("call\ti%u%s", bits, name);
-  Operation is = {.op = OP_OPAQUE,
-                  .type = argument ? (Type){0} : type_int(bits),
-                  .detail = pool_string(pool, signature),
-                  .effects = EFFECTS_UNKNOWN | EFFECT_CALL | EFFECT_OPEN | EFFECT_PLAIN};
-  Value call = emit_instruction(b, is, &argument, argument != 0);
+  Operation operation = {.op = OP_OPAQUE,
+                         .type = argument ? (Type){0} : type_int(bits),
+                         .detail = pool_string(pool, signature),
+                         .effects = EFFECTS_UNKNOWN | EFFECT_CALL | EFFECT_OPEN | EFFECT_PLAIN};
+  Value call = emit_instruction(b, operation, &argument, argument != 0);
   ir_edit(b->f, call)->spelling.form = pool_string(pool, form);
   map_put(&b->f->module->entities, pool_string(pool, name), pool_string(pool, declaration));
   free(name);
@@ -212,19 +227,19 @@ static Value add_vector(Builder *b, Value vector) {
   switch (b->gene->op / 16 % 8) {
   case 0: {
     Value scalar = refer(b, b->gene->b, SORT_INTEGER, type_element(type), true);
-    return emit_instruction(b, operation(OP_INSERTELEMENT, type),
+    return emit_instruction(b, operation_of(OP_INSERTELEMENT, type),
                             (Value[]){vector, scalar, lane_index(b, REFER_CONSTANT, vector)}, 3);
   }
   case 1: {
     for (unsigned i = 0; i < type.lanes; i++)
       mask[i] = (int32_t)((b->gene->constant[i % 4] + i / 4) % (2U * type.lanes + 1)) - 1;
-    Operation is = {
+    Operation operation = {
         .op = OP_SHUFFLEVECTOR, .type = type, .detail = pool_intern(ir_pool(b->f), mask, type.lanes * sizeof *mask)};
-    return emit_instruction(b, is, (Value[]){vector, refer_like(b, b->gene->b, vector)}, 2);
+    return emit_instruction(b, operation, (Value[]){vector, refer_like(b, b->gene->b, vector)}, 2);
   }
   case 2:
     return type_total_bits(type) <= MAX_BITS
-               ? emit_instruction(b, operation(OP_BITCAST, type_int(type_total_bits(type))), &vector, 1)
+               ? emit_instruction(b, operation_of(OP_BITCAST, type_int(type_total_bits(type))), &vector, 1)
                : 0;
   case 3: return add_resize(b, vector, b->gene->b % 2);
   case 4: return add_compare(b, vector);
@@ -235,15 +250,16 @@ static Value add_vector(Builder *b, Value vector) {
 
 static Value add_access(Builder *b, bool is_store) {
   const Gene *gene = b->gene;
-  Type type = gene->op % 16 == 15   ? gene_vector_type(gene)
-              : gene->op % 16 == 14 ? type_ptr(b->f->module->pointer_bits)
-                                    : type_int(gene_width(gene->type));
-  Value stored = !is_store ? 0
-                           : refer(b, gene->b,
-                                   type.lanes              ? SORT_VECTOR
-                                   : type.kind == TYPE_PTR ? SORT_POINTER
-                                                           : SORT_INTEGER,
-                                   type, false);
+  Type type = type_int(gene_width(gene->type));
+  Sort sort = SORT_INTEGER;
+  if (gene->op % ACCESS_FORMS == VECTOR_ACCESS) {
+    type = gene_vector_type(gene);
+    sort = SORT_VECTOR;
+  } else if (gene->op % ACCESS_FORMS == POINTER_ACCESS) {
+    type = type_ptr(b->f->module->pointer_bits);
+    sort = SORT_POINTER;
+  }
+  Value stored = is_store ? refer(b, gene->b, sort, type, false) : 0;
   Value address = refer_pointer(b, gene->a);
   if (!is_store)
     return emit_load(b, type, address, gene->flags);
@@ -252,14 +268,14 @@ static Value add_access(Builder *b, bool is_store) {
 }
 
 static Value add_assumption(Builder *b) {
-  Value call = emit_instruction(b, operation(OP_ASSUME, (Type){0}), (Value[]){refer_truth(b, b->gene->a)}, 1);
+  Value call = emit_instruction(b, operation_of(OP_ASSUME, (Type){0}), (Value[]){refer_truth(b, b->gene->a)}, 1);
   ir_set_slot_attributes(b->f, ir_slot(b->f, call, 0),
                          attributes_intern(ir_pool(b->f), &(Attributes){.noundef = true})); // as LLVM declares it
   return 0;
 }
 
 static Value add_unary(Builder *b, Opcode op, Type type, Value operand) {
-  return emit_instruction(b, operation(op, type.kind ? type : ir_type(b->f, operand)), &operand, 1);
+  return emit_instruction(b, operation_of(op, type.kind ? type : ir_type(b->f, operand)), &operand, 1);
 }
 
 Value add_instruction(Builder *b) {
@@ -269,7 +285,8 @@ Value add_instruction(Builder *b) {
   case GENE_BINARY: return add_binary(b, refer_integer(b, gene->a));
   case GENE_EXTEND: return add_resize(b, resize_source(b, true), true);
   case GENE_TRUNCATE: return add_resize(b, resize_source(b, false), false);
-  case GENE_COMPARE: return add_compare(b, gene->c == 0xFF ? refer_pointer(b, gene->a) : refer_integer(b, gene->a));
+  case GENE_COMPARE:
+    return add_compare(b, gene->c == COMPARES_POINTERS ? refer_pointer(b, gene->a) : refer_integer(b, gene->a));
   case GENE_SELECT: return add_select(b, refer_integer(b, gene->a));
   case GENE_FREEZE: return add_unary(b, OP_FREEZE, (Type){0}, refer_integer(b, gene->a));
   case GENE_INTRINSIC: return add_intrinsic(b, refer_integer(b, gene->a));
@@ -290,7 +307,7 @@ Value add_instruction(Builder *b) {
   case GENE_ASSUME: return add_assumption(b);
   case GENE_EXTRACT: {
     Value vector = refer_vector(b, gene->a);
-    return emit_instruction(b, operation(OP_EXTRACTELEMENT, type_element(ir_type(b->f, vector))),
+    return emit_instruction(b, operation_of(OP_EXTRACTELEMENT, type_element(ir_type(b->f, vector))),
                             (Value[]){vector, lane_index(b, gene->b, vector)}, 2);
   }
   default: return add_vector(b, refer_vector(b, gene->a));

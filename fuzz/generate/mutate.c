@@ -1,7 +1,11 @@
 // Inventing and changing genomes. This may change freely: it gives no stored byte its meaning.
+// The second argument of `maybe` and `random_percent` is a chance in percent.
 #include "fuzz/generate/genome.h"
 
 enum { USUAL_MAX_GENES = 20, FRESH_PERCENT = 35 };
+// The usual widths begin with those of registers, and end with odd ones.
+enum { REGISTER_TYPES = 10, ODD_TYPES = 6 };
+enum { POWER_OF_TWO_ELEMENTS = 6 }; // the element types begin with these
 
 // Each call draws its own mix, so that one input is all flags and the next all loads.
 typedef struct {
@@ -68,6 +72,14 @@ static void echo_constant(Gene *gene, const Gene *earlier, Random *random) {
   write_constant(gene, one_of(random, word, -word, random_percent(random, 50) ? word + 1 : ~word));
 }
 
+static uint8_t invent_type(const Inventor *v) {
+  if (!random_percent(v->random, v->odd_width_percent))
+    return (uint8_t)random_below(v->random, REGISTER_TYPES);
+  if (random_percent(v->random, 70))
+    return (uint8_t)(REGISTER_TYPES + random_below(v->random, ODD_TYPES));
+  return gene_type(1 + random_below(v->random, MAX_BITS));
+}
+
 static Gene invent_gene(const Inventor *v, GeneKind kind) {
   Random *random = v->random;
   Gene gene = {.kind = (uint8_t)kind,
@@ -75,9 +87,7 @@ static Gene invent_gene(const Inventor *v, GeneKind kind) {
                .a = first_reference(v),
                .b = other_reference(v),
                .c = any_byte(random)};
-  gene.type = (uint8_t)(!random_percent(random, v->odd_width_percent) ? random_below(random, 10)
-                        : random_percent(random, 70)                  ? 10 + random_below(random, 6)
-                                                                      : 128 + random_below(random, 128));
+  gene.type = invent_type(v);
   gene.flags = random_percent(random, v->flag_percent) ? any_byte(random) : 0;
   invent_constant(&gene, random);
   if (v->at && random_percent(random, v->share_percent))
@@ -85,13 +95,13 @@ static Gene invent_gene(const Inventor *v, GeneKind kind) {
   if (kind == GENE_COMPARE && random_percent(random, 50))
     gene.op = (uint8_t)one_of(random, CMP_EQ, CMP_NE, random_percent(random, 60) ? CMP_ULT : CMP_UGT);
   if (kind == GENE_BINARY && random_percent(random, 8))
-    gene.flags |= 0xE0; // the operands change places
+    gene.flags |= SWAPS_OPERANDS;
   if (kind == GENE_BINARY && random_percent(random, 80))
-    gene.op %= 12;
+    gene.op %= BINARY_FIRST_DIVISION;
   if (kind == GENE_ADDRESS && random_percent(random, 70))
     gene.flags &= 2;
   if (kind == GENE_ADDRESS && random_percent(random, 50))
-    gene.op %= 6;
+    gene.op %= POWER_OF_TWO_ELEMENTS;
   if ((kind == GENE_LOAD || kind == GENE_STORE) && random_percent(random, 85))
     gene.op = gene.flags = 0;
   if (kind == GENE_STORE)
@@ -118,9 +128,15 @@ static Gene *add(Inventor *v, GeneKind kind) {
 
 static bool maybe(const Inventor *v, unsigned percent) { return random_percent(v->random, percent); }
 
+static GeneKind arithmetic_or_cast(const Inventor *v, unsigned arithmetic_percent, unsigned extension_percent) {
+  if (maybe(v, arithmetic_percent))
+    return GENE_BINARY;
+  return maybe(v, extension_percent) ? GENE_EXTEND : GENE_TRUNCATE;
+}
+
 static void add_operations(Inventor *v, unsigned most) {
   for (unsigned i = random_below(v->random, most + 1); i--;)
-    add(v, maybe(v, 80) ? GENE_BINARY : maybe(v, 50) ? GENE_EXTEND : GENE_TRUNCATE);
+    add(v, arithmetic_or_cast(v, 80, 50));
 }
 
 static void add_value(Inventor *v) {
@@ -138,7 +154,7 @@ static Gene *add_mask(Inventor *v) {
   uint8_t width =
       maybe(v, 60) ? (uint8_t)(8 * (1 + random_below(v->random, 4)) - random_below(v->random, 2)) : any_byte(v->random);
   Gene *mask = add(v, GENE_BINARY);
-  *mask = (Gene){.kind = GENE_BINARY, .op = 4, .b = REFER_CONSTANT, .style = STYLE_MASK, .constant = {width}};
+  *mask = (Gene){.kind = GENE_BINARY, .op = BINARY_AND, .b = REFER_CONSTANT, .style = STYLE_MASK, .constant = {width}};
   return mask;
 }
 
@@ -146,7 +162,7 @@ static void add_extension(Inventor *v) {
   add_value(v);
   bool is_masked = maybe(v, 30);
   if (is_masked && maybe(v, 50))
-    add(v, GENE_BINARY)->op = 3; // a shift, whose stray bits a mask hides
+    add(v, GENE_BINARY)->op = BINARY_SHL; // a shift, whose stray bits a mask hides
   if (maybe(v, 15))
     add_boundary(v);
   add(v, GENE_EXTEND);
@@ -170,8 +186,8 @@ static void add_bit_field(Inventor *v) {
   *add(v, GENE_LOAD) = (Gene){.kind = GENE_LOAD, .type = gene_type(maybe(v, 50) ? 8 : 16), .a = REFER_ARGUMENT};
   *add(v, GENE_EXTEND) = (Gene){.kind = GENE_EXTEND, .op = maybe(v, 30), .type = gene_type(narrow)};
   // One of and, or and xor; then anything, but often a left shift.
-  add_field_step(v, 4 + random_below(v->random, 3), maybe(v, 70) ? STYLE_HIGH_MASK : STYLE_MASK, narrow);
-  add_field_step(v, maybe(v, 50) ? 3 : random_below(v->random, 9), STYLE_UNSIGNED, narrow);
+  add_field_step(v, BINARY_AND + random_below(v->random, 3), maybe(v, 70) ? STYLE_HIGH_MASK : STYLE_MASK, narrow);
+  add_field_step(v, maybe(v, 50) ? BINARY_SHL : random_below(v->random, BINARY_FIRST_REPEAT), STYLE_UNSIGNED, narrow);
   *add(v, GENE_EXTEND) = (Gene){.kind = GENE_EXTEND, .op = maybe(v, 50), .type = gene_type(wide)};
   if (maybe(v, 70))
     add_mask(v)->constant[0] = (uint8_t)(narrow - random_below(v->random, 4));
@@ -193,7 +209,8 @@ static void add_steps(Inventor *v, uint8_t base) {
   for (unsigned i = 0, count = one_of(v->random, 1, 1, 2); i < count; i++) {
     Gene *step = add(v, GENE_ADDRESS);
     step->a = i ? 0 : base;
-    step->b = maybe(v, count == 1 ? 75 : 55) ? first_reference(v) : REFER_CONSTANT;
+    unsigned variable_percent = count == 1 ? 75 : 55;
+    step->b = maybe(v, variable_percent) ? first_reference(v) : REFER_CONSTANT;
   }
 }
 
@@ -281,7 +298,8 @@ static void add_lane(Inventor *v) {
   for (unsigned i = one_of(v->random, 1, 1, 3); i--;) {
     Gene *link = add(v, GENE_BINARY);
     link->op =
-        (uint8_t)(maybe(v, 30) ? 12 + random_below(v->random, 4) : random_below(v->random, 12)); // divisions are last
+        (uint8_t)(maybe(v, 30) ? BINARY_FIRST_DIVISION + random_below(v->random, BINARY_COUNT - BINARY_FIRST_DIVISION)
+                               : random_below(v->random, BINARY_FIRST_DIVISION));
     link->b = maybe(v, 90) ? REFER_CONSTANT : link->b;
   }
   add(v, GENE_STORE)->a = REFER_ARGUMENT;
@@ -295,7 +313,11 @@ static void add_decision(Inventor *v) {
   Gene *user = add(v, (GeneKind)one_of(v->random, GENE_SELECT, GENE_IF, maybe(v, 50) ? GENE_EXIT : GENE_EXTEND));
   if (user->kind == GENE_SELECT)
     user->a = other_reference(v);
-  *(user->kind == GENE_SELECT ? &user->c : &user->a) = 0;
+  // Its condition or operand is the comparison.
+  if (user->kind == GENE_SELECT)
+    user->c = 0;
+  else
+    user->a = 0;
   if (user->kind != GENE_SELECT && maybe(v, 70))
     add(v, GENE_BINARY)->a = (uint8_t)(1 + random_below(v->random, 3));
 }
@@ -340,31 +362,33 @@ static void add_twin_indices(Inventor *v) {
   }
 }
 
+static Gene *add_partial_user(Inventor *v) {
+  if (maybe(v, 40))
+    return add_mask(v);
+  GeneKind other = maybe(v, 50) ? GENE_BINARY : GENE_EXTEND;
+  return add(v, (GeneKind)one_of(v->random, GENE_TRUNCATE, GENE_TRUNCATE, other));
+}
+
 // One value has several users, each of which needs only some of its bits.
 static void add_fan(Inventor *v) {
   add(v, maybe(v, 70) ? GENE_LOAD : GENE_EXTEND)->a = REFER_ARGUMENT;
   for (uint8_t i = 0, count = (uint8_t)(2 + random_below(v->random, 2)); i < count; i++) {
     if (maybe(v, 15))
       add_boundary(v);
-    (maybe(v, 40)
-         ? add_mask(v)
-         : add(v, (GeneKind)one_of(v->random, GENE_TRUNCATE, GENE_TRUNCATE, maybe(v, 50) ? GENE_BINARY : GENE_EXTEND)))
-        ->a = i;
+    add_partial_user(v)->a = i;
   }
 }
 
 // Casts and arithmetic at small widths, ending in a comparison.
 static void add_narrow_tree(Inventor *v) {
-  static const uint8_t narrow_types[] = {2, 3, 2, 3, 13, 10}; // places among the usual widths
+  static const uint8_t narrow_types[] = {2, 3, 2, 3, 13, 10}; // i16, i8, i5 and i24 among the usual widths
   for (unsigned i = 0, count = 1 + random_below(v->random, 5); i <= count; i++) {
-    Gene *link = add(v, i == count     ? GENE_COMPARE
-                        : maybe(v, 50) ? GENE_BINARY
-                        : maybe(v, 55) ? GENE_EXTEND
-                                       : GENE_TRUNCATE);
+    Gene *link = add(v, i == count ? GENE_COMPARE : arithmetic_or_cast(v, 50, 55));
     if (link->kind != GENE_EXTEND || maybe(v, 50))
       link->type = narrow_types[random_below(v->random, COUNT_OF(narrow_types))];
-    if (link->kind == GENE_EXTEND || maybe(v, 50))
-      link->op = link->kind == GENE_COMPARE ? link->op : link->kind == GENE_BINARY ? link->op % 2 : 0;
+    bool is_plain = link->kind == GENE_EXTEND || maybe(v, 50); // add, sub or zext
+    if (is_plain && link->kind != GENE_COMPARE)
+      link->op = link->kind == GENE_BINARY ? link->op % 2 : 0;
     link->a = i ? (uint8_t)maybe(v, 25) : (uint8_t)one_of(v->random, REFER_ARGUMENT, REFER_MEMORY, REFER_CONSTANT);
   }
 }
@@ -391,7 +415,7 @@ static void add_phrase(Inventor *v) {
 }
 
 static void invent_header(GenomeHeader *header, Random *random) {
-  *header = (GenomeHeader){GENOME_VERSION, (uint8_t)(128 + random_below(random, TARGET_COUNT)), 0,
+  *header = (GenomeHeader){GENOME_VERSION, (uint8_t)(FIRST_TARGET_BY_PLACE + random_below(random, target_count)), 0,
                            random_percent(random, 15) ? any_byte(random) : 0};
   static const uint8_t percents[] = {35, 60, 30, 8, 8}; // by trait
   for (unsigned i = 0; i < COUNT_OF(percents); i++)
@@ -432,7 +456,8 @@ static void mutate_once(Genome *genome, Random *random) {
   uint32_t at = random_below(random, genome->count);
   Gene picked = genome->genes[at];
   v.at = at + random_below(random, 2);
-  switch (random_below(random, genome->count > USUAL_MAX_GENES ? 10 : 16)) {
+  enum { WITHOUT_GROWTH = 10, ALL_CHOICES = 16 }; // the later cases add genes
+  switch (random_below(random, genome->count > USUAL_MAX_GENES ? WITHOUT_GROWTH : ALL_CHOICES)) {
   case 0: invent_header(&genome->header, random); break;
   case 1:
   case 2: remove_genes(genome, at, 1 + random_below(random, 1 + genome->count / 3)); break;

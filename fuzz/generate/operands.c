@@ -3,8 +3,10 @@
 
 static const uint8_t usual_widths[16] = {32, 64, 16, 8, 32, 64, 16, 8, 32, 64, 24, 1, 128, 5, 48, 33};
 
-unsigned gene_width(uint8_t type) { return type < 128 ? usual_widths[type % COUNT_OF(usual_widths)] : type - 127U; }
-uint8_t gene_type(unsigned width) { return (uint8_t)(127 + width); }
+unsigned gene_width(uint8_t type) {
+  return type < FIRST_EXPLICIT_TYPE ? usual_widths[type % COUNT_OF(usual_widths)] : type - FIRST_EXPLICIT_TYPE + 1U;
+}
+uint8_t gene_type(unsigned width) { return (uint8_t)(FIRST_EXPLICIT_TYPE + width - 1); }
 
 Bits gene_constant(const Gene *gene, unsigned width) {
   uint32_t word = 0;
@@ -22,12 +24,15 @@ Bits gene_constant(const Gene *gene, unsigned width) {
   return by_style[gene->style % STYLE_COUNT] & bits_mask(width);
 }
 
+// The releases of LLVM that brought these in.
+enum { NNEG_SINCE = 18, TRUNC_AND_GEP_FLAGS_SINCE = 19, RANGE_SINCE = 19, SAMESIGN_SINCE = 20 };
+
 static unsigned flags_in_dialect(Dialect dialect, Opcode op) {
   unsigned version = dialect.llvm_version ? dialect.llvm_version : UINT32_MAX,
-           missing = version < 20 ? FLAG_SAMESIGN : 0;
-  if (version < 19 && (op == OP_TRUNC || op == OP_GEP))
+           missing = version < SAMESIGN_SINCE ? FLAG_SAMESIGN : 0;
+  if (version < TRUNC_AND_GEP_FLAGS_SINCE && (op == OP_TRUNC || op == OP_GEP))
     missing |= FLAGS_WRAP | FLAG_NUSW;
-  if (version < 18)
+  if (version < NNEG_SINCE)
     missing |= FLAG_NNEG | FLAG_DISJOINT;
   return FLAGS_POISON & ~missing;
 }
@@ -40,27 +45,27 @@ unsigned gene_flags(const Builder *b, Opcode op) {
   return flags & FLAG_INBOUNDS ? flags | FLAG_NUSW : flags;
 }
 
-Value emit_instruction(Builder *b, Operation is, const Value *operands, uint32_t count) {
-  Value v = ir_append(b->f, b->block, is, operands, count);
-  if (type_cells(is.type) && is.type.kind != TYPE_PAIR)
+Value emit_instruction(Builder *b, Operation operation, const Value *operands, uint32_t count) {
+  Value v = ir_append(b->f, b->block, operation, operands, count);
+  if (type_scalars(operation.type) && operation.type.kind != TYPE_AGGREGATE)
     vec_push(&b->visible, v);
   return v;
 }
 
 // Accesses are mostly unaligned, so that few inputs are undefined.
 static Operation access_operation(Builder *b, Opcode op, Type type, unsigned flags) {
-  Operation is = operation(op, op == OP_LOAD ? type : (Type){0});
+  Operation operation = operation_of(op, op == OP_LOAD ? type : (Type){0});
   bool is_natural = bits_power_of_two(type_total_bits(type)) && type_total_bits(type) >= 8 &&
                     type_total_bits(type) <= b->f->module->pointer_bits;
-  if (is_natural && (flags & 1))
-    is.align_log2 = (uint8_t)bits_trailing_zeros(type_store_size(type));
-  if ((flags & 0x3E) == 0x3E)
-    is.flags = FLAG_VOLATILE;
-  if ((flags & 0x3F) == ATOMIC_ACCESS && is_natural && !type.lanes && !b->dialect.runnable) {
-    is.flags = FLAG_ATOMIC;
-    is.detail = pool_string(ir_pool(b->f), "monotonic");
+  if (is_natural && (flags & ALIGNED_ACCESS))
+    operation.align_log2 = (uint8_t)bits_trailing_zeros(type_store_size(type));
+  if ((flags & VOLATILE_ACCESS) == VOLATILE_ACCESS)
+    operation.flags = FLAG_VOLATILE;
+  if ((flags & ACCESS_BITS) == ATOMIC_ACCESS && is_natural && !type.lanes && !b->dialect.runnable) {
+    operation.flags = FLAG_ATOMIC;
+    operation.detail = pool_string(ir_pool(b->f), "monotonic");
   }
-  return is;
+  return operation;
 }
 
 Value emit_load(Builder *b, Type type, Value address, unsigned flags) {
@@ -87,7 +92,7 @@ Value new_argument(Builder *b, Type type) {
   if (type_is_scalar_int(type) && type.bits < 32 && (wish % 8 == 2 || wish % 8 == 3))
     attributes.abi = pool_string(ir_pool(b->f), wish == 3 ? "signext" : "zeroext");
   if (type_is_scalar_int(type) && type.bits >= 8 && wish == 4 &&
-      (!b->dialect.llvm_version || b->dialect.llvm_version >= 19)) {
+      (!b->dialect.llvm_version || b->dialect.llvm_version >= RANGE_SINCE)) {
     attributes.range_count = 1;
     attributes.ranges[0][1] = 100;
   }
@@ -98,9 +103,11 @@ static bool fits(const Builder *b, Value v, Sort sort, Type type, bool exact) {
   Type own = ir_type(b->f, v);
   if (exact)
     return type_equal(own, type);
-  return sort == SORT_VECTOR    ? own.lanes
-         : sort == SORT_POINTER ? own.kind == TYPE_PTR
-                                : type_is_scalar_int(own) && (sort == SORT_INTEGER || own.bits == 1);
+  switch (sort) {
+  case SORT_VECTOR: return own.lanes;
+  case SORT_POINTER: return own.kind == TYPE_PTR;
+  default: return type_is_scalar_int(own) && (sort == SORT_INTEGER || own.bits == 1);
+  }
 }
 
 static Value count_back(const Builder *b, unsigned steps, Sort sort, Type type, bool exact) {
@@ -169,6 +176,6 @@ Value refer_truth(Builder *b, uint8_t reference) {
   if (reference < REFER_CONSTANT || (reference >= REFER_ARGUMENT && reference < REFER_MEMORY))
     return refer(b, reference, SORT_TRUTH, type_int(1), false);
   Value compared = refer_integer(b, reference % 4);
-  Operation is = {.op = OP_ICMP, .type = type_int(1), .variant = b->gene->op % PREDICATE_COUNT};
-  return emit_instruction(b, is, (Value[]){compared, refer_like(b, REFER_CONSTANT, compared)}, 2);
+  Operation operation = {.op = OP_ICMP, .type = type_int(1), .variant = b->gene->op % PREDICATE_COUNT};
+  return emit_instruction(b, operation, (Value[]){compared, refer_like(b, REFER_CONSTANT, compared)}, 2);
 }

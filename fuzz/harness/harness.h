@@ -10,6 +10,9 @@ typedef enum {
   HARNESS_SEMANTICS,   // the interpreter against the encoding
   HARNESS_PARANOID,    // the fast verdict against Z3's on the whole function
   HARNESS_ROUNDTRIP,   // printing and reading back
+  HARNESS_BOUNDARY,    // one edit to an attribute, a global or the layout, against the attribute table
+  HARNESS_OPTIMIZER,   // LLVM's passes on attribute-rich IR, where a refutation is probably ours
+  HARNESS_VALUES,      // floating point, aggregates and address spaces, which no genome has
   HARNESS_COUNT
 } HarnessKind;
 
@@ -19,7 +22,7 @@ HarnessKind harness_named(const char *name); // HARNESS_COUNT if there is none
 enum {
   SECOND_OPINION_EVERY = 20000,
   FUZZ_BUDGET = 150000,
-  SOLVER_RATION = 150,
+  SOLVER_WORK_PER_INPUT = 150,
   FUZZ_ITERATIONS = 3,
   MAX_PATH_BYTES = 4096
 };
@@ -30,8 +33,9 @@ typedef struct {
   int target;      // a place in `targets`, or -1 for each input's own
   unsigned passes; // 0 for each input's own
   bool stress, lower, exercise, paranoid;
+  Confirming confirming;
   Plant plant;
-  Mark focus;
+  CoveragePoint focus;
   uint64_t budget;
   char cache[MAX_PATH_BYTES];
 } HarnessSettings;
@@ -42,7 +46,7 @@ typedef struct {
   Subject subject;
 } Harness;
 
-static inline bool harness_is_rationed(const HarnessSettings *settings) {
+static inline bool harness_is_budgeted(const HarnessSettings *settings) {
   return !settings->budget && !settings->paranoid && settings->kind != HARNESS_PARANOID;
 }
 
@@ -50,13 +54,22 @@ void harness_open(Harness *harness, const HarnessSettings *settings, bool terse)
 void harness_close(Harness *harness);
 // Sets the subject up as the input's header asks, and returns its target.
 const Target *harness_configure(Harness *harness, const Genome *genome);
-typedef Result (*HarnessCheck)(Harness *harness, const Function *f);
+typedef SubjectResult (*HarnessCheck)(Harness *harness, const Function *f);
 HarnessCheck harness_check(HarnessKind kind);
 
-Result check_engine(Harness *harness, const Function *f);
-Result check_semantics(Harness *harness, const Function *f);
-Result check_paranoid(Harness *harness, const Function *f);
-Result check_roundtrip(Harness *harness, const Function *f);
-// Fails, saying how, if the interpreter and the encoding differ on the scenario. `compared` says whether the run could
+SubjectResult check_engine(Harness *harness, const Function *f);
+SubjectResult check_semantics(Harness *harness, const Function *f);
+SubjectResult check_paranoid(Harness *harness, const Function *f);
+SubjectResult check_roundtrip(Harness *harness, const Function *f);
+SubjectResult check_boundary(Harness *harness, const Function *f);
+SubjectResult check_optimizer(Harness *harness, const Function *f);
+SubjectResult check_values(Harness *harness, const Function *f);
+// Runs passes that are seldom wrong on the module's first function, and reports a refutation as a fault.
+SubjectResult check_trusted_passes(Harness *harness, const char *text, const char *pipeline);
+// A fault of the checker, about a pair that need not outlive this call. The pair is shown in the detail.
+SubjectResult checker_fault(const char *what, const char *source, const char *target);
+// Fails, saying how, if the interpreter and the encoding differ on the model. `compared` says whether the run could
 // tell.
-bool semantics_agree(Terms *terms, World *world, Scenario *scenarios, uint32_t count, uint32_t *compared, Error *error);
+bool semantics_agree(Terms *terms, PairContext *context, Model *models, uint32_t count, uint32_t *compared,
+                     Error *error);
+bool function_semantics_agree(Harness *harness, const Function *f, Error *error); // on invented models

@@ -16,15 +16,14 @@ static bool survives(const Function *f, Error *error) {
   return same;
 }
 
-Result check_roundtrip(Harness *harness, const Function *f) {
+SubjectResult check_roundtrip(Harness *harness, const Function *f) {
   harness->subject.options.engine.lower = true;
-  Result result = check_engine(harness, f);
+  SubjectResult result = check_engine(harness, f);
   Error error;
-  if (verdict_is_failure(result.finding.outcome.verdict) ||
-      (survives(f, &error) && survives(result.finding.after, &error)))
+  if (verdict_is_failure(result.check.outcome.verdict) || (survives(f, &error) && survives(result.check.after, &error)))
     return result;
-  result_free(&result);
-  return (Result){.finding.outcome =
-                      outcome_of(VERDICT_FAILED, REASON_INVALID_IR, "the round trip fails: %s", error.message),
-                  .signature = copy_string("the round trip")};
+  subject_result_free(&result);
+  return (SubjectResult){.check.outcome =
+                             outcome_of(VERDICT_FAILED, REASON_INVALID_IR, "the round trip fails: %s", error.message),
+                         .signature = copy_string("the round trip")};
 }

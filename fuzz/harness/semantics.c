@@ -15,15 +15,15 @@ typedef struct {
   Term evaluated; // the last that has its value for this run
 } Comparison;
 
-static Bits answer(void *state, const Question *question) {
-  return question->kind < ASK_OWNER ? scenario_answer(state, question) : 0;
+static Bits answer(void *state, const InputSymbol *input) {
+  return input->kind < SYMBOL_OWNER ? model_value(state, input) : 0;
 }
 
 // Terms only come after their operands, so those that are new since the last call are all there is to evaluate.
 static Bits value_of(Comparison *c, Term t) {
   for (c->order.count = 0; c->evaluated < t;)
     vec_push(&c->order, ++c->evaluated);
-  terms_evaluate(c->terms, &c->order, (Oracle){answer, c->run.scenario}, &c->values);
+  terms_evaluate(c->terms, &c->order, (Oracle){answer, c->run.model}, &c->values);
   return c->values.items[t];
 }
 
@@ -31,15 +31,16 @@ static Bits value_of(Comparison *c, Term t) {
 static bool is_comparable(Comparison *c) {
   const Run *run = &c->run;
   VEC_EACH (step, &run->trace)
-    if (step->result.type.kind == TYPE_PTR && datum_lane(run, step->result, 0).object == OBJECT_INTEGER)
-      return false;
+    for (unsigned i = 0; i < type_scalars(step->result.type); i++)
+      if (concrete_is_pointer(run, step->result, i) && concrete_scalar(run, step->result, i).object == OBJECT_INTEGER)
+        return false;
   return run->end <= RUN_UNDEFINED && !run->taint && !run->bad_layout && !value_of(c, c->behaviour.unfinished);
 }
 
-static bool cell_agrees(Comparison *c, Cell cell, Lane lane) {
-  return value_of(c, cell.poison) == lane.poison &&
+static bool scalar_agrees(Comparison *c, SymbolicScalar scalar, Scalar lane) {
+  return value_of(c, scalar.poison) == lane.poison &&
          (lane.poison ||
-          (value_of(c, cell.bits) == lane.bits && (!cell.object || value_of(c, cell.object) == lane.object)));
+          (value_of(c, scalar.bits) == lane.bits && (!scalar.object || value_of(c, scalar.object) == lane.object)));
 }
 
 static bool run_agrees(Comparison *c, Error *error) {
@@ -52,29 +53,31 @@ static bool run_agrees(Comparison *c, Error *error) {
     return true;
   if (value_of(c, b->returns) != (run->end == RUN_RETURNED) || value_of(c, b->epoch) != run->events.count)
     return fail(error, "on the calls that are made");
-  for (unsigned i = 0; run->end == RUN_RETURNED && !run->result.taint && i < type_cells(run->result.type); i++)
-    if (!cell_agrees(c, symbolic_cell(&c->encoder, b->result, i), datum_lane(run, run->result, i)))
+  for (unsigned i = 0; run->end == RUN_RETURNED && !run->result.taint && i < type_scalars(run->result.type); i++)
+    if (!scalar_agrees(c, symbolic_scalar(&c->encoder, b->result, i), concrete_scalar(run, run->result, i)))
       return fail(error, "on the result");
   for (uint32_t i = 0; i < run->writes.count && run->end == RUN_RETURNED; i++) {
     Byte place = run->writes.items[i],
          byte = run_byte(run, place.object, place.address, run->writes.count, run->events.count);
-    Cell cell = memory_byte(b, b->writes.count, object_constant(&c->encoder, place.object),
-                            term_constant(c->terms, run->world->pointer_bits, place.address));
-    if (!byte.taint && !cell_agrees(c, cell, (Lane){byte.bits, byte.pointee, byte.poison}))
+    SymbolicScalar scalar = memory_byte(b, b->writes.count, object_constant(&c->encoder, place.object),
+                                        term_constant(c->terms, run->context->pointer_bits, place.address));
+    if (byte.pointee == OBJECT_INTEGER && byte.undef.type.kind == TYPE_PTR)
+      scalar.object = 0; // a constant that is made from an integer
+    if (!byte.taint && !scalar_agrees(c, scalar, (Scalar){byte.bits, byte.pointee, byte.poison}))
       return fail(error, "on a stored byte");
   }
   return true;
 }
 
-bool semantics_agree(Terms *terms, World *world, Scenario *scenarios, uint32_t count, uint32_t *compared,
+bool semantics_agree(Terms *terms, PairContext *context, Model *models, uint32_t count, uint32_t *compared,
                      Error *error) {
   Comparison c = {.terms = terms};
-  encoder_begin(&c.encoder, terms, world);
+  encoder_begin(&c.encoder, terms, context);
   encode_function(&c.behaviour, &c.encoder, SOURCE, TO_REFUTE, ITERATIONS);
   bool agree = true;
   for (uint32_t i = 0; i < count && agree && !c.behaviour.unsupported; i++) {
-    run_function(&c.run, &scenarios[i], SOURCE, MAX_STEPS);
-    scenario_close(&scenarios[i]);
+    run_function(&c.run, &models[i], SOURCE, MAX_STEPS);
+    model_close(&models[i]);
     c.evaluated = 0;
     if (!is_comparable(&c))
       continue;
@@ -89,18 +92,18 @@ bool semantics_agree(Terms *terms, World *world, Scenario *scenarios, uint32_t c
   return agree;
 }
 
-static bool function_agrees(Harness *harness, const Function *f, Error *error) {
-  World world;
-  Scenario scenarios[SCENARIOS] = {0};
+bool function_semantics_agree(Harness *harness, const Function *f, Error *error) {
+  PairContext context;
+  Model models[SCENARIOS] = {0};
   uint32_t compared = 0;
-  REQUIRE(world_build(&world, f, f, error));
-  world_match_locals(&world);
+  REQUIRE(context_build(&context, f, f, error));
+  context_match_locals(&context);
   for (unsigned i = 0; i < SCENARIOS; i++)
-    scenario_invent(&scenarios[i], &world, i + f->uses.count);
-  bool agree = semantics_agree(&harness->checker->ladder.terms, &world, scenarios, SCENARIOS, &compared, error);
+    model_invent(&models[i], &context, i + f->uses.count);
+  bool agree = semantics_agree(&harness->checker->ladder.terms, &context, models, SCENARIOS, &compared, error);
   for (unsigned i = 0; i < SCENARIOS; i++)
-    scenario_free(&scenarios[i]);
-  world_free(&world);
+    model_free(&models[i]);
+  context_free(&context);
   return agree;
 }
 
@@ -109,7 +112,7 @@ static bool function_agrees(Harness *harness, const Function *f, Error *error) {
 static char *find_fault(Harness *harness, const Function *f) {
   Error error;
   Outcome outcome;
-  if (!function_agrees(harness, f, &error))
+  if (!function_semantics_agree(harness, f, &error))
     return format_string("the interpreter and the encoding disagree %s", error.message);
   if (function_size(f) > MAX_SELF_COMPARED_INSTRUCTIONS || !check_refutes_by_running(harness->checker, f, f, &outcome))
     return NULL;
@@ -119,15 +122,15 @@ static char *find_fault(Harness *harness, const Function *f) {
 }
 
 // The engine's result is compared too, since only it has the DAG opcodes.
-Result check_semantics(Harness *harness, const Function *f) {
-  Result result = check_engine(harness, f);
-  if (verdict_is_failure(result.finding.outcome.verdict))
+SubjectResult check_semantics(Harness *harness, const Function *f) {
+  SubjectResult result = check_engine(harness, f);
+  if (verdict_is_failure(result.check.outcome.verdict))
     return result;
   char *what = find_fault(harness, f);
   if (!what && result.changed)
-    what = find_fault(harness, result.finding.after);
+    what = find_fault(harness, result.check.after);
   if (!what)
     return result;
-  result_free(&result);
-  return (Result){.finding.outcome = outcome_of(VERDICT_FAILED, REASON_NONE, "%s", what), .signature = what};
+  subject_result_free(&result);
+  return (SubjectResult){.check.outcome = outcome_of(VERDICT_FAILED, REASON_NONE, "%s", what), .signature = what};
 }

@@ -2,7 +2,7 @@
 #include "fuzz/reduce/edit.h"
 
 static bool can_be_argument(const Function *f, Type type) {
-  return type_cells(type) && (type.kind != TYPE_FOREIGN || !strstr("token metadata", ir_text(f, type.spelling)));
+  return type_scalars(type) && (type.kind != TYPE_FOREIGN || !strstr("token metadata", ir_text(f, type.spelling)));
 }
 
 static bool is_pinned(const Function *f, Value v) {
@@ -64,10 +64,10 @@ static void change_return_type(Function *f, Type type) {
   for (uint32_t i = 0; i < f->blocks.count; i++) {
     if (ir_op(f, ir_terminator(f, f->blocks.items[i])) != OP_RET)
       continue;
-    set_terminator(f, f->blocks.items[i], OP_RET,
-                   !type.kind              ? 0
-                   : type.kind == TYPE_INT ? ir_int(f, type, 0)
-                                           : ir_add_argument(f, type, 0));
+    Value result = 0;
+    if (type.kind)
+      result = type.kind == TYPE_INT ? ir_int(f, type, 0) : ir_add_argument(f, type, 0);
+    set_terminator(f, f->blocks.items[i], OP_RET, result);
   }
 }
 
@@ -76,8 +76,9 @@ static bool return_after(Function *f, Value v, bool with_value) {
   bool is_last = v == ir_terminator(f, block);
   if (with_value && (is_last || !can_be_argument(f, ir_type(f, v))))
     return false;
-  Value holder = with_value ? ir_create(f, operation(OP_FREEZE, ir_type(f, v)), &v, 1) : 0; // keeps it alive meanwhile
-  Value fence = ir_create(f, operation(OP_ASSUME, (Type){0}), NULL, 0);
+  Value holder =
+      with_value ? ir_create(f, operation_of(OP_FREEZE, ir_type(f, v)), &v, 1) : 0; // keeps it alive meanwhile
+  Value fence = ir_create(f, operation_of(OP_ASSUME, (Type){0}), NULL, 0);
   ir_link_after(f, fence, is_last ? ir_previous(f, v) : v);
   change_return_type(f, with_value ? ir_type(f, v) : (Type){0});
   set_terminator(f, block, OP_RET, with_value ? v : 0);
@@ -124,7 +125,7 @@ static Value replacement_for(Function *f, Edit edit) {
                ? ir_operand(f, ir_operand(f, v, 0), 0)
                : 0;
   default: {
-    Value extended = ir_create(f, operation(edit.first == BY_SIGN_EXTENDED_ARGUMENT ? OP_SEXT : OP_ZEXT, type),
+    Value extended = ir_create(f, operation_of(edit.first == BY_SIGN_EXTENDED_ARGUMENT ? OP_SEXT : OP_ZEXT, type),
                                (Value[]){ir_add_argument(f, type_int(edit.second), 0)}, 1);
     ir_link_after(f, extended, f->blocks.items[0]);
     return extended;
@@ -143,11 +144,11 @@ static bool replace(Function *f, Edit edit) {
 
 // An intrinsic may demand a constant, and a struct index or a case label must stay as it is.
 static bool is_fixed_operand(const Function *f, Value v, uint32_t index) {
-  const Operation *is = ir_operation(f, v);
-  if (is->op == OP_GEP)
-    return index && gep_steps(ir_pool(f), is)[index - 1].is_field;
-  return (is->op == OP_OPAQUE && ir_is_constant(f, ir_operand(f, v, index))) ||
-         ((is->op == OP_SWITCH || is->op == OP_INDIRECTBR) && index) || is->op == OP_ALLOCA;
+  const Operation *operation = ir_operation(f, v);
+  if (operation->op == OP_GEP)
+    return index && gep_steps(ir_pool(f), operation)[index - 1].is_field;
+  return (ir_needs_its_text(f, v) && ir_is_constant(f, ir_operand(f, v, index))) ||
+         ((operation->op == OP_SWITCH || operation->op == OP_INDIRECTBR) && index) || operation->op == OP_ALLOCA;
 }
 
 static bool edit_operand(Function *f, Edit edit) {
@@ -214,21 +215,24 @@ static bool strip_header(Function *f, bool keeps_features) {
   const char *features = keeps_features ? strstr(ir_text(f, f->settings), "\"target-features\"") : NULL;
   f->settings = features ? pool_intern(ir_pool(f), features, strcspn(features, "\t")) : 0;
   f->features = features ? f->features : 0;
-  f->promises = f->return_attributes = f->convention = 0;
+  f->unmodelled = f->return_attributes = f->convention = 0;
   f->null_is_valid = false;
   return true;
 }
 
 static bool strip(Function *f, Value v) {
-  if (ir_op(f, v) == OP_OPAQUE)
-    return false; // its attributes are part of its text
+  if (ir_needs_its_text(f, v))
+    return false; // its attributes are part of that
   Node *node = ir_edit(f, v);
-  node->is.attributes = node->spelling.metadata = node->spelling.form = 0;
-  if (node->is.op == OP_PHI)
+  node->operation.attributes = node->spelling.metadata = node->spelling.form = 0;
+  if (node->operation.op == OP_PHI)
     node->spelling.element = 0;
-  if (node->is.op == OP_LOAD || node->is.op == OP_STORE)
-    node->is = (Operation){.op = node->is.op, .type = node->is.type};
-  node->is.flags &= (uint16_t)~FLAG_MUST_PROGRESS;
+  if (node->operation.op == OP_LOAD || node->operation.op == OP_STORE)
+    node->operation = (Operation){.op = node->operation.op,
+                                  .type = node->operation.type,
+                                  .size = node->operation.size,
+                                  .detail = node->operation.flags & FLAG_ATOMIC ? 0 : node->operation.detail};
+  node->operation.flags &= (uint16_t)~FLAG_MUST_PROGRESS;
   for (uint32_t i = 0; i < ir_operand_count(f, v); i++)
     ir_set_slot_attributes(f, ir_slot(f, v, i), 0);
   return true;
@@ -242,12 +246,12 @@ static bool drop_index(Function *f, Value v, bool keeps_last) {
   GepStep step = gep_steps(ir_pool(f), ir_operation(f, v))[kept - 1];
   Value index = step.is_field ? ir_int(f, type_int(f->module->pointer_bits), step.bytes) : ir_operand(f, v, kept);
   step = (GepStep){step.is_field ? 1 : step.bytes, false};
-  Operation is = *ir_operation(f, v);
-  is.detail = pool_intern(ir_pool(f), &step, sizeof step);
+  Operation operation = *ir_operation(f, v);
+  operation.detail = pool_intern(ir_pool(f), &step, sizeof step);
   char *element = step.bytes == 1 || step.bytes == 2 || step.bytes == 4
                       ? format_string("i%u", 8 * (unsigned)step.bytes)
                       : format_string("[%llu x i8]", (unsigned long long)step.bytes);
-  Value simpler = ir_create(f, is, (Value[]){ir_operand(f, v, 0), index}, 2);
+  Value simpler = ir_create(f, operation, (Value[]){ir_operand(f, v, 0), index}, 2);
   Spelling spelling = {.name = ir_node(f, v)->spelling.name, .element = pool_string(ir_pool(f), element)};
   ir_edit(f, simpler)->spelling = spelling;
   ir_link_after(f, simpler, v);
@@ -271,7 +275,8 @@ bool edit_apply(Function *f, Edit edit) {
   case EDIT_MERGE_BLOCK: return merge_block(f, edit.value);
   case EDIT_MOVE_TO_USER: return move_to_user(f, edit.value);
   case EDIT_DROP_FLAG:
-    ir_edit(f, edit.value)->is.flags &= (uint16_t)~(edit.first & FLAG_NUSW ? edit.first | FLAG_INBOUNDS : edit.first);
+    ir_edit(f, edit.value)->operation.flags &=
+        (uint16_t)~(edit.first & FLAG_NUSW ? edit.first | FLAG_INBOUNDS : edit.first);
     return !ir_node(f, edit.value)->spelling.form;
   case EDIT_STRIP: return edit.value ? strip(f, edit.value) : strip_header(f, edit.first);
   case EDIT_DROP_INDEX: return drop_index(f, edit.value, edit.first);

@@ -34,18 +34,18 @@ static uint64_t constant_weight(const Function *f, Value v) {
 
 uint64_t function_weight(const Function *f) {
   uint64_t weight = BLOCK * (uint64_t)f->blocks.count + pool_size(ir_pool(f), f->settings) +
-                    DETAIL * (uint64_t)(!!f->promises + !!f->return_attributes + !!f->convention);
+                    DETAIL * (uint64_t)(!!f->unmodelled + !!f->return_attributes + !!f->convention);
   VEC_EACH (argument, &f->arguments)
     weight += ARGUMENT + type_weight(ir_type(f, *argument)) + (ir_operation(f, *argument)->attributes ? DETAIL : 0);
   for (Value v = 1; v < f->nodes.count; v++) {
     if (!ir_is_placed(f, v))
       continue;
     const Node *node = ir_node(f, v);
-    bool is_access = node->is.op == OP_LOAD || node->is.op == OP_STORE;
-    weight += INSTRUCTION + type_weight(node->is.type) + pool_size(ir_pool(f), node->spelling.element);
-    weight +=
-        DETAIL * (uint64_t)(__builtin_popcount(node->is.flags) + !!node->is.attributes + !!node->spelling.metadata +
-                            !!node->spelling.form + (is_access && node->is.align_log2));
+    bool is_access = node->operation.op == OP_LOAD || node->operation.op == OP_STORE;
+    weight += INSTRUCTION + type_weight(node->operation.type) + pool_size(ir_pool(f), node->spelling.element);
+    weight += DETAIL *
+              (uint64_t)(__builtin_popcount(node->operation.flags) + !!node->operation.attributes +
+                         !!node->spelling.metadata + !!node->spelling.form + (is_access && node->operation.align_log2));
     weight += ir_sole_user(f, v) && ir_block(f, ir_sole_user(f, v)) != node->block ? FAR_FROM_USER : 0;
     for (uint32_t i = 0; i < node->operand_count; i++)
       weight += OPERAND + (ir_is_constant(f, ir_operand(f, v, i)) ? constant_weight(f, ir_operand(f, v, i)) : 0);
@@ -83,7 +83,7 @@ static void list_removals(const Function *f, Value v, Edits *edits) {
     return;
   }
   add(edits, EDIT_DELETE_STRETCH, v, 1, 0);
-  add(edits, EDIT_RETURN, v, type_cells(ir_type(f, v)) != 0, 0);
+  add(edits, EDIT_RETURN, v, type_scalars(ir_type(f, v)) != 0, 0);
   for (uint32_t i = 0; i < MIN(ir_operand_count(f, v), 6); i++)
     if (type_equal(ir_type(f, ir_operand(f, v, i)), ir_type(f, v)))
       add(edits, EDIT_REPLACE, v, BY_OPERAND, i);
@@ -123,8 +123,8 @@ static void list_types(const Function *f, Edits *edits) {
   VEC_EACH (node, &f->nodes) {
     if (node->state != NODE_PLACED && node->state != NODE_FIXED)
       continue;
-    present[node->is.type.bits] |= node->is.type.kind == TYPE_INT;
-    has_vectors |= node->is.type.lanes != 0;
+    present[node->operation.type.bits] |= node->operation.type.kind == TYPE_INT;
+    has_vectors |= node->operation.type.lanes != 0;
   }
   for (uint32_t lanes = 0; has_vectors && lanes <= 4; lanes += 2)
     add(edits, EDIT_LANES, 0, lanes, 0);

@@ -1,12 +1,10 @@
 // Edits to both sides of a pair at once. An edit to one side alone would soon make the pair differ for another reason.
 #include "fuzz/reduce/edit.h"
 
+#include "fuzz/subject/counterparts.h"
+
 // Marks an edit as one to the target alone. Only those that leave its meaning alone are listed.
 static const uint32_t TARGET_ONLY = 1U << 31;
-
-static bool has_own_name(const Function *f, Value v) {
-  return !strchr("0123456789", *ir_text(f, ir_node(f, v)->spelling.name)) && !ir_node(f, v)->name_is_hint;
-}
 
 // Of the instructions in the block that are like `v`: how many there are, and the one that is `nth`, or where `v`
 // stands.
@@ -51,7 +49,7 @@ static bool is_widened(const Function *source, Value v, const Function *target, 
 static bool cut_both(Function *source, Function *target, Value v, Value partner, Replacement if_widened) {
   if (operation_is_terminator(ir_operation(source, v)))
     return false;
-  if (!type_cells(ir_type(source, v)))
+  if (!type_scalars(ir_type(source, v)))
     return edit_apply(source, (Edit){EDIT_DELETE_STRETCH, v, 1, 0}) &&
            edit_apply(target, (Edit){EDIT_DELETE_STRETCH, partner, 1, 0});
   Edit theirs = {EDIT_REPLACE, partner, is_widened(source, v, target, partner) ? if_widened : BY_ARGUMENT,
@@ -65,7 +63,10 @@ static bool edit_stretch(Function *source, Function *target, Edit edit) {
   uint32_t left = 0;
   VEC_EACH (block, &source->blocks) {
     IR_EACH_INSTRUCTION (v, source, *block) {
-      left = v == edit.value ? edit.first : left ? left - 1 : 0;
+      if (v == edit.value)
+        left = edit.first;
+      else if (left)
+        left--;
       Value partner = left ? partner_in(target, source, v) : 0;
       if (!partner || (edit.first > 1 && !type_equal(ir_type(source, v), ir_type(target, partner))))
         continue;

@@ -3,6 +3,7 @@
 
 #include "engine/ir/print.h"
 #include "engine/ir/verify.h"
+#include "engine/support/process.h"
 #include "fuzz/reduce/edit.h"
 
 // A batch costs a process or a fork, and is wasted past its first success; a hang costs the whole time limit.
@@ -33,7 +34,16 @@ void specimen_print(Buffer *out, const Specimen *specimen) {
     ir_print_module(out, &(NamedFunction){specimen->function, "f"}, 1);
 }
 
-static Specimen specimen_copy(const Specimen *specimen) {
+void reducer_free(Reducer *reducer) {
+  specimen_free(&reducer->best);
+  cause_free(&reducer->failure.cause);
+}
+
+uint32_t specimen_size(const Specimen *specimen) {
+  return function_size(specimen->function) + (specimen->partner ? function_size(specimen->partner) : 0);
+}
+
+Specimen specimen_copy(const Specimen *specimen) {
   return (Specimen){function_clone(specimen->function), specimen->partner ? function_clone(specimen->partner) : NULL};
 }
 
@@ -74,7 +84,7 @@ static void batch_free(Batch *batch) {
   VEC_EACH (specimen, &batch->specimens)
     specimen_free(specimen);
   VEC_EACH (failure, &batch->failures)
-    free(failure->cause);
+    cause_free(&failure->cause);
   vec_free(&batch->specimens);
   vec_free(&batch->edits);
   vec_free(&batch->failures);
@@ -90,7 +100,7 @@ static void test_range(Reducer *reducer, const Specimen *specimens, uint32_t cou
 }
 
 static bool passes(const Search *search, const Batch *batch, uint32_t i) {
-  return failures_match(search->reducer, &search->reducer->failure, &batch->failures.items[i]);
+  return failures_match(&search->reducer->failure, &batch->failures.items[i]);
 }
 
 // Returns the lightest specimen that still fails, or the count.
@@ -111,8 +121,8 @@ static void adopt(Search *search, const Batch *batch, uint32_t i) {
   specimen_free(&reducer->best);
   reducer->best = specimen_copy(&batch->specimens.items[i]);
   reducer->failure.rules = failure->rules;
-  free(reducer->failure.cause);
-  reducer->failure.cause = copy_string(failure->cause);
+  cause_free(&reducer->failure.cause);
+  reducer->failure.cause = cause_copy(failure->cause);
   if (reducer->improved)
     reducer->improved(reducer->state, &reducer->best);
 }
@@ -138,13 +148,13 @@ static void combine(Search *search, const Batch *singles, uint32_t lightest) {
 }
 
 static uint32_t batch_size(const Reducer *reducer) {
-  if (reducer->subject->options.kind == SUBJECT_SCRIPT)
+  if (reducer->subject->options.kind->judge_text)
     return reducer->workers;
   if (reducer->failure.reason == REASON_HANG)
     return 1;
   uint32_t size = BATCH_INSTRUCTIONS / function_size(reducer->best.function);
   // Every candidate that breaks the subject down costs a run of its own.
-  if (reducer->failure.verdict == VERDICT_FAILED && reducer->subject->options.kind != SUBJECT_ENGINE)
+  if (reducer->failure.verdict == VERDICT_FAILED && !reducer->subject->options.kind->runs_in_judge)
     return MIN_BATCH / 2;
   return MAX(MIN_BATCH, MIN(size, MAX_BATCH));
 }
@@ -203,7 +213,7 @@ static bool rename_and_confirm(Search *search) {
   } else {
     specimen_free(&named);
   }
-  free(found.cause);
+  cause_free(&found.cause);
   return ran;
 }
 

@@ -9,14 +9,15 @@ typedef struct {
   Function *function, *partner; // the partner is the target of a pair, or NULL
 } Specimen;
 
-// What must stay the same.
+// What a reduction must keep of a SubjectResult.
 typedef struct {
   Verdict verdict;
   Reason reason;
-  char *cause;
-  MarkSet rules;
+  Cause cause;
+  CoverageSet rules;
   Value culprit;   // in a pair
   bool from_a_run; // no solver was needed to find it
+  bool is_sought;  // its cause has the reducer's `sought` text
 } Failure;
 
 typedef struct {
@@ -26,7 +27,8 @@ typedef struct {
   const volatile sig_atomic_t *interrupted;            // may be NULL
   void (*improved)(void *state, const Specimen *best); // may be NULL
   void *state;
-  double deadline; // 0 for none
+  double deadline;    // 0 for none
+  const char *sought; // a part of a cause's text; may be NULL
 
   Specimen best; // owned
   Failure failure;
@@ -41,8 +43,12 @@ bool reducer_probe(Reducer *reducer, const Specimen *specimen, Failure *failure)
 bool reducer_probe_all(Reducer *reducer, Function *const *functions, uint32_t count, Failure *failures);
 // Takes `best` and `failure` as they stand. Returns false if the subject could not be run.
 bool reduce(Reducer *reducer);
-bool failures_match(const Reducer *reducer, const Failure *wanted, const Failure *found);
+bool failures_match(const Failure *wanted, const Failure *found);
+bool reducer_still_fails(Reducer *reducer); // `best`, run in full, has `failure`
+void reducer_free(Reducer *reducer);
 void specimen_print(Buffer *out, const Specimen *specimen);
+Specimen specimen_copy(const Specimen *specimen);
+uint32_t specimen_size(const Specimen *specimen); // in instructions
 void specimen_free(Specimen *specimen);
 
 // For this folder.

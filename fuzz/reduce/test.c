@@ -2,55 +2,39 @@
 // crash.
 #include "fuzz/reduce/reduce.h"
 
-#include "engine/support/file.h"
 #include "engine/support/jobs.h"
+#include "fuzz/subject/former_cause.h"
 
-#include <unistd.h>
-
-enum {
-  HASTY_BUDGET = DEFAULT_BUDGET / 30,
-  HASTY_ITERATIONS = 2,
-  SCRIPT_OUTPUT_LIMIT = 64 << 20,
-  SCRIPT_SECONDS_PER_HANG_SECOND = 15
-};
+enum { HASTY_BUDGET = DEFAULT_BUDGET / 30, HASTY_ITERATIONS = 2 };
 
 typedef struct {
   Reducer *reducer;
   const Specimen *specimens;
   uint32_t count;
   Testing testing;
-  Product *products, *baseline;
   Failure *failures;
   uint64_t lightest_match; // each worker has its own
 } Trial;
 
-static Result run_script(Subject *subject, const Specimen *specimen) {
-  char *path = format_string("%s/candidate-%d.ll", subject->folder, (int)getpid());
-  Command command = {.arguments = (const char *[]){subject->options.program, path, NULL},
-                     .seconds = (double)SCRIPT_SECONDS_PER_HANG_SECOND * subject->options.seconds,
-                     .output_limit = SCRIPT_OUTPUT_LIMIT};
+static SubjectResult judge_as_text(Subject *subject, const Specimen *specimen) {
   Buffer text = {0};
   specimen_print(&text, specimen);
-  bool is_interesting =
-      file_write(path, text.items, text.count, &subject->error) && command_run(&command) == PROCESS_SUCCEEDED;
-  command_free(&command);
+  SubjectResult result = subject->options.kind->judge_text(subject, &text);
   vec_free(&text);
-  free(path);
-  return (Result){.finding.outcome.verdict = is_interesting ? VERDICT_FAILED : VERDICT_PROVED};
+  return result;
 }
 
-static Result run_one(const Trial *trial, uint32_t index) {
+static SubjectResult run_one(const Trial *trial, uint32_t index) {
   Reducer *reducer = trial->reducer;
   Subject *subject = reducer->subject;
   const Specimen *specimen = &trial->specimens[index];
   if (reducer->harness)
     return harness_check(reducer->harness->settings.kind)(reducer->harness, specimen->function);
-  if (subject->options.kind == SUBJECT_SCRIPT)
-    return run_script(subject, specimen);
+  if (subject->options.kind->judge_text)
+    return judge_as_text(subject, specimen);
   if (specimen->partner)
-    return (Result){.finding = {.outcome = check_pair(subject->checker, specimen->function, specimen->partner)}};
-  return subject_judge(subject, specimen->function, &trial->products[index],
-                       subject->baseline ? &trial->baseline[index] : NULL);
+    return (SubjectResult){.check = {.outcome = check_pair(subject->checker, specimen->function, specimen->partner)}};
+  return subject_judge(subject, specimen->function, index);
 }
 
 // Where only the lightest matters, the specimens come heaviest first.
@@ -58,98 +42,102 @@ static uint32_t specimen_of(const Trial *trial, uint32_t job) {
   return trial->testing == TEST_FOR_LIGHTEST ? trial->count - 1 - job : job;
 }
 
-static char *name_cause(const Trial *trial, const Specimen *specimen, const Result *result) {
-  if (result->finding.outcome.verdict == VERDICT_REFUTED && specimen_weight(specimen) > trial->lightest_match)
-    return copy_string(trial->reducer->failure.cause);
-  return specimen->partner && result->finding.outcome.verdict == VERDICT_REFUTED
-             ? pair_cause(specimen->function, specimen->partner)
-             : result_cause(trial->reducer->subject, result);
+static Cause name_cause(const Trial *trial, const Specimen *specimen, const SubjectResult *result) {
+  bool is_refuted = result->check.outcome.verdict == VERDICT_REFUTED;
+  if (is_refuted && specimen_weight(specimen) > trial->lightest_match)
+    return cause_copy(trial->reducer->failure.cause);
+  if (!is_refuted || !specimen->partner)
+    return result_cause(trial->reducer->subject, result);
+  Buffer text = {0};
+  CauseKind kind = explain_pair(&text, specimen->function, specimen->partner);
+  return (Cause){kind, buffer_release(&text)};
 }
 
-// The reply is the Failure, then its cause.
+static bool is_sought(const Reducer *reducer, const Specimen *specimen, const SubjectResult *result,
+                      const char *cause) {
+  if (!reducer->sought || strstr(cause, reducer->sought))
+    return true;
+  if (result->check.outcome.verdict != VERDICT_REFUTED)
+    return false;
+  char *former = specimen->partner ? former_pair_cause(specimen->function, specimen->partner)
+                                   : former_cause(reducer->subject, result);
+  bool is_in_former = former && strstr(former, reducer->sought);
+  free(former);
+  return is_in_former;
+}
+
+// The reply is the Failure, then its cause's text.
 static void judge(void *state, uint32_t job, Buffer *reply) {
   Trial *trial = state;
   const Specimen *specimen = &trial->specimens[specimen_of(trial, job)];
   const Failure *wanted = trial->testing == TEST_IN_FULL ? NULL : &trial->reducer->failure;
   Checker *checker = trial->reducer->subject->checker;
   checker->options.terse = !specimen->partner;
-  if (wanted && !trial->reducer->harness) {
-    checker->options.hasty = true;
-    checker->options.runs_only = wanted->verdict == VERDICT_FAILED || wanted->from_a_run;
+  // A fault of the checker shows only on the way that it took.
+  if (wanted && !trial->reducer->harness && wanted->reason != REASON_CHECKER) {
+    checker->options.aim = wanted->verdict == VERDICT_FAILED || wanted->from_a_run ? AIM_REFUTE_BY_RUNNING : AIM_REFUTE;
     checker->options.iterations = MIN(checker->options.iterations, HASTY_ITERATIONS);
     checker->ladder.budget = checker->options.budget = MIN(checker->options.budget, HASTY_BUDGET);
   }
   bool is_outdone = trial->testing == TEST_FOR_LIGHTEST && specimen_weight(specimen) > trial->lightest_match;
-  Result result =
-      is_outdone ? (Result){.finding.outcome.verdict = VERDICT_UNKNOWN} : run_one(trial, specimen_of(trial, job));
-  const Outcome *outcome = &result.finding.outcome;
-  Failure failure = {result.in_baseline ? VERDICT_PROVED : outcome->verdict,
-                     outcome->reason,
-                     NULL,
-                     result.finding.event.rules,
-                     outcome->counterexample ? outcome->counterexample->culprit : 0,
-                     outcome->rung <= RUNG_CONCRETE};
+  SubjectResult result =
+      is_outdone ? (SubjectResult){.check.outcome.verdict = VERDICT_UNKNOWN} : run_one(trial, specimen_of(trial, job));
+  const Outcome *outcome = &result.check.outcome;
+  Failure failure = {.verdict = result.in_baseline ? VERDICT_PROVED : outcome->verdict,
+                     .reason = outcome->reason,
+                     .rules = result.check.event.rules,
+                     .culprit = outcome->counterexample ? outcome->counterexample->culprit : 0,
+                     .from_a_run = outcome->rung <= RUNG_CONCRETE};
   bool needs_cause = verdict_is_failure(failure.verdict) &&
                      (!wanted || (wanted->verdict == failure.verdict && wanted->reason == failure.reason));
-  failure.cause = needs_cause ? name_cause(trial, specimen, &result) : copy_string("");
-  if (wanted && failures_match(trial->reducer, wanted, &failure))
+  failure.cause = needs_cause ? name_cause(trial, specimen, &result) : (Cause){CAUSE_NONE, copy_string("")};
+  failure.is_sought = wanted || is_sought(trial->reducer, specimen, &result, failure.cause.text);
+  if (wanted && failures_match(wanted, &failure))
     trial->lightest_match = MIN(trial->lightest_match, specimen_weight(specimen));
   buffer_append(reply, &failure, sizeof failure);
-  buffer_add(reply, failure.cause);
-  free(failure.cause);
-  result_free(&result);
+  buffer_add(reply, failure.cause.text);
+  cause_free(&failure.cause);
+  subject_result_free(&result);
 }
 
 static void collect(void *state, uint32_t job, bool crashed, const Buffer *reply) {
   const Trial *trial = state;
   uint32_t index = specimen_of(trial, job);
   Failure *failure = &trial->failures[index];
-  bool blames_engine = trial->reducer->subject->options.kind == SUBJECT_ENGINE && !trial->specimens[index].partner;
+  bool blames_subject = trial->reducer->subject->options.kind->runs_in_judge && !trial->specimens[index].partner;
   if (crashed) {
-    Result result = {.finding.outcome = {.verdict = VERDICT_FAILED, .reason = REASON_CRASH},
-                     .signature = breakdown_signature(REASON_CRASH, buffer_string(reply))};
-    *failure = (Failure){blames_engine ? VERDICT_FAILED : VERDICT_UNKNOWN,
-                         REASON_CRASH,
-                         result_cause(trial->reducer->subject, &result),
-                         0,
-                         0,
-                         true};
-    result_free(&result);
+    SubjectResult result = result_of_death(REASON_CRASH, buffer_string(reply));
+    *failure = (Failure){.verdict = blames_subject ? VERDICT_FAILED : VERDICT_UNKNOWN,
+                         .reason = REASON_CRASH,
+                         .cause = result_cause(trial->reducer->subject, &result),
+                         .from_a_run = true};
+    failure->is_sought = is_sought(trial->reducer, &trial->specimens[index], &result, failure->cause.text);
+    subject_result_free(&result);
     return;
   }
   memcpy(failure, reply->items, sizeof *failure);
-  failure->cause = copy_string(reply->items + sizeof *failure);
+  failure->cause.text = copy_string(reply->items + sizeof *failure);
 }
 
-static bool transform(Reducer *reducer, Function *const *functions, uint32_t count, const Trial *trial) {
-  Subject *subject = reducer->subject;
-  bool ran = subject_transform(subject, functions, count, false, trial->products);
-  if (ran && subject->baseline && !subject_transform(subject->baseline, functions, count, false, trial->baseline)) {
-    subject = subject->baseline;
-    ran = false;
-  }
+static bool transform(Reducer *reducer, const Specimen *specimens, uint32_t count) {
+  Function **functions = NEW(Function *, count);
+  for (uint32_t i = 0; i < count; i++)
+    functions[i] = specimens[i].function;
+  bool ran = subject_transform(reducer->subject, functions, count, false);
   if (!ran)
-    reducer->error = subject->error;
+    reducer->error = reducer->subject->error;
+  free((void *)functions);
   return ran;
 }
 
 bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, Testing testing, Failure *failures) {
-  Trial trial = {reducer, specimens, count, testing, NEW(Product, 2 * (size_t)count), NULL, failures, UINT64_MAX};
-  trial.baseline = trial.products + count;
-  Function **functions = NEW(Function *, count);
-  for (uint32_t i = 0; i < count; i++)
-    functions[i] = specimens[i].function;
+  Trial trial = {reducer, specimens, count, testing, failures, UINT64_MAX};
   memset(failures, 0, count * sizeof *failures);
-  bool is_script = reducer->subject->options.kind == SUBJECT_SCRIPT;
-  bool ran =
-      is_script || !count || specimens->partner || reducer->harness || transform(reducer, functions, count, &trial);
+  bool needs_outputs = count && !specimens->partner && !reducer->harness && reducer->subject->options.kind->transform;
+  bool ran = !needs_outputs || transform(reducer, specimens, count);
   if (ran)
     jobs_run(&(Jobs){count, reducer->workers, &trial, judge, collect});
   reducer->tries += count;
-  for (uint32_t i = 0; i < 2 * count; i++)
-    product_free(&trial.products[i]);
-  free(trial.products);
-  free((void *)functions);
   return ran;
 }
 
@@ -166,15 +154,20 @@ bool reducer_probe_all(Reducer *reducer, Function *const *functions, uint32_t co
   return ran;
 }
 
-bool failures_match(const Reducer *reducer, const Failure *wanted, const Failure *found) {
+bool failures_match(const Failure *wanted, const Failure *found) {
   if (wanted->verdict != found->verdict || wanted->reason != found->reason || wanted->culprit != found->culprit)
     return false;
-  bool is_wrong_code = wanted->verdict == VERDICT_REFUTED && wanted->reason != REASON_ROLLBACK;
-  SubjectKind kind = reducer->best.partner ? SUBJECT_OPT : reducer->subject->options.kind;
   // A commit sheds the rules that are not at fault, and a description of what changed sharpens as the rest goes.
-  if (is_wrong_code && kind == SUBJECT_ENGINE)
-    return !(found->rules & ~wanted->rules & ~mark_bit(MARK_MOVE));
-  if (is_wrong_code && (kind == SUBJECT_LLC || (!cause_is_exact(wanted->cause) && !cause_is_exact(found->cause))))
+  if (wanted->cause.kind == CAUSE_RULES)
+    return !(found->rules & ~wanted->rules & ~coverage_bit(COVER_MOVE));
+  if ((wanted->cause.kind == CAUSE_REWRITE || wanted->cause.kind == CAUSE_OPCODES) && !cause_is_exact(found->cause))
     return true;
-  return strcmp(wanted->cause, found->cause) == 0;
+  return strcmp(wanted->cause.text, found->cause.text) == 0;
+}
+
+bool reducer_still_fails(Reducer *reducer) {
+  Failure found;
+  bool fails = reducer_probe(reducer, &reducer->best, &found) && failures_match(&reducer->failure, &found);
+  cause_free(&found.cause);
+  return fails;
 }

@@ -58,13 +58,13 @@ void set_terminator(Function *f, Value block, Opcode op, Value operand) {
   if (ir_use_count(f, old))
     ir_replace_uses(f, old, ir_add_argument(f, ir_type(f, old), 0));
   ir_erase(f, old);
-  ir_append(f, block, operation(op, (Type){0}), &operand, operand != 0);
+  ir_append(f, block, operation_of(op, (Type){0}), &operand, operand != 0);
   erase_if_dead(f, &orphans);
 }
 
 static void renumber(Function *f, const IdList *values) {
   for (uint32_t i = 0; i < values->count; i++)
-    ir_edit(f, values->items[i])->is.immediate = i;
+    ir_edit(f, values->items[i])->operation.immediate = i;
 }
 
 void remove_block(Function *f, Value block) {

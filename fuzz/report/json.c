@@ -1,7 +1,7 @@
 #include "fuzz/report/json.h"
 
 #include "engine/support/file.h"
-#include "fuzz/report/text.h"
+#include "fuzz/report/escape.h"
 
 enum { REAL_DIGITS = 6 };
 
@@ -47,25 +47,25 @@ static json_t *json_counterexample(const Counterexample *c) {
                    "first_difference", json_text(c->first_difference));
 }
 
-void json_set_finding(json_t *object, const Finding *finding) {
-  const Outcome *outcome = &finding->outcome;
+void json_set_check_result(json_t *object, const CheckResult *check) {
+  const Outcome *outcome = &check->outcome;
   json_set_text(object, "verdict", verdict_name(outcome->verdict));
   json_set_text(object, "reason", reason_name(outcome->reason));
   json_object_set_new(object, "counterexample", json_counterexample(outcome->counterexample));
   if (outcome->detail)
     json_set_text(object, "detail", outcome->detail);
-  if (!finding->ordinal)
+  if (!check->ordinal)
     return;
-  const TxnEvent *event = &finding->event;
+  const TxnEvent *event = &check->event;
   json_t *rules = json_array();
-  for (Mark mark = 0; mark < MARK_RULE_COUNT; mark++)
-    if (event->rules & mark_bit(mark))
-      json_array_append_new(rules, json_string(mark_name(mark)));
+  for (CoveragePoint point = 0; point < COVER_RULE_COUNT; point++)
+    if (event->rules & coverage_bit(point))
+      json_array_append_new(rules, json_string(coverage_point_name(point)));
   json_object_set_new(object, "transaction",
-                      json_pack("{sIsssoso}", "number", (json_int_t)finding->ordinal, "kind",
+                      json_pack("{sIsssoso}", "number", (json_int_t)check->ordinal, "kind",
                                 event->kind == EVENT_COMMIT ? "commit" : "rollback", "point",
-                                json_text(event->decision == MARK_NONE ? NULL : mark_name(event->decision)), "rules",
-                                rules));
+                                json_text(event->decision == COVER_NONE ? NULL : coverage_point_name(event->decision)),
+                                "rules", rules));
 }
 
 void json_set_tally(json_t *object, const Tally *tally) {
@@ -74,16 +74,17 @@ void json_set_tally(json_t *object, const Tally *tally) {
     json_set_count(rungs, rung_name(rung), tally->rungs[rung]);
   json_set_count(object, "commits", tally->commits);
   json_set_count(object, "rollbacks", tally->rollbacks);
+  json_set_count(object, "z3_confirmed", tally->confirmed);
   json_object_set_new(object, "rungs", rungs);
 }
 
-json_t *json_marks(const MarkCounts *counts) {
-  json_t *marks = json_object();
-  for (Mark mark = 0; mark < MARK_COUNT; mark++)
-    json_object_set_new(marks, mark_name(mark),
-                        json_pack("{sIsI}", "reached", (json_int_t)counts->reached[mark], "committed",
-                                  (json_int_t)counts->committed[mark]));
-  return marks;
+json_t *json_coverage(const CoverageCounts *counts) {
+  json_t *coverage = json_object();
+  for (CoveragePoint point = 0; point < COVERAGE_POINT_COUNT; point++)
+    json_object_set_new(coverage, coverage_point_name(point),
+                        json_pack("{sIsI}", "reached", (json_int_t)counts->reached[point], "committed",
+                                  (json_int_t)counts->committed[point]));
+  return coverage;
 }
 
 void json_add_line(Buffer *out, json_t *value) {

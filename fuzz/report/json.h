@@ -1,7 +1,7 @@
 // Results for programs.
 #pragma once
 
-#include "smt/watch.h"
+#include "smt/check/validator.h"
 
 #include <jansson.h>
 
@@ -12,9 +12,10 @@ void json_set_seconds(json_t *object, const char *key, double seconds);
 const char *json_get_text(const json_t *object, const char *key); // "" when absent
 uint64_t json_get_count(const json_t *object, const char *key);
 
-void json_set_finding(json_t *object, const Finding *finding); // verdict, reason, counterexample, detail, transaction
+void json_set_check_result(json_t *object,
+                           const CheckResult *check); // verdict, reason, counterexample, detail, transaction
 void json_set_tally(json_t *object, const Tally *tally);
-json_t *json_marks(const MarkCounts *counts);
+json_t *json_coverage(const CoverageCounts *counts);
 void json_add_line(Buffer *out, json_t *value); // and releases it
 bool json_write(const char *path, const json_t *value, Error *error);
 json_t *json_read(const char *path, Error *error); // an object

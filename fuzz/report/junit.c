@@ -1,18 +1,18 @@
 #include "fuzz/report/junit.h"
 
 #include "engine/support/file.h"
-#include "fuzz/report/text.h"
+#include "fuzz/report/escape.h"
 
 void junit_add(JUnit *junit, const char *group, const char *name, Verdict verdict, double seconds, const char *text) {
   Buffer *out = &junit->cases;
-  const char *element = verdict_is_failure(verdict) ? "failure" : verdict == VERDICT_PROVED ? NULL : "skipped";
+  const char *element = verdict_is_failure(verdict) ? "failure" : "skipped";
   junit->tests++;
   buffer_add(out, "  <testcase classname=\"");
   add_escaped(out, group);
   buffer_add(out, "\" name=\"");
   add_escaped(out, name);
   buffer_printf(out, "\" time=\"%.3f\">", seconds);
-  if (element) {
+  if (verdict != VERDICT_PROVED) {
     ++*(verdict_is_failure(verdict) ? &junit->failures : &junit->skipped);
     buffer_printf(out, "<%s message=\"%s\">", element, verdict_name(verdict));
     add_escaped(out, text);

@@ -1,7 +1,7 @@
 // JUnit XML, which CI services display.
 #pragma once
 
-#include "smt/verdict.h"
+#include "smt/model/verdict.h"
 
 typedef struct {
   Buffer cases;

@@ -2,10 +2,13 @@
 
 #include "engine/support/file.h"
 #include "engine/support/map.h"
+#include "fuzz/subject/former_cause.h"
 
 #include <ctype.h>
+#include <sys/mman.h>
 
-enum { MAX_SLUG_LENGTH = 56 };
+enum { MAX_SLUG_LENGTH = 56, ID_HASH_BITS = 24 };
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 char *finding_id(const char *cause) {
   Buffer id = {0};
@@ -15,15 +18,15 @@ char *finding_id(const char *cause) {
     else if (id.count && vec_last(&id) != '-')
       buffer_add_char(&id, '-');
   buffer_printf(&id, "%s%06x", id.count && vec_last(&id) != '-' ? "-" : "",
-                (unsigned)(hash_bytes(cause, strlen(cause)) >> 40));
+                (unsigned)(hash_bytes(cause, strlen(cause)) >> (64 - ID_HASH_BITS)));
   return buffer_release(&id);
 }
 
-bool known_read(StringList *known, const char *path, Error *error) {
+static bool read_lines(StringList *known, const char *path, Error *error) {
   Buffer text = {0};
   bool was_read = file_read(path, &text, error);
   const char *line = buffer_string(&text);
-  for (line += starts_with(line, "\xEF\xBB\xBF") ? 3 : 0; was_read && *line;
+  for (line += starts_with(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0; was_read && *line;
        line += strcspn(line, "\n"), line += *line != 0) {
     line += strspn(line, " \t");
     size_t length = strcspn(line, "#\n");
@@ -36,11 +39,44 @@ bool known_read(StringList *known, const char *path, Error *error) {
   return was_read;
 }
 
-bool known_contains(const StringList *known, const char *cause) {
+bool known_open(Known *known, const char *path, Error *error) {
+  *known = (Known){0};
+  bool was_read = read_lines(&known->lines, path, error);
+  if (known->lines.count) {
+    known->has_matched = mmap(NULL, known->lines.count, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    REQUIRE(known->has_matched != MAP_FAILED);
+  }
+  return was_read;
+}
+
+void known_close(Known *known) {
+  if (known->has_matched)
+    munmap(known->has_matched, known->lines.count);
+  string_list_free(&known->lines);
+  known->has_matched = NULL;
+}
+
+bool known_match(const Known *known, const char *cause) {
   char *id = finding_id(cause);
   bool found = false;
-  VEC_EACH (entry, known)
-    found |= strcmp(*entry, cause) == 0 || strcmp(*entry, id) == 0;
+  for (uint32_t i = 0; i < known->lines.count; i++)
+    if (strcmp(known->lines.items[i], cause) == 0 || strcmp(known->lines.items[i], id) == 0)
+      found = known->has_matched[i] = true;
   free(id);
   return found;
+}
+
+bool known_match_failure(const Known *known, const Subject *subject, const SubjectResult *failure, const char *cause) {
+  char *former = known->lines.count ? former_cause(subject, failure) : NULL;
+  bool by_former = former && known_match(known, former);
+  free(former);
+  return known_match(known, cause) || by_former;
+}
+
+StringList known_unmatched(const Known *known) {
+  StringList lines = {0};
+  for (uint32_t i = 0; i < known->lines.count; i++)
+    if (!known->has_matched[i])
+      vec_push(&lines, copy_string(known->lines.items[i]));
+  return lines;
 }

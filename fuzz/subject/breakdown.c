@@ -1,9 +1,9 @@
 // What a crash or a verifier message says, without what differs from one input to the next.
-#include "fuzz/subject/subject.h"
+#include "fuzz/subject/cause.h"
 
 #include <ctype.h>
 
-enum { KEPT_FRAMES = 2, MAX_DETAIL_BYTES = 4000 };
+enum { KEPT_FRAMES = 2 };
 
 // The words of a line, up to its first value or quotation, and without numbers.
 static void add_wording(Buffer *out, const char *line) {
@@ -17,7 +17,7 @@ static void add_wording(Buffer *out, const char *line) {
 // The unqualified name in a frame such as "llvm::Value::getType() const" or "_ZN4llvm5Value7getTypeEv".
 static void add_frame_name(Buffer *out, const char *line, const char *end) {
   const char *name = memmem(line, (size_t)(end - line), "llvm::", strlen("llvm::")),
-             *mangled = memmem(line, (size_t)(end - line), "(_Z", 3);
+             *mangled = memmem(line, (size_t)(end - line), "(_Z", strlen("(_Z"));
   if (name) {
     buffer_printf(out, "%.*s", (int)strcspn(name, "(<\n"), name);
     return;
@@ -57,22 +57,12 @@ char *breakdown_signature(Reason reason, const char *errors) {
     const char *colon = starts_with(errors, "invalid IR") || *errors == '%' ? strstr(errors, ": ") : NULL;
     add_wording(&signature, colon ? colon + 2 : errors);
   } else if (reason == REASON_CRASH) {
-    if (assertion || fatal || sanitizer)
-      add_wording(&signature, assertion ? assertion : fatal ? fatal : sanitizer + strlen("SUMMARY: "));
+    if (assertion || fatal)
+      add_wording(&signature, assertion ? assertion : fatal);
+    else if (sanitizer)
+      add_wording(&signature, sanitizer + strlen("SUMMARY: "));
     else
       add_frames(&signature, errors);
   }
   return buffer_release(&signature);
-}
-
-Product breakdown_product(const ToolRun *run) {
-  const char *errors = buffer_string(&run->errors);
-  Product product = {.signature = breakdown_signature(run->reason, errors)};
-  if (run->reason == REASON_HANG)
-    product.outcome = outcome_of(VERDICT_FAILED, REASON_HANG, "it does not finish within the time limit");
-  else
-    product.outcome =
-        outcome_of(VERDICT_FAILED, run->reason, "%s\n%.*s",
-                   *product.signature ? product.signature : "it dies without a message", MAX_DETAIL_BYTES, errors);
-  return product;
 }

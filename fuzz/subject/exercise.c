@@ -15,6 +15,13 @@ static Value pick_instruction(const Function *f, Random *random) {
   return picked;
 }
 
+// Draws from a copy of the generator, so that the other actions of a stored finding stay what they were.
+static void change_extension(Txn *txn, Value load, Random random) {
+  static const Opcode extensions[] = {OP_NONE, OP_ZEXT, OP_SEXT, OP_ANYEXT};
+  Opcode extension = extensions[random_below(&random, COUNT_OF(extensions))];
+  txn_change_opcode(txn, load, OP_LOAD, extension, extension ? 1 + random_below(&random, MAX_BITS) : 0);
+}
+
 static void act(Txn *txn, Random *random) {
   Function *f = txn->function;
   Value v = pick_instruction(f, random), other = pick_instruction(f, random);
@@ -33,6 +40,8 @@ static void act(Txn *txn, Random *random) {
   case 4:
     if (opcode_table[ir_op(f, v)].form == FORM_BINARY)
       txn_change_opcode(txn, v, OP_ADD + random_below(random, OP_XOR - OP_ADD), OP_NONE, 0);
+    else if (ir_op(f, v) == OP_LOAD)
+      change_extension(txn, v, *random);
     break;
   case 5:
     txn_build_cast(txn, OP_TRUNC + random_below(random, 3), other, 1 + random_below(random, MAX_BITS), v, "built");
@@ -52,7 +61,7 @@ static void act(Txn *txn, Random *random) {
 }
 
 void exercise_transaction(Function *f, Observer observer, Plant plant) {
-  Txn txn = {.function = f, .observer = observer, .plant = plant, .rule = MARK_NONE};
+  Txn txn = {.function = f, .observer = observer, .plant = plant, .rule = COVER_NONE};
   Random random = {function_size(f)};
   for (unsigned round = 0; round < ROUNDS && !txn.stopped; round++) {
     RestorationPoint points[MAX_POINTS] = {txn_point(&txn)};
@@ -63,12 +72,12 @@ void exercise_transaction(Function *f, Observer observer, Plant plant) {
         points[depth++] = txn_point(&txn);
       } else if (choice == 1) {
         depth = 1 + random_below(&random, depth);
-        txn_rollback(&txn, points[depth - 1], MARK_NONE);
+        txn_rollback(&txn, points[depth - 1], COVER_NONE);
       } else {
         act(&txn, &random);
       }
     }
-    txn_rollback(&txn, points[0], MARK_NONE);
+    txn_rollback(&txn, points[0], COVER_NONE);
   }
   txn_free(&txn);
 }

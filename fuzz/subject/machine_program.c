@@ -1,25 +1,34 @@
 // The interpreter and the program share real addresses: every pointer argument points into one arena at a fixed place.
-#include "fuzz/subject/machine.h"
+#include "fuzz/subject/machine_program.h"
 
 #include "engine/ir/print.h"
 
 enum { TRIED_INPUTS = 48, KEPT_INPUTS = 12, MAX_STEPS = 20000, MAX_BYTES_PER_TEST = 512, MAX_GLOBAL_BYTES = 1 << 20 };
 
+enum { POINTER_SPACING = 64, POINTER_POSITIONS = 64, MAX_DESCRIBED_BYTES = 400 };
+
 const char *machine_obstacle(const Function *f) {
   if (f->module->big_endian || f->variadic)
     return "a big-endian target or a variadic function";
-  if (f->return_type.kind == TYPE_PAIR || f->return_type.kind == TYPE_FOREIGN ||
+  if (f->return_type.kind == TYPE_AGGREGATE || f->return_type.kind == TYPE_FOREIGN ||
       type_store_size(f->return_type) > SLOT_BYTES)
     return "a result of this type";
   VEC_EACH (node, &f->nodes) {
     if (node->state == NODE_ERASED)
       continue;
-    if (node->is.op == OP_OPAQUE || node->is.op == OP_OPAQUE_CONSTANT)
+    if (node->operation.op == OP_OPAQUE || node->operation.op == OP_OPAQUE_CONSTANT)
       return "a call, or an instruction that is not modelled";
-    if (node->is.op == OP_ARGUMENT && (node->is.type.kind > TYPE_PTR ||
-                                       strstr(ir_text(f, attributes_get(ir_pool(f), node->is.attributes)->abi), "(")))
+    // Its code may call a library that the program is not linked with.
+    if (opcode_table[node->operation.op].form == FORM_FLOAT)
+      return "floating-point arithmetic";
+    if (node->operation.type.kind == TYPE_PTR && !type_is_default_pointer(node->operation.type))
+      return "a vector of pointers, or another address space";
+    if (node->operation.op == OP_ARGUMENT &&
+        (node->operation.type.kind > TYPE_PTR ||
+         strstr(ir_text(f, attributes_get(ir_pool(f), node->operation.attributes)->abi), "(")))
       return "an argument of this type";
-    const Global *global = node->is.op == OP_GLOBAL ? &f->module->globals.items[(uint32_t)node->is.immediate] : NULL;
+    const Global *global =
+        node->operation.op == OP_GLOBAL ? &f->module->globals.items[(uint32_t)node->operation.immediate] : NULL;
     if (global && (global->is_function || global->is_label || global->thread_local || global->definition ||
                    global->size > MAX_GLOBAL_BYTES))
       return "a global that is not plain data";
@@ -27,39 +36,39 @@ const char *machine_obstacle(const Function *f) {
   return NULL;
 }
 
-static void place_pointers(Scenario *s, const Function *f, uint32_t arena) {
-  scenario_set(s, scenario_question(s, ASK_OBJECT_BASE, 0, 0, arena, 0, 0), ARENA_ADDRESS);
+static void place_pointers(Model *s, const Function *f, uint32_t arena) {
+  model_set(s, model_symbol(s, SYMBOL_OBJECT_BASE, 0, 0, arena, 0, 0), ARENA_ADDRESS);
   uint32_t index = 0;
   VEC_EACH (argument, &f->arguments) {
     if (ir_type(f, *argument).kind == TYPE_PTR) {
-      scenario_set(s, scenario_question(s, ASK_ARGUMENT_BITS, index, ir_bits(f, *argument), 0, 0, 0),
-                   ARENA_ADDRESS + ARENA_BYTES / 2 + 64 * random_below(&s->random, 64));
-      scenario_set(s, scenario_question(s, ASK_ARGUMENT_OBJECT, index, 0, 0, 0, 0), arena);
+      model_set(s, model_symbol(s, SYMBOL_ARGUMENT_BITS, index, ir_bits(f, *argument), 0, 0, 0),
+                ARENA_ADDRESS + ARENA_BYTES / 2 + POINTER_SPACING * random_below(&s->random, POINTER_POSITIONS));
+      model_set(s, model_symbol(s, SYMBOL_ARGUMENT_OBJECT, index, 0, 0, 0, 0), arena);
     }
-    index += type_cells(ir_type(f, *argument));
+    index += type_scalars(ir_type(f, *argument));
   }
 }
 
 static bool is_testable(Run *run, uint32_t arena) {
   if (run->end != RUN_RETURNED || run->bad_layout || run->taint || run->result.taint ||
-      run->writes.count > MAX_BYTES_PER_TEST || run->scenario->answers.count > 3 * MAX_BYTES_PER_TEST ||
-      run_doubtful_promise(run))
+      run->writes.count > MAX_BYTES_PER_TEST || run->model->assignments.count > 3 * MAX_BYTES_PER_TEST ||
+      run_unchecked_attribute(run))
     return false;
-  for (unsigned i = 0; i < type_cells(run->result.type); i++)
-    if (datum_lane(run, run->result, i).poison)
+  for (unsigned i = 0; i < type_scalars(run->result.type); i++)
+    if (concrete_scalar(run, run->result, i).poison)
       return false;
   // Only the arena is where the interpreter thinks it is.
   VEC_EACH (use, &run->objects)
     if (use->object > OBJECT_INTEGER && use->object != arena &&
-        (use->captured || (use->object < OBJECT_FIRST_LOCAL && !world_global(run->world, use->object))))
+        (use->captured || (use->object < OBJECT_FIRST_LOCAL && !context_global(run->context, use->object))))
       return false;
   return true;
 }
 
 static void print_place(Buffer *out, Run *run, uint32_t object, uint64_t address) {
-  const Global *global = world_global(run->world, object);
+  const Global *global = context_global(run->context, object);
   buffer_printf(out, "ptr getelementptr (i8, ptr %s, i32 %llu)",
-                global ? pool_get(run->world->pool, global->name) : "@widen.arena",
+                global ? pool_get(run->context->pool, global->name) : "@widen.arena",
                 (unsigned long long)(address - run_object(run, object)->base));
 }
 
@@ -80,38 +89,38 @@ static void add_table_entry(Buffer *entries, Run *run, uint32_t object, uint64_t
 static void add_setup(MachineProgram *program, Run *run, Buffer *described) {
   Buffer entries = {0};
   uint32_t count = 0;
-  for (uint32_t i = 0; i < run->scenario->answers.count; i++) {
-    Answer answer = run->scenario->answers.items[i];
-    uint32_t object = (uint32_t)answer.question.arguments[1];
-    const Global *global = world_global(run->world, object);
-    if (answer.question.kind != ASK_BYTE_BITS || (global && global->contents))
+  for (uint32_t i = 0; i < run->model->assignments.count; i++) {
+    Assignment assignment = run->model->assignments.items[i];
+    uint32_t object = (uint32_t)assignment.input.arguments[1];
+    const Global *global = context_global(run->context, object);
+    if (assignment.input.kind != SYMBOL_BYTE_BITS || (global && global->contents))
       continue;
-    add_table_entry(&entries, run, object, (uint64_t)answer.question.arguments[2], answer.value);
+    add_table_entry(&entries, run, object, (uint64_t)assignment.input.arguments[2], assignment.value);
     count++;
   }
   add_table(program, "set", count, &entries);
   VEC_EACH (step, &run->trace) {
-    if (ir_op(run->f, step->instruction) != OP_LOAD || described->count > 400)
+    if (ir_op(run->f, step->instruction) != OP_LOAD || described->count > MAX_DESCRIBED_BYTES)
       continue;
     buffer_add(described, described->count ? ", " : "");
     ir_print_name(described, run->f, step->instruction);
     buffer_add(described, " loads ");
-    print_datum(described, run, step->result);
+    print_concrete(described, run, step->result);
   }
 }
 
-static void add_argument(Printer *printer, Run *run, Datum given) {
+static void add_argument(Printer *printer, Run *run, ConcreteValue given) {
   Buffer *out = printer->out;
   if (given.type.lanes)
     buffer_add_char(out, '<');
-  for (unsigned i = 0; i < type_cells(given.type); i++) {
+  for (unsigned i = 0; i < type_scalars(given.type); i++) {
     if (given.type.lanes)
       buffer_printf(out, "%si%u ", i ? ", " : "", given.type.bits);
     if (given.type.kind == TYPE_PTR)
       buffer_printf(out, "inttoptr (i%u %llu to ptr)", given.type.bits,
-                    (unsigned long long)datum_lane(run, given, i).bits);
+                    (unsigned long long)concrete_scalar(run, given, i).bits);
     else
-      buffer_add_signed(out, bits_signed(datum_lane(run, given, i).bits, given.type.bits));
+      buffer_add_signed(out, bits_signed(concrete_scalar(run, given, i).bits, given.type.bits));
   }
   if (given.type.lanes)
     buffer_add_char(out, '>');
@@ -139,7 +148,7 @@ static void add_call(MachineProgram *program, Run *run, Buffer *described) {
     buffer_add(described, i ? ", " : "");
     ir_print_name(described, f, f->arguments.items[i]);
     buffer_add(described, " = ");
-    print_datum(described, run, run->given.items[i]);
+    print_concrete(described, run, run->given.items[i]);
   }
   buffer_add(out, ")\n");
   if (!f->return_type.kind)
@@ -151,9 +160,9 @@ static void add_call(MachineProgram *program, Run *run, Buffer *described) {
 }
 
 static void add_expectations(MachineProgram *program, Run *run, MachineTest *test) {
-  unsigned bits = type_cells(run->result.type) ? type_total_bits(run->result.type) : 0;
+  unsigned bits = type_scalars(run->result.type) ? type_total_bits(run->result.type) : 0;
   for (unsigned low = 0; low < bits; low += 8, test->result_bytes++) {
-    buffer_add_char(&test->expected, (char)datum_bits(run, run->result, low, 8).bits);
+    buffer_add_char(&test->expected, (char)concrete_bits(run, run->result, low, 8).bits);
     buffer_add_char(&test->relevant, (char)bits_mask(MIN(8, bits - low)));
   }
   Buffer entries = {0};
@@ -169,19 +178,19 @@ static void add_expectations(MachineProgram *program, Run *run, MachineTest *tes
 }
 
 uint32_t machine_add_tests(MachineProgram *program, const Function *f, uint32_t index) {
-  World world;
+  PairContext context;
   Error error;
-  Scenario scenario = {0};
+  Model model = {0};
   Run run = {0};
   uint32_t added = 0;
-  bool comparable = world_build(&world, f, f, &error);
-  world_match_locals(&world);
+  bool comparable = context_build(&context, f, f, &error);
+  context_match_locals(&context);
   for (uint64_t seed = 0; comparable && seed < TRIED_INPUTS && added < KEPT_INPUTS; seed++) {
-    scenario_invent(&scenario, &world, seed);
-    scenario.poison_percent = 0;
-    uint32_t arena = scenario_new_object(&scenario, ARENA_BYTES);
-    place_pointers(&scenario, f, arena);
-    run_function(&run, &scenario, SOURCE, MAX_STEPS);
+    model_invent(&model, &context, seed);
+    model.poison_percent = 0;
+    uint32_t arena = model_new_object(&model, ARENA_BYTES);
+    place_pointers(&model, f, arena);
+    run_function(&run, &model, SOURCE, MAX_STEPS);
     if (!is_testable(&run, arena))
       continue;
     MachineTest test = {.function = index};
@@ -199,8 +208,8 @@ uint32_t machine_add_tests(MachineProgram *program, const Function *f, uint32_t 
     added++;
   }
   run_free(&run);
-  scenario_free(&scenario);
-  world_free(&world);
+  model_free(&model);
+  context_free(&context);
   return added;
 }
 

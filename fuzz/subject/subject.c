@@ -3,44 +3,53 @@
 
 #include "engine/ir/print.h"
 #include "engine/ir/same.h"
-#include "engine/llvm/passes.h"
-#include "engine/llvm/reader.h"
 #include "engine/support/file.h"
+#include "engine/support/janitor.h"
+#include "fuzz/subject/tool.h"
 
 #include <unistd.h>
 
-void subject_set_arguments(Subject *subject, const StringList *arguments) {
+static StringList copy_of(const StringList *words) {
   StringList copy = {0};
-  VEC_EACH (argument, arguments)
-    vec_push(&copy, copy_string(*argument));
+  VEC_EACH (word, words)
+    vec_push(&copy, copy_string(*word));
+  return copy;
+}
+
+void subject_set_arguments(Subject *subject, const StringList *arguments) {
+  StringList copy = copy_of(arguments);
   string_list_free(&subject->options.arguments);
   subject->options.arguments = copy;
-  server_stop(&subject->worker); // LLVM keeps its options for the life of a process
+  if (subject->options.kind->arguments_changed)
+    subject->options.kind->arguments_changed(subject);
   if (subject->baseline)
     subject_set_arguments(subject->baseline, &copy);
 }
 
+void subject_set_pass(Subject *subject, const char *pass, bool is_legacy) {
+  subject->options.pass = pass;
+  subject->options.is_legacy = is_legacy;
+  if (subject->baseline)
+    subject_set_pass(subject->baseline, pass, is_legacy);
+}
+
 bool subject_open(Subject *subject, const SubjectOptions *options, Checker *checker) {
-  *subject =
-      (Subject){.options = *options, .version = llvm_major_version(), .checker = checker, .watch.checker = checker};
-  subject->options.arguments = (StringList){0};
-  subject_set_arguments(subject, &options->arguments);
+  const SubjectKind *kind = options->kind;
+  *subject = (Subject){.options = *options, .checker = checker, .validator.checker = checker};
+  subject->options.arguments = copy_of(&options->arguments);
   if (!options->pass)
-    subject->options.pass = "codegenprepare";
+    subject->options.pass = DEFAULT_PASS;
   if (options->seconds <= 0)
     subject->options.seconds = DEFAULT_HANG_SECONDS;
-  if (options->kind == SUBJECT_SCRIPT && !program_exists(options->program))
-    return fail(&subject->error, "%s: no such program, or it is not executable", options->program);
-  if (options->kind == SUBJECT_SCRIPT && !subject_folder(subject))
+  if (!options->megabytes)
+    subject->options.megabytes = DEFAULT_MEGABYTES;
+  if (kind->open && !kind->open(subject))
     return false;
-  if ((options->kind == SUBJECT_OPT || options->kind == SUBJECT_LLC) && !tool_identify(subject))
-    return false;
-  if (!subject->version_line)
-    subject->version_line = format_string("LLVM version %u", subject->version);
   if (!options->baseline)
     return true;
+  REQUIRE(kind->baseline);
   SubjectOptions unpatched = subject->options;
-  unpatched.kind = options->kind == SUBJECT_LLC ? SUBJECT_LLC : SUBJECT_OPT;
+  unpatched.kind = kind->baseline;
   unpatched.program = options->baseline;
   unpatched.baseline = NULL;
   subject->baseline = NEW(Subject, 1);
@@ -50,25 +59,29 @@ bool subject_open(Subject *subject, const SubjectOptions *options, Checker *chec
 }
 
 static void drop_outputs(Subject *subject) {
-  VEC_EACH (module, &subject->outputs)
+  VEC_EACH (output, &subject->outputs)
+    subject_output_free(output);
+  VEC_EACH (module, &subject->modules)
     module_free(*module);
-  subject->outputs.count = 0;
+  subject->outputs.count = subject->modules.count = 0;
 }
 
 void subject_close(Subject *subject) {
   if (subject->baseline)
     subject_close(subject->baseline);
+  if (subject->options.kind && subject->options.kind->close)
+    subject->options.kind->close(subject);
   if (subject->folder)
     folder_remove(subject->folder);
   drop_outputs(subject);
-  server_stop(&subject->worker);
-  watch_free(&subject->watch);
+  validator_free(&subject->validator);
   string_list_free(&subject->options.arguments);
-  string_list_free(&subject->accepted);
   vec_free(&subject->outputs);
+  vec_free(&subject->modules);
   free(subject->baseline);
   free(subject->folder);
   free(subject->version_line);
+  free(subject->warning);
 }
 
 const char *subject_folder(Subject *subject) {
@@ -76,131 +89,44 @@ const char *subject_folder(Subject *subject) {
     return subject->folder;
   const char *temporary = getenv("TMPDIR");
   char *folder = format_string("%s/widen-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-  if (mkdtemp(folder))
+  if (mkdtemp(folder)) {
+    janitor_watch_folder(folder);
     return subject->folder = folder;
+  }
   error_format(&subject->error, "cannot create %s", folder);
   free(folder);
   return NULL;
 }
 
-static char *print_functions(Function *const *functions, uint32_t count) {
-  NamedFunction *named = NEW(NamedFunction, count);
-  for (uint32_t i = 0; i < count; i++)
-    named[i].function = functions[i];
-  Buffer text = {0};
-  ir_print_module(&text, named, count);
-  free(named);
-  return buffer_release(&text);
-}
-
-static void read_products(Subject *subject, ToolRun *run, Function *const *functions, uint32_t count,
-                          Product *products) {
-  Error error = {0};
-  Module *output =
-      strstr(buffer_string(&run->output), "\ndefine ") || strstr(buffer_string(&run->output), "source_filename")
-          ? read_printed_module(ir_pool(functions[0]), run->output.items, &error)
-          : NULL;
-  if (!output && (!*error.message || (error.line && subject->version > llvm_major_version()))) {
-    run->end = TOOL_REFUSED;
-    error_format(&subject->error, "%s writes %s%s", subject->options.program,
-                 *error.message ? "IR that the linked LLVM cannot read: " : "no LLVM IR", error.message);
-  } else if (!output) {
-    run->end = TOOL_BROKE_DOWN;
-    run->reason = REASON_INVALID_IR;
-    buffer_truncate(&run->errors, 0);
-    buffer_add(&run->errors, error.message);
-  } else {
-    vec_push(&subject->outputs, output);
-    for (uint32_t i = 0; i < count; i++) {
-      bool in_place = i < output->functions.count && output->functions.items[i]->name == functions[i]->name;
-      products[i] = (Product){.function = in_place ? output->functions.items[i]
-                                                   : module_find(output, ir_text(functions[i], functions[i]->name))};
-      if (!products[i].function)
-        products[i].outcome = outcome_of(VERDICT_UNSUPPORTED, REASON_NONE, "the pipeline removed the function");
-    }
-  }
-}
-
-static ToolRun run_batch(Subject *subject, Function *const *functions, uint32_t count, bool whole, Product *products) {
-  if (subject->options.kind == SUBJECT_LLC)
-    return machine_run(subject, functions, count, products);
-  const Module *module = functions[0]->module;
-  char *printed = whole ? NULL : print_functions(functions, count);
-  ToolRun run = optimizer_run(subject, module, whole ? module->text : printed);
-  if (run.end == TOOL_RAN)
-    read_products(subject, &run, functions, count, products);
-  free(printed);
-  return run;
-}
-
-// A stack dump or a verifier often names the function, which saves a bisection.
-static uint32_t named_culprit(const char *errors, Function *const *functions, uint32_t count) {
-  const char *name = strstr(errors, "function ");
-  for (; name; name = strstr(name, "function ")) {
-    name += strlen("function ");
-    name += strspn(name, "'\"@");
-    Text text = pool_find(ir_pool(functions[0]), name, strcspn(name, "'\":\n"));
-    for (uint32_t i = 0; text && i < count; i++)
-      if (functions[i]->name == text)
-        return i;
-  }
-  return count;
-}
-
-static const double BISECTION_HASTE = 10;
-typedef enum { RANGE_WHOLE_MODULE, RANGE_PRINTED, RANGE_OF_A_HANG } RangeKind;
-
-static bool transform_range(Subject *subject, Function *const *functions, uint32_t count, RangeKind kind,
-                            Product *products) {
-  if (!count)
-    return true;
-  // Bisecting a hang waits less at each step. Only a function on its own is called a hang, after the whole limit.
-  double seconds = subject->options.seconds;
-  if (kind == RANGE_OF_A_HANG && count > 1)
-    subject->options.seconds /= BISECTION_HASTE;
-  ToolRun run = run_batch(subject, functions, count, kind == RANGE_WHOLE_MODULE, products);
-  subject->options.seconds = seconds;
-  bool ran = run.end != TOOL_REFUSED;
-  if (run.end == TOOL_BROKE_DOWN && count == 1) {
-    products[0] = breakdown_product(&run);
-  } else if (run.end >= TOOL_BROKE_DOWN) {
-    uint32_t culprit = named_culprit(buffer_string(&run.errors), functions, count);
-    uint32_t first = culprit < count ? culprit : count / 2, second = first + (culprit < count);
-    RangeKind part = run.reason == REASON_HANG ? RANGE_OF_A_HANG : RANGE_PRINTED;
-    ran = transform_range(subject, functions, first, part, products) &&
-          transform_range(subject, functions + first, second - first, part, products + first) &&
-          transform_range(subject, functions + second, count - second, part, products + second);
-    bool explained = run.end == TOOL_SPOILED;
-    for (uint32_t i = 0; i < count; i++)
-      explained |= products[i].outcome.verdict == VERDICT_FAILED;
-    // A breakdown that no function shows alone is still one, unless the batch merely took too long.
-    if (ran && !explained && run.reason != REASON_HANG) {
-      product_free(&products[0]);
-      products[0] = breakdown_product(&run);
-    }
-  }
-  tool_run_free(&run);
-  return ran;
-}
-
-bool subject_transform(Subject *subject, Function *const *functions, uint32_t count, bool whole, Product *products) {
+bool subject_transform(Subject *subject, Function *const *functions, uint32_t count, bool whole) {
   drop_outputs(subject);
-  memset(products, 0, count * sizeof *products);
-  if (subject->options.kind != SUBJECT_ENGINE)
-    return transform_range(subject, functions, count, whole ? RANGE_WHOLE_MODULE : RANGE_PRINTED, products);
-  return !count || subject->options.engine.target || target_for_module(functions[0]->module, &subject->error);
+  vec_extend(&subject->outputs, count);
+  if (count && !subject->options.kind->transform(subject, functions, count, whole, subject->outputs.items))
+    return false;
+  if (!subject->baseline)
+    return true;
+  subject->baseline->source = subject->source;
+  uint32_t tried = count;
+  while (tried && subject->outputs.items[tried - 1].untried)
+    tried--;
+  if (subject_transform(subject->baseline, functions, tried, whole && tried == count))
+    return true;
+  subject->error = subject->baseline->error;
+  return false;
 }
 
-static Result judge_product(Subject *subject, const Function *f, const Product *product) {
-  Result result = {.finding.event.decision = MARK_NONE,
-                   .finding.before = function_clone(f),
-                   .signature = product->signature ? copy_string(product->signature) : NULL};
-  if (product->function) {
-    result.changed = !functions_same(f, product->function);
-    result.finding.outcome = check_pair(subject->checker, f, product->function);
-    result.finding.after = function_clone(product->function);
+SubjectResult judge_output(Subject *subject, const Function *f, const SubjectOutput *output) {
+  if (output->given)
+    f = output->given;
+  SubjectResult result = {.check.event.decision = COVER_NONE,
+                          .check.before = function_clone(f),
+                          .signature = output->signature ? copy_string(output->signature) : NULL};
+  if (output->function) {
+    result.changed = !functions_same(f, output->function);
+    result.check.outcome = check_pair(subject->checker, f, output->function);
+    result.check.after = function_clone(output->function);
   } else {
-    result.finding.outcome = outcome_copy(&product->outcome);
+    result.check.outcome = outcome_copy(&output->outcome);
   }
   return result;
 }
@@ -210,16 +136,16 @@ static int widened_operations(const Function *source, const Function *target) {
   Map widths = {0};
   int widened = 0;
   VEC_EACH (node, &source->nodes)
-    if (node->state == NODE_PLACED && opcode_table[node->is.op].form == FORM_BINARY)
-      map_put(&widths, key_pair(node->is.op, node->is.type.bits),
-              map_get(&widths, key_pair(node->is.op, node->is.type.bits)) + 1);
+    if (node->state == NODE_PLACED && opcode_table[node->operation.op].form == FORM_BINARY)
+      map_put(&widths, key_pair(node->operation.op, node->operation.type.bits),
+              map_get(&widths, key_pair(node->operation.op, node->operation.type.bits)) + 1);
   VEC_EACH (node, &target->nodes) {
-    if (node->state != NODE_PLACED || opcode_table[node->is.op].form != FORM_BINARY ||
+    if (node->state != NODE_PLACED || opcode_table[node->operation.op].form != FORM_BINARY ||
         starts_with(ir_text(target, node->spelling.name), "sunkaddr"))
       continue;
-    uint32_t left = map_get(&widths, key_pair(node->is.op, node->is.type.bits));
+    uint32_t left = map_get(&widths, key_pair(node->operation.op, node->operation.type.bits));
     if (left)
-      map_put(&widths, key_pair(node->is.op, node->is.type.bits), left - 1);
+      map_put(&widths, key_pair(node->operation.op, node->operation.type.bits), left - 1);
     else
       widened++;
   }
@@ -227,50 +153,102 @@ static int widened_operations(const Function *source, const Function *target) {
   return widened;
 }
 
-Result subject_judge(Subject *subject, const Function *f, const Product *product, const Product *baseline) {
-  if (subject->ration)
-    checker_ration(subject->checker, subject->ration);
-  if (subject->options.kind == SUBJECT_ENGINE)
-    return judge_engine(subject, f);
-  Result result = judge_product(subject, f, product);
-  if (baseline && baseline->function && product->function)
-    result.promotions = widened_operations(f, product->function) - widened_operations(f, baseline->function);
-  if (baseline && verdict_is_failure(result.finding.outcome.verdict)) {
-    Result old = judge_product(subject, f, baseline);
-    char *cause = result_cause(subject, &result),
-         *old_cause = verdict_is_failure(old.finding.outcome.verdict) ? result_cause(subject, &old) : NULL;
-    result.in_baseline =
-        old_cause && (strcmp(cause, old_cause) == 0 ||
-                      (old.finding.outcome.reason == REASON_CRASH && result.finding.outcome.reason == REASON_CRASH));
-    free(cause);
-    free(old_cause);
-    result_free(&old);
+// Two builds may crash in different places of one fault, so any two crashes are taken for the same.
+static bool fail_alike(const Subject *subject, const SubjectResult *result, const SubjectResult *old) {
+  if (!verdict_is_failure(old->check.outcome.verdict) || result->check.outcome.reason == REASON_CHECKER)
+    return false;
+  if (old->check.outcome.reason == REASON_CRASH && result->check.outcome.reason == REASON_CRASH)
+    return true;
+  Cause cause = result_cause(subject, result), old_cause = result_cause(subject, old);
+  bool alike = strcmp(cause.text, old_cause.text) == 0;
+  cause_free(&cause);
+  cause_free(&old_cause);
+  return alike;
+}
+
+// The text has the globals, declarations and attributes that the function names, which may differ while it does not.
+static bool outputs_same(const SubjectOutput *a, const SubjectOutput *b) {
+  if (a->hash && a->hash == b->hash)
+    return true;
+  if (!a->function || !b->function || !functions_same(a->function, b->function))
+    return false;
+  Buffer first = {0}, second = {0};
+  ir_print_alone(&first, a->function);
+  ir_print_alone(&second, b->function);
+  bool same = strcmp(first.items, second.items) == 0;
+  vec_free(&first);
+  vec_free(&second);
+  return same;
+}
+
+SubjectResult subject_judge(Subject *subject, const Function *f, uint32_t index) {
+  REQUIRE(index < subject->outputs.count);
+  const SubjectOutput *output = &subject->outputs.items[index];
+  if (output->untried)
+    return (SubjectResult){.check.outcome = outcome_of(VERDICT_UNKNOWN, REASON_NONE, "not tried"), .untried = true};
+  if (subject->baseline && subject->skips_baseline_matches &&
+      outputs_same(output, &subject->baseline->outputs.items[index]))
+    return (SubjectResult){.check.outcome = outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the same as the baseline's"),
+                           .changed = output->function && !functions_same(f, output->function),
+                           .in_baseline = true,
+                           .same_as_baseline = true};
+  if (subject->allowance)
+    checker_grant_work(subject->checker, subject->allowance);
+  SubjectResult result = subject->options.kind->judge(subject, f, output);
+  if (!subject->baseline)
+    return result;
+  const SubjectOutput *baseline = &subject->baseline->outputs.items[index];
+  if (baseline->function && output->function)
+    result.promotions = widened_operations(f, output->function) - widened_operations(f, baseline->function);
+  if (verdict_is_failure(result.check.outcome.verdict)) {
+    SubjectResult old = subject->baseline->options.kind->judge(subject->baseline, f, baseline);
+    result.in_baseline = fail_alike(subject, &result, &old);
+    subject_result_free(&old);
   }
   return result;
 }
 
-bool subject_run(Subject *subject, Function *const *functions, uint32_t count, Result *results) {
-  Product *products = NEW(Product, 2 * (size_t)count), *old = products + count;
-  bool ran = subject_transform(subject, functions, count, false, products);
-  if (ran && subject->baseline && !subject_transform(subject->baseline, functions, count, false, old)) {
-    subject->error = subject->baseline->error;
-    ran = false;
-  }
-  uint32_t unwatched, *judging = subject->judging ? subject->judging : &unwatched;
+bool subject_run(Subject *subject, Function *const *functions, uint32_t count, SubjectResult *results) {
+  bool ran = subject_transform(subject, functions, count, false);
+  uint32_t unread, *judging = subject->judging ? subject->judging : &unread;
   for (uint32_t i = 0; i < count; i++) {
     *judging = i + 1;
-    results[i] =
-        ran ? subject_judge(subject, functions[i], &products[i], subject->baseline ? &old[i] : NULL) : (Result){0};
+    results[i] = ran ? subject_judge(subject, functions[i], i) : (SubjectResult){0};
   }
   *judging = 0;
-  for (uint32_t i = 0; i < 2 * count; i++)
-    product_free(&products[i]);
-  free(products);
   return ran;
 }
 
-void product_free(Product *product) {
-  outcome_free(&product->outcome);
-  free(product->signature);
-  *product = (Product){0};
+Cause result_cause(const Subject *subject, const SubjectResult *failure) {
+  const SubjectKind *kind = subject->options.kind;
+  const Outcome *outcome = &failure->check.outcome;
+  if (outcome->reason == REASON_CHECKER)
+    return cause_in_checker();
+  Buffer text = {0};
+  buffer_printf(&text, "%s: ", kind->name ? kind->name : subject->options.pass);
+  if (outcome->verdict != VERDICT_FAILED) {
+    CauseKind explained = kind->explain(&text, failure);
+    return (Cause){explained, buffer_release(&text)};
+  }
+  buffer_add(&text, outcome->reason ? reason_name(outcome->reason) : "failed");
+  if (failure->signature && *failure->signature)
+    buffer_printf(&text, ", %s", failure->signature);
+  return (Cause){CAUSE_BREAKDOWN, buffer_release(&text)};
+}
+
+SubjectResult result_of_death(Reason reason, const char *log) {
+  return (SubjectResult){.check.outcome = {.verdict = VERDICT_FAILED, .reason = reason},
+                         .signature = breakdown_signature(reason, log)};
+}
+
+void subject_result_free(SubjectResult *result) {
+  check_result_free(&result->check);
+  free(result->signature);
+  *result = (SubjectResult){0};
+}
+
+void subject_output_free(SubjectOutput *output) {
+  outcome_free(&output->outcome);
+  free(output->signature);
+  *output = (SubjectOutput){0};
 }

@@ -1,198 +1,69 @@
 // Every block is executed in reverse postorder under the condition that it is reached, once for each iteration.
-#include "smt/encode/function.h"
-
-#include "engine/ir/cfg.h"
+#include "smt/encode/execution.h"
 
 enum { MAX_TERMS = 400000 };
 
-typedef struct {
-  Behaviour *behaviour;
-  Encoder *encoder;
-  Terms *terms;
-  const Function *f;
-  Cfg cfg;
-  Symbolic *values, *arriving; // by value; `arriving` is what a phi takes when its block next runs
-  Term *reached;               // by block: whether it runs next time round
-  Term guard;
-  Map evaluations; // by signature, of the opaque operations that choose
-} Execution;
-
-static void undefined_if(Execution *x, Term condition) {
+void undefined_if(Execution *x, Term condition) {
   Behaviour *b = x->behaviour;
   b->ub = term_or(x->terms, b->ub, term_and(x->terms, x->guard, behaviour_pin_term(b, condition)));
 }
 
-static Symbolic apply_attributes(Execution *x, Symbolic value, const Attributes *attributes) {
+Symbolic apply_attributes(Execution *x, Symbolic value, const Attributes *attributes) {
   value = encode_restriction(x->encoder, value, attributes);
-  if (!attributes_demand_defined(attributes))
+  if ((attributes->traits & MAKES_POISON) || (attributes->nofpclass && !type_is_ieee(ir_pool(x->f), value.type)))
+    x->behaviour->refutation_approximation = "an attribute that makes poison, and is not modelled";
+  if (!attributes_require_defined(attributes))
     return value;
   undefined_if(x, behaviour_undefined(x->behaviour, value));
   value = behaviour_pin(x->behaviour, value);
   if (!attributes->dereferenceable)
     return value;
-  Cell pointer = symbolic_cell(x->encoder, value, 0);
-  if (pointer.object)
-    undefined_if(x, term_not(x->terms, memory_accessible(x->behaviour, &pointer, attributes->dereferenceable, false)));
+  SymbolicScalar pointer = symbolic_scalar(x->encoder, value, 0);
+  if (type_is_scalar_pointer(value.type))
+    undefined_if(x, term_not(x->terms, memory_accessible(x->behaviour, value.type, &pointer,
+                                                         memory_size(x->encoder, attributes->dereferenceable), false)));
   else
-    x->behaviour->inexact = "dereferenceable in another address space";
+    x->behaviour->proof_approximation = "dereferenceable on a type that is not modelled";
   return value;
-}
-
-// An unknown function of the operands. It folds them into a digest that is wide enough to tell any two rows apart.
-static Symbolic encode_opaque(Execution *x, const Operation *is, const Symbolic *operands, uint32_t count) {
-  Terms *terms = x->terms;
-  Term digest = term_symbol(terms, ASK_OPAQUE, is->detail, MAX_BITS);
-  for (uint32_t i = 0; i < count; i++) {
-    for (unsigned k = 0; k < type_cells(operands[i].type); k++) {
-      Cell cell = symbolic_cell(x->encoder, operands[i], k);
-      digest = term_apply(terms, ASK_OPAQUE, 0, MAX_BITS, digest, cell.bits, cell.poison);
-      if (cell.object)
-        digest = term_apply(terms, ASK_OPAQUE, 0, MAX_BITS, digest, cell.object, 0);
-    }
-  }
-  if (term_node(terms, digest)->has_undef || (is->effects & EFFECT_MAKES_UNDEF))
-    x->behaviour->inexact = "undef in an opaque operation";
-  if (is->op == OP_OPAQUE_CONSTANT && strchr(ir_text(x->f, is->detail), '@'))
-    x->behaviour->inexact = "a global that is not modelled, and may hold undef";
-  if (term_node(terms, digest)->has_source_choice)
-    x->behaviour->inexact = "a choice that reaches an opaque operation";
-  x->behaviour->unfaithful = "an operation that is not modelled";
-  if (is->effects & EFFECT_TRAPS)
-    undefined_if(x, term_apply(terms, ASK_OPAQUE, 0, 1, digest, 0, 0));
-  // Each evaluation is a function of its own, which the source's evaluation of the same rank shares.
-  if (is->effects & EFFECT_CHOOSES) {
-    uint32_t rank = map_get(&x->evaluations, is->detail) + 1;
-    map_put(&x->evaluations, is->detail, rank);
-    digest = term_apply(terms, ASK_OPAQUE, 0, MAX_BITS, digest, term_constant(terms, 32, rank), 0);
-  }
-  Cell cells[MAX_CELLS];
-  for (unsigned k = 0; k < type_cells(is->type); k++)
-    cells[k] =
-        (Cell){term_apply(terms, ASK_OPAQUE, 3 * k + 1, type_cell_bits(is->type, k), digest, 0, 0),
-               term_apply(terms, ASK_OPAQUE, 3 * k + 2, 1, digest, 0, 0),
-               is->type.kind == TYPE_PTR ? term_apply(terms, ASK_OPAQUE, 3 * k + 3, OBJECT_BITS, digest, 0, 0) : 0};
-  return symbolic_new(x->encoder, is->type, cells);
 }
 
 static Symbolic compute(Execution *x, Value v);
 
-static Symbolic operand(Execution *x, Value v, uint32_t index) {
+Symbolic operand(Execution *x, Value v, uint32_t index) {
   Value value = ir_operand(x->f, v, index);
   if (!x->values[value].type.kind)
     x->values[value] = compute(x, value); // a constant
   return apply_attributes(x, behaviour_use(x->behaviour, x->values[value]), ir_slot_attributes(x->f, v, index));
 }
 
-static Cell defined_operand(Execution *x, Value v, uint32_t index) {
-  return symbolic_cell(x->encoder, apply_attributes(x, operand(x, v, index), &(Attributes){.noundef = true}), 0);
-}
-
-static void begin_event(Execution *x, Value v, const Symbolic *operands, uint32_t count, unsigned effects) {
-  Behaviour *b = x->behaviour;
-  Terms *terms = x->terms;
-  Term epoch = term_add_constant(terms, b->epoch, 1);
-  bool sees_memory = effects & (EFFECT_READS | EFFECT_WRITES);
-  if (b->purpose == TO_REFUTE && !(effects & EFFECT_PLAIN))
-    effects = 0;
-  vec_push(&b->events, (Event){x->guard, epoch, v, b->event_operands.count, count, b->writes.count, sees_memory,
-                               effects & EFFECT_UNWINDS, effects & EFFECT_FREES});
-  for (uint32_t i = 0; i < count; i++)
-    vec_push(&b->event_operands, operands[i]);
-  if (effects & EFFECT_WRITES)
-    vec_push(&b->writes, (Write){.guard = x->guard, .epoch = epoch});
-  b->epoch = term_ite(terms, x->guard, epoch, b->epoch);
-  if (effects & EFFECT_STOPS)
-    x->guard = term_and(terms, x->guard, term_not(terms, term_apply(terms, ASK_EVENT_STOPS, 0, 1, epoch, 0, 0)));
-}
-
-static Symbolic encode_event(Execution *x, Value v, const Symbolic *operands, uint32_t count) {
-  const Operation *is = ir_operation(x->f, v);
-  Encoder *e = x->encoder;
-  Behaviour *b = x->behaviour;
-  begin_event(x, v, operands, count, is->effects);
-  if (!(is->effects & EFFECT_PLAIN))
-    b->unfaithful = "an effect that is not modelled";
-  bool sees_undef = is->effects & EFFECT_MAKES_UNDEF;
-  for (uint32_t i = 0; i < count; i++)
-    sees_undef |= symbolic_has_undef(e, operands[i]);
-  if (sees_undef ||
-      (e->world->leaks_undef && (is->effects & EFFECT_READS) && (type_cells(is->type) || !(is->effects & EFFECT_OPEN))))
-    b->inexact = "undef that may pass through a call";
-  Term epoch = vec_last(&b->events).epoch;
-  Cell cells[MAX_CELLS];
-  for (unsigned k = 0; k < type_cells(is->type); k++) {
-    cells[k] = (Cell){term_apply(x->terms, ASK_RESULT_BITS, k, type_cell_bits(is->type, k), epoch, 0, 0),
-                      term_apply(x->terms, ASK_RESULT_POISON, k, 1, epoch, 0, 0), 0};
-    if (is->type.kind != TYPE_PTR)
-      continue;
-    Term object = term_apply(x->terms, ASK_RESULT_OBJECT, k, OBJECT_BITS, epoch, 0, 0);
-    cells[k].object = term_ite(x->terms, object_is_shared(e, object), object, object_constant(e, OBJECT_NONE));
-  }
-  return symbolic_new(e, is->type, cells);
-}
-
-static Symbolic encode_access(Execution *x, Value v) {
-  const Operation *is = ir_operation(x->f, v);
-  Encoder *e = x->encoder;
-  Behaviour *b = x->behaviour;
-  bool is_store = is->op == OP_STORE;
-  Symbolic stored = is_store ? operand(x, v, 0) : (Symbolic){0};
-  Type type = is_store ? stored.type : load_memory_type(is);
-  Cell pointer = defined_operand(x, v, is_store);
-  Term accessible = memory_accessible(b, &pointer, type_store_size(type), is_store);
-  // A volatile access may go to a device, which is no object.
-  if (is->flags & FLAG_VOLATILE)
-    b->inexact = "a volatile access";
-  undefined_if(x, term_not(x->terms, term_and(x->terms, accessible, address_aligned(e, pointer.bits, is->align_log2))));
-  if (is->flags & FLAGS_ACCESS)
-    begin_event(x, v, (Symbolic[]){symbolic_new(e, type_ptr(e->world->pointer_bits), &pointer), stored}, 1U + is_store,
-                EFFECT_READS | EFFECT_WRITES);
-  if (is_store) {
-    memory_store(b, x->guard, pointer, stored);
-    return (Symbolic){0};
-  }
-  Symbolic loaded = apply_attributes(x, memory_load(b, pointer, type), ir_attributes(x->f, v));
-  if (!is->variant)
-    return loaded;
-  bool is_any = is->variant == OP_ANYEXT;
-  b->freezes |= is_any;
-  Term no_ub = TERM_FALSE;
-  Operation extension = operation(is->variant, is->type);
-  return encode_operation(e, &extension, (Symbolic[]){loaded, is_any ? behaviour_fresh(b, is->type, false) : loaded},
-                          1U + is_any, &no_ub);
-}
-
-static Symbolic encode_alloca(Execution *x, Value v) {
-  const World *world = x->encoder->world;
-  uint32_t number = world_local_object(world, x->behaviour->side, v);
-  if (!number || !world_local(world, number)->size)
-    x->behaviour->unsupported = "an alloca whose size is not a positive constant";
-  if (x->values[v].type.kind)
-    x->behaviour->unsupported = "an alloca in a loop";
-  Term object = object_constant(x->encoder, number);
-  return symbolic_new(x->encoder, ir_type(x->f, v), &(Cell){object_base(x->encoder, object), TERM_FALSE, object});
+SymbolicScalar defined_operand(Execution *x, Value v, uint32_t index) {
+  return symbolic_scalar(x->encoder, apply_attributes(x, operand(x, v, index), &(Attributes){.noundef = true}), 0);
 }
 
 static Symbolic encode_from_operands(Execution *x, Value v) {
-  const Operation *is = ir_operation(x->f, v);
+  const Operation *operation = ir_operation(x->f, v);
   Behaviour *b = x->behaviour;
   uint32_t count = ir_operand_count(x->f, v);
   Symbolic *operands = NEW(Symbolic, count + 1), result;
   for (uint32_t i = 0; i < count; i++)
     operands[i] = operand(x, v, i);
-  if (is->op == OP_FREEZE)
+  if (operation->op == OP_FREEZE)
     operands[0] = behaviour_pin(b, operands[0]);
-  if (is->op == OP_FREEZE || is->op == OP_ANYEXT) {
+  if ((operation->flags & FLAGS_FINITE) && !type_is_ieee(ir_pool(x->f), operands[count - 1].type))
+    b->refutation_approximation = "a fast-math flag";
+  bool is_opaque = operation->op == OP_OPAQUE || operation->op == OP_OPAQUE_CONSTANT || is_kept_opaque(x, v);
+  if (operation->op == OP_FREEZE || operation->op == OP_ANYEXT ||
+      (opcode_table[operation->op].makes_nan && !is_opaque)) {
     b->freezes = true;
-    operands[count++] = behaviour_fresh(b, is->type, false);
+    operands[count++] = behaviour_fresh(b, operation->type, false);
   }
   Term ub = TERM_FALSE;
-  if (is->effects & EFFECT_ORDERED)
+  if (operation->effects & EFFECT_ORDERED)
     result = encode_event(x, v, operands, count);
-  else if (is->op == OP_OPAQUE || is->op == OP_OPAQUE_CONSTANT)
-    result = encode_opaque(x, is, operands, count);
+  else if (is_opaque)
+    result = encode_opaque(x, v, operands, count);
   else
-    result = encode_operation(x->encoder, is, operands, count, &ub);
+    result = encode_operation(x->encoder, operation, operands, count, &ub);
   undefined_if(x, ub);
   free(operands);
   return apply_attributes(x, result, ir_attributes(x->f, v));
@@ -201,7 +72,7 @@ static Symbolic encode_from_operands(Execution *x, Value v) {
 static Symbolic compute(Execution *x, Value v) {
   switch (ir_op(x->f, v)) {
   case OP_UNDEF: return behaviour_fresh(x->behaviour, ir_type(x->f, v), true);
-  case OP_PHI: return x->arriving[v];
+  case OP_PHI: return apply_attributes(x, x->arriving[v], ir_attributes(x->f, v));
   case OP_ALLOCA: return encode_alloca(x, v);
   case OP_LOAD:
   case OP_STORE: return encode_access(x, v);
@@ -235,7 +106,7 @@ static void follow_table(Execution *x, Value block, Value v) {
   bool is_switch = ir_op(f, v) == OP_SWITCH;
   Term key = defined_operand(x, v, 0).bits, unmatched = TERM_TRUE;
   for (uint32_t i = is_switch ? 2 : 1; i < ir_operand_count(f, v); i += 2) {
-    Term matches = term_equal(x->terms, key, symbolic_cell(x->encoder, operand(x, v, i), 0).bits);
+    Term matches = term_equal(x->terms, key, symbolic_scalar(x->encoder, operand(x, v, i), 0).bits);
     follow_edge(x, block, ir_operand(f, v, i + 1), is_switch ? matches : term_and(x->terms, unmatched, matches));
     unmatched = term_and(x->terms, unmatched, term_not(x->terms, matches));
   }
@@ -250,7 +121,7 @@ static Symbolic returned_value(Execution *x, Value v) {
   Symbolic value = apply_attributes(x, operand(x, v, 0), attributes);
   // An alloca is gone by the time the caller has the pointer.
   if (attributes->dereferenceable && value.type.kind == TYPE_PTR)
-    undefined_if(x, object_is_local(x->encoder, symbolic_cell(x->encoder, value, 0).object));
+    undefined_if(x, object_is_local(x->encoder, symbolic_scalar(x->encoder, value, 0).object));
   return value;
 }
 
@@ -270,7 +141,7 @@ static void leave_block(Execution *x, Value block) {
   case OP_INDIRECTBR: follow_table(x, block, v); break;
   case OP_UNREACHABLE: undefined_if(x, TERM_TRUE); break;
   case OP_RET:
-    if (words_include(ir_text(f, f->promises), "noreturn"))
+    if (words_find(ir_text(f, f->unmodelled), "noreturn"))
       undefined_if(x, TERM_TRUE);
     if (ir_operand_count(f, v))
       assign(x, &b->result, x->guard, returned_value(x, v));
@@ -288,7 +159,7 @@ static void run_block(Execution *x, Value block) {
   for (Value v = ir_next(x->f, block); v != ir_terminator(x->f, block) && !x->behaviour->unsupported;
        v = ir_next(x->f, v)) {
     Symbolic value = compute(x, v);
-    if (type_cells(value.type))
+    if (type_scalars(value.type))
       assign(x, &x->values[v], entered, value);
     if (x->terms->nodes.count > MAX_TERMS)
       x->behaviour->unsupported = "a function too large to encode whole";
@@ -297,33 +168,49 @@ static void run_block(Execution *x, Value block) {
     leave_block(x, block);
 }
 
+static bool is_private_copy(const Function *f, Value argument) {
+  Map derived = {0};
+  bool is_private = ir_type(f, argument).kind == TYPE_PTR &&
+                    words_find(ir_text(f, ir_attributes(f, argument)->abi), "byval") &&
+                    !ir_pointer_escapes(f, argument, &derived);
+  map_free(&derived);
+  return is_private;
+}
+
 static void bind_arguments(Execution *x) {
   Terms *terms = x->terms;
   uint32_t index = 0;
   VEC_EACH (argument, &x->f->arguments) {
     Type type = ir_type(x->f, *argument);
-    Cell cells[MAX_CELLS];
-    for (unsigned k = 0; k < type_cells(type); k++, index++) {
-      cells[k] = (Cell){term_symbol(terms, ASK_ARGUMENT_BITS, index, type_cell_bits(type, k)),
-                        term_symbol(terms, ASK_ARGUMENT_POISON, index, 1), 0};
-      if (type.kind == TYPE_PTR)
-        cells[k].object =
-            term_resize(terms, term_symbol(terms, ASK_ARGUMENT_OBJECT, index, OBJECT_BITS - 1), OBJECT_BITS, false);
+    SymbolicScalar scalars[MAX_SCALARS];
+    for (unsigned k = 0; k < type_scalars(type); k++, index++) {
+      Type own = scalar_type(x->encoder, type, k);
+      scalars[k] = (SymbolicScalar){term_symbol(terms, SYMBOL_ARGUMENT_BITS, index, own.bits),
+                                    term_symbol(terms, SYMBOL_ARGUMENT_POISON, index, 1), 0};
+      if (own.kind == TYPE_PTR)
+        scalars[k].object = object_from_outside(
+            x->encoder,
+            term_resize(terms, term_symbol(terms, SYMBOL_ARGUMENT_OBJECT, index, OBJECT_BITS - 1), OBJECT_BITS, false));
     }
-    x->values[*argument] = apply_attributes(x, symbolic_new(x->encoder, type, cells), ir_attributes(x->f, *argument));
+    x->values[*argument] = apply_attributes(x, symbolic_new(x->encoder, type, scalars), ir_attributes(x->f, *argument));
+    if (x->behaviour->purpose == TO_PROVE && is_private_copy(x->f, *argument))
+      vec_push(&x->behaviour->copies, symbolic_scalar(x->encoder, x->values[*argument], 0).object);
   }
 }
 
-void encode_function(Behaviour *b, Encoder *e, Side side, Purpose purpose, unsigned iterations) {
-  const Function *f = e->world->functions[side];
+static void encode_side(Behaviour *b, Encoder *e, const Behaviour *source, Side side, Purpose purpose,
+                        unsigned iterations) {
+  const Function *f = e->context->functions[side];
   *b = (Behaviour){.encoder = e,
+                   .source = source,
                    .side = side,
                    .purpose = purpose,
                    .ub = TERM_FALSE,
                    .returns = TERM_FALSE,
                    .unfinished = TERM_FALSE,
                    .holders = TERM_TRUE};
-  b->epoch = term_constant(e->terms, EPOCH_BITS, 0);
+  e->spaces_coincide = purpose == TO_REFUTE;
+  b->epoch = b->synchronized = term_constant(e->terms, EPOCH_BITS, 0);
   Execution x = {b,
                  e,
                  e->terms,
@@ -351,9 +238,18 @@ void encode_function(Behaviour *b, Encoder *e, Side side, Purpose purpose, unsig
   free(x.reached);
 }
 
+void encode_function(Behaviour *b, Encoder *e, Side side, Purpose purpose, unsigned iterations) {
+  encode_side(b, e, NULL, side, purpose, iterations);
+}
+void encode_target(Behaviour *b, const Behaviour *source, unsigned iterations) {
+  encode_side(b, source->encoder, source, TARGET, source->purpose, iterations);
+}
+
 void behaviour_free(Behaviour *b) {
+  vec_free(&b->copies);
   vec_free(&b->writes);
   vec_free(&b->events);
   vec_free(&b->event_operands);
+  vec_free(&b->accessed);
   vec_free(&b->choices);
 }

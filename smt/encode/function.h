@@ -10,11 +10,15 @@ typedef enum {
   TO_SHOW_UNDEFINED, // the caller's memory is taken to be accessible, and to hold anything
 } Purpose;
 
+enum { NOT_STORED, WHOLE_BYTES, PIECE_BITS = 32 };
+
 typedef struct {
   Term guard;
   Term object, address; // of a stored byte
-  Cell byte;
-  Term epoch; // instead, for whatever an event writes
+  SymbolicScalar byte;
+  unsigned piece;    // which byte of which width it is, if that is not whole bytes; otherwise WHOLE_BYTES
+  Term synchronized; // as the behaviour had it then
+  Term epoch;        // instead, for whatever an event writes
 } Write;
 
 // A call, or a volatile or atomic access.
@@ -26,26 +30,32 @@ typedef struct {
   bool sees_memory, unwinds, frees;
 } Event;
 
-typedef struct {
+typedef struct Behaviour {
   Encoder *encoder;
+  const struct Behaviour *source; // of the target, in a refinement
   Side side;
   Purpose purpose;
   Term ub, returns, unfinished; // `unfinished`: still looping at the bound
   Term epoch;
+  Term synchronized; // the last epoch at whose beginning another thread may have acted
   Symbolic result;
   VEC(Write) writes;
   VEC(Event) events;
   VEC(Symbolic) event_operands;
-  IdList choices; // its symbols, in the order in which they were made
+  IdList accessed; // each address, and the bits of each stored scalar, in order
+  IdList choices;  // its symbols, in the order in which they were made
   uint32_t undef_count;
-  Term holders;            // which object is at each address that the source accesses
-  bool freezes;            // makes a choice that lasts
-  const char *inexact;     // why no proof can rest on this encoding
-  const char *unfaithful;  // why the solver may have excluded choices on grounds that no run shows
-  const char *unsupported; // why there is no encoding
+  Term holders;                         // which object is at each address that the source accesses
+  IdList copies;                        // the objects of byval arguments that no callee can reach
+  bool may_move_undef;                  // a call so far may have copied undef to other memory
+  bool freezes;                         // makes a choice that lasts
+  const char *proof_approximation;      // why no proof can rest on this encoding
+  const char *refutation_approximation; // why the solver may have excluded choices on grounds that no run shows
+  const char *unsupported;              // why there is no encoding
 } Behaviour;
 
 // Each cycle is followed `iterations` times in all.
+void encode_target(Behaviour *b, const Behaviour *source, unsigned iterations);
 void encode_function(Behaviour *b, Encoder *e, Side side, Purpose purpose, unsigned iterations);
 void behaviour_free(Behaviour *b);
 
@@ -58,25 +68,48 @@ Term behaviour_pin_term(Behaviour *b, Term t);
 Term behaviour_undefined(Behaviour *b, Symbolic value); // poison, or able to take two values
 
 // memory.c
-Cell memory_byte(Behaviour *b, uint32_t write_count, Term object, Term address);
-Term memory_accessible(Behaviour *b, Cell *pointer, uint64_t size, bool for_writing); // settles the pointer's object
-Symbolic memory_load(Behaviour *b, Cell pointer, Type type);
-void memory_store(Behaviour *b, Term guard, Cell pointer, Symbolic value);
+SymbolicScalar memory_byte(Behaviour *b, uint32_t write_count, Term object, Term address);
+// Settles the pointer, which is of this type: it gets the object that it reaches, and its flat address.
+Term memory_accessible(Behaviour *b, Type type, SymbolicScalar *pointer, Term size, bool for_writing);
+Term memory_size(Encoder *e, uint64_t bytes);
+// These take a settled pointer, and no aggregate.
+Symbolic memory_load(Behaviour *b, SymbolicScalar pointer, Type type);
+void memory_store(Behaviour *b, Term guard, SymbolicScalar pointer, Symbolic value);
+Term memory_is_written(Behaviour *b,
+                       const Write *like); // the function stores to that byte between the same synchronizations
+Term memory_piece(Behaviour *b, uint32_t write_count, Term object, Term address); // of the last store, or NOT_STORED
+bool memory_has_pieces(const Behaviour *b);
+Term object_from_outside(Encoder *e, Term object); // never the mark of an integer
 Term object_is_local(Encoder *e, Term object);
 Term object_is_shared(Encoder *e, Term object); // with callees
 
 // refinement.c
 typedef struct {
+  SymbolicScalar source, target;
+} Wish;
+
+typedef struct {
   Encoder encoder;
   Behaviour sides[2];
-  Term given;     // the layout of objects
-  Term violation; // the target does something that the source, with its choices, does not
+  Term given;          // the layout of objects
+  Term violation;      // the target does something that the source, with its choices, does not
+  Term invented_store; // it writes a shared byte that the source does not
+  VEC(Wish) wishes;    // the values that are compared
   uint32_t bytes_compared;
 } Refinement;
 
-void encode_refinement(Refinement *r, Terms *terms, const World *world, Purpose purpose, unsigned iterations);
-Term refinement_with_mirrored_choices(Refinement *r); // the violation, when the source chooses as the target does
+void encode_refinement(Refinement *r, Terms *terms, const PairContext *context, Purpose purpose, unsigned iterations);
 static inline const char *refinement_unsupported(const Refinement *r) {
   return r->sides[SOURCE].unsupported ? r->sides[SOURCE].unsupported : r->sides[TARGET].unsupported;
 }
 void refinement_free(Refinement *r);
+
+// tactics.c
+typedef enum {
+  TACTIC_MIRROR, // the source chooses as the target does
+  TACTIC_MATCH,  // it works back from the target's values
+  TACTIC_SPOIL,  // it tries to be poison or undefined
+  TACTIC_COUNT
+} Tactic;
+
+Term violation_under(Refinement *r, Tactic tactic); // in which the source has no choice left

@@ -1,46 +1,47 @@
 // Whole values, and the operations on them.
 #include "smt/encode/encoder.h"
 
-void encoder_begin(Encoder *e, Terms *terms, const World *world) {
+void encoder_begin(Encoder *e, Terms *terms, const PairContext *context) {
   terms_reset(terms);
   e->terms = terms;
-  e->world = world;
-  e->cells.count = e->objects.count = 0;
+  e->context = context;
+  e->scalars.count = e->objects.count = 0;
+  e->spaces_coincide = false;
 }
 
 void encoder_free(Encoder *e) {
-  vec_free(&e->cells);
+  vec_free(&e->scalars);
   vec_free(&e->objects);
 }
 
-Symbolic symbolic_new(Encoder *e, Type type, const Cell *cells) {
-  Symbolic value = {type, e->cells.count};
-  for (unsigned i = 0; i < type_cells(type); i++)
-    vec_push(&e->cells, cells[i]);
+Symbolic symbolic_new(Encoder *e, Type type, const SymbolicScalar *scalars) {
+  Symbolic value = {type, e->scalars.count};
+  for (unsigned i = 0; i < type_scalars(type); i++)
+    vec_push(&e->scalars, scalars[i]);
   return value;
 }
 
 Term symbolic_poison(Encoder *e, Symbolic value) {
   Term poison = TERM_FALSE;
-  for (unsigned i = 0; i < type_cells(value.type); i++)
-    poison = term_or(e->terms, poison, symbolic_cell(e, value, i).poison);
+  for (unsigned i = 0; i < type_scalars(value.type); i++)
+    poison = term_or(e->terms, poison, symbolic_scalar(e, value, i).poison);
   return poison;
 }
 
-Cell cell_choose(Encoder *e, Term condition, Cell a, Cell b) {
+SymbolicScalar scalar_choose(Encoder *e, Term condition, SymbolicScalar a, SymbolicScalar b) {
   Terms *terms = e->terms;
-  return (Cell){term_ite(terms, condition, a.bits, b.bits), term_ite(terms, condition, a.poison, b.poison),
-                a.object ? term_ite(terms, condition, a.object, b.object) : 0};
+  return (SymbolicScalar){term_ite(terms, condition, a.bits, b.bits), term_ite(terms, condition, a.poison, b.poison),
+                          a.object ? term_ite(terms, condition, a.object, b.object) : 0};
 }
 
 Symbolic symbolic_choose(Encoder *e, Term condition, Symbolic a, Symbolic b) {
-  Cell cells[MAX_CELLS];
-  for (unsigned i = 0; i < type_cells(a.type); i++)
-    cells[i] = cell_choose(e, condition, symbolic_cell(e, a, i), symbolic_cell(e, b, i));
-  return symbolic_new(e, a.type, cells);
+  SymbolicScalar scalars[MAX_SCALARS];
+  for (unsigned i = 0; i < type_scalars(a.type); i++)
+    scalars[i] = scalar_choose(e, condition, symbolic_scalar(e, a, i), symbolic_scalar(e, b, i));
+  return symbolic_new(e, a.type, scalars);
 }
 
-Term cell_refines(Encoder *e, Cell source, Cell target) {
+Term scalar_refines(Encoder *e, SymbolicScalar source, SymbolicScalar target) {
   Term same = term_equal(e->terms, source.bits, target.bits);
   if (source.object)
     same = term_and(e->terms, same, term_equal(e->terms, source.object, target.object));
@@ -49,46 +50,61 @@ Term cell_refines(Encoder *e, Cell source, Cell target) {
 
 Term symbolic_refines(Encoder *e, Symbolic source, Symbolic target) {
   Term holds = TERM_TRUE;
-  for (unsigned i = 0; i < type_cells(source.type); i++) {
-    Cell from = symbolic_cell(e, source, i), to = symbolic_cell(e, target, i);
+  for (unsigned i = 0; i < type_scalars(source.type); i++) {
+    SymbolicScalar from = symbolic_scalar(e, source, i), to = symbolic_scalar(e, target, i);
     if (memcmp(&from, &to, sizeof from) != 0)
-      holds = term_and(e->terms, holds, term_or(e->terms, from.poison, cell_refines(e, from, to)));
+      holds = term_and(e->terms, holds, term_or(e->terms, from.poison, scalar_refines(e, from, to)));
   }
   return holds;
+}
+
+// The same bits may pass as one type and fail as another.
+static Term passes_unknown_test(Encoder *e, const char *word, size_t length, Type type, Term bits) {
+  Term name = term_constant(e->terms, 64, key_pair(pool_intern(e->context->pool, word, length), type.spelling));
+  return term_apply(e->terms, SYMBOL_OPAQUE, 0, 1, name, bits, 0);
 }
 
 Symbolic encode_restriction(Encoder *e, Symbolic value, const Attributes *attributes) {
   if (!attributes_restrict(attributes))
     return value;
   Terms *terms = e->terms;
-  Cell cells[MAX_CELLS];
-  for (unsigned i = 0; i < type_cells(value.type); i++) {
-    Cell *cell = &cells[i];
-    *cell = symbolic_cell(e, value, i);
+  SymbolicScalar scalars[MAX_SCALARS];
+  for (unsigned i = 0; i < type_scalars(value.type); i++) {
+    SymbolicScalar *scalar = &scalars[i];
+    *scalar = symbolic_scalar(e, value, i);
     Term allowed = term_truth(!attributes->range_count);
     for (uint32_t k = 0; k < attributes->range_count; k++) {
       const Bits *range = attributes->ranges[k];
       allowed = term_or(terms, allowed,
-                        term_with(terms, T_ULT, term_with(terms, T_SUB, cell->bits, range[0]), range[1] - range[0]));
+                        term_with(terms, T_ULT, term_with(terms, T_SUB, scalar->bits, range[0]), range[1] - range[0]));
     }
     if (attributes->nonnull)
-      allowed = term_and(terms, allowed, term_not(terms, term_with(terms, T_EQ, cell->bits, 0)));
-    allowed = term_and(terms, allowed, address_aligned(e, cell->bits, attributes->align_log2));
+      allowed = term_and(terms, allowed, term_not(terms, term_with(terms, T_EQ, scalar->bits, 0)));
+    allowed = term_and(terms, allowed, address_aligned(e, scalar->bits, attributes->align_log2));
+    allowed = term_and(
+        terms, allowed,
+        term_not(terms, float_is_forbidden(e, scalar_type(e, value.type, i), scalar->bits, attributes->nofpclass)));
     // What a foreign value holds is not modelled, so whether it passes is one more unknown.
     if (value.type.kind == TYPE_FOREIGN)
-      allowed = term_apply(terms, ASK_OPAQUE, pool_intern(e->world->pool, attributes, sizeof *attributes), 1,
-                           cell->bits, 0, 0);
-    cell->poison = term_or(terms, cell->poison, term_not(terms, allowed));
+      allowed = term_apply(terms, SYMBOL_OPAQUE, pool_intern(e->context->pool, attributes, sizeof *attributes), 1,
+                           scalar->bits, 0, 0);
+    // So is whether it passes each attribute that is not modelled.
+    const char *list = pool_get(e->context->pool, attributes->unmodelled), *word;
+    for (size_t length; (length = words_next(&list, &word));)
+      if (attribute_traits(word) & MAKES_POISON)
+        allowed =
+            term_and(terms, allowed, passes_unknown_test(e, word, length, scalar_type(e, value.type, i), scalar->bits));
+    scalar->poison = term_or(terms, scalar->poison, term_not(terms, allowed));
   }
-  return symbolic_new(e, value.type, cells);
+  return symbolic_new(e, value.type, scalars);
 }
 
-Cell symbolic_extract(Encoder *e, Symbolic value, unsigned low, unsigned bits) {
+SymbolicScalar symbolic_extract(Encoder *e, Symbolic value, unsigned low, unsigned bits) {
   Terms *terms = e->terms;
   unsigned lanes = type_lanes(value.type), width = value.type.bits;
-  Cell result = {term_constant(terms, bits, 0), TERM_FALSE, 0};
+  SymbolicScalar result = {term_constant(terms, bits, 0), TERM_FALSE, 0};
   for (unsigned place = low / width; place < lanes && place * width < low + bits; place++) {
-    Cell lane = symbolic_cell(e, value, e->world->big_endian ? lanes - 1 - place : place);
+    SymbolicScalar lane = symbolic_scalar(e, value, e->context->big_endian ? lanes - 1 - place : place);
     unsigned from = MAX(low, place * width);
     Term piece = term_slice(terms, lane.bits, from - place * width, bits);
     result.bits = term_binary(terms, T_OR, result.bits, term_with(terms, T_SHL, piece, from - low));
@@ -98,106 +114,144 @@ Cell symbolic_extract(Encoder *e, Symbolic value, unsigned low, unsigned bits) {
   return result;
 }
 
-static Cell poison_cell(Encoder *e, Type type, unsigned cell) {
-  return (Cell){term_constant(e->terms, type_cell_bits(type, cell), 0), TERM_TRUE,
-                type.kind == TYPE_PTR ? object_constant(e, OBJECT_NONE) : 0};
+static SymbolicScalar poison_scalar(Encoder *e, Type type, unsigned scalar) {
+  type = scalar_type(e, type, scalar);
+  return (SymbolicScalar){term_constant(e->terms, type.bits, 0), TERM_TRUE,
+                          type.kind == TYPE_PTR ? object_constant(e, OBJECT_NONE) : 0};
 }
 
-static Term index_is(Encoder *e, Cell index, unsigned lane) {
+static Term index_is(Encoder *e, SymbolicScalar index, unsigned lane) {
   return lane > bits_mask(term_bits(e->terms, index.bits)) ? TERM_FALSE : term_with(e->terms, T_EQ, index.bits, lane);
 }
 
-static Term index_is_bad(Encoder *e, Cell index, unsigned lanes) {
+static Term index_is_bad(Encoder *e, SymbolicScalar index, unsigned lanes) {
   Term beyond = lanes > bits_mask(term_bits(e->terms, index.bits))
                     ? TERM_FALSE
                     : term_not(e->terms, term_with(e->terms, T_ULT, index.bits, lanes));
   return term_or(e->terms, index.poison, beyond);
 }
 
-static Cell poisoned_if(Encoder *e, Cell cell, Term poison) {
-  return (Cell){cell.bits, term_or(e->terms, poison, cell.poison), cell.object};
+static SymbolicScalar poisoned_if(Encoder *e, SymbolicScalar scalar, Term poison) {
+  return (SymbolicScalar){scalar.bits, term_or(e->terms, poison, scalar.poison), scalar.object};
 }
 
-static Cell extract_lane(Encoder *e, Symbolic vector, Cell index) {
-  Cell result = symbolic_cell(e, vector, 0);
+static SymbolicScalar extract_lane(Encoder *e, Symbolic vector, SymbolicScalar index) {
+  SymbolicScalar result = symbolic_scalar(e, vector, 0);
   for (unsigned lane = 1; lane < vector.type.lanes; lane++)
-    result = cell_choose(e, index_is(e, index, lane), symbolic_cell(e, vector, lane), result);
+    result = scalar_choose(e, index_is(e, index, lane), symbolic_scalar(e, vector, lane), result);
   return poisoned_if(e, result, index_is_bad(e, index, vector.type.lanes));
 }
 
-static Cell shuffled_lane(Encoder *e, const Operation *is, const Symbolic *operands, unsigned lane) {
-  int32_t from = shuffle_mask(e->world->pool, is)[lane];
+static SymbolicScalar shuffled_lane(Encoder *e, const Operation *operation, const Symbolic *operands, unsigned lane) {
+  int32_t from = shuffle_mask(e->context->pool, operation)[lane];
   unsigned lanes = operands[0].type.lanes;
-  return from < 0 ? poison_cell(e, is->type, lane)
-                  : symbolic_cell(e, operands[(unsigned)from / lanes], (unsigned)from % lanes);
+  return from < 0 ? poison_scalar(e, operation->type, lane)
+                  : symbolic_scalar(e, operands[(unsigned)from / lanes], (unsigned)from % lanes);
 }
 
-static Cell address_cell(Encoder *e, const Operation *is, Cell integer) {
-  Term address = term_resize(e->terms, integer.bits, is->type.bits, false);
-  return (Cell){address, integer.poison, object_of_address(e, address)};
+static SymbolicScalar address_scalar(Encoder *e, const Operation *operation, SymbolicScalar integer) {
+  Term address = term_resize(e->terms, integer.bits, operation->type.bits, false);
+  return (SymbolicScalar){address, integer.poison, object_of_address(e, operation->type, address)};
 }
 
-static Cell overflow_cell(Encoder *e, const Operation *is, const Symbolic *operands, unsigned cell) {
-  unsigned lanes = type_lanes(is->type);
-  Cell a = symbolic_cell(e, operands[0], cell % lanes), b = symbolic_cell(e, operands[1], cell % lanes);
-  Term result, wraps = encode_overflow(e, is->op, a.bits, b.bits, &result);
-  return (Cell){cell < lanes ? result : wraps, term_or(e->terms, a.poison, b.poison), 0};
+static SymbolicScalar overflow_scalar(Encoder *e, const Operation *operation, const Symbolic *operands,
+                                      unsigned scalar) {
+  unsigned lanes = type_lanes(operands[0].type);
+  SymbolicScalar a = symbolic_scalar(e, operands[0], scalar % lanes),
+                 b = symbolic_scalar(e, operands[1], scalar % lanes);
+  Term result, wraps = encode_overflow(e, operation->op, a.bits, b.bits, &result);
+  return (SymbolicScalar){scalar < lanes ? result : wraps, term_or(e->terms, a.poison, b.poison), 0};
 }
 
-static Cell encode_cell(Encoder *e, const Operation *is, const Symbolic *operands, uint32_t count, unsigned cell,
-                        Term *ub) {
+// Its fast-math flags speak only of the value that it picks.
+static SymbolicScalar selected_scalar(Encoder *e, const Operation *operation, const Symbolic *operands,
+                                      unsigned scalar) {
+  SymbolicScalar condition = symbolic_scalar(e, operands[0], operands[0].type.lanes ? scalar : 0);
+  SymbolicScalar picked = scalar_choose(e, condition.bits, symbolic_scalar(e, operands[1], scalar),
+                                        symbolic_scalar(e, operands[2], scalar));
+  Term is_forbidden = float_is_forbidden(e, scalar_type(e, operation->type, scalar), picked.bits,
+                                         flags_forbidden_classes(operation->flags));
+  return poisoned_if(e, picked, term_or(e->terms, condition.poison, is_forbidden));
+}
+
+// The mask is as wide as an index, and the bits above it stay.
+static SymbolicScalar masked_pointer(Encoder *e, SymbolicScalar pointer, SymbolicScalar mask) {
   Terms *terms = e->terms;
-  switch (is->op) {
+  Term cleared = term_resize(terms, term_not(terms, mask.bits), term_bits(terms, pointer.bits), false);
+  pointer.bits = term_binary(terms, T_AND, pointer.bits, term_not(terms, cleared));
+  return poisoned_if(e, pointer, mask.poison);
+}
+
+static SymbolicScalar reduced_lanes(Encoder *e, const Operation *operation, Symbolic vector, Term *ub) {
+  Operation step = operation_of(opcode_table[operation->op].base, operation->type);
+  SymbolicScalar result = symbolic_scalar(e, vector, 0);
+  for (unsigned lane = 1; lane < vector.type.lanes; lane++)
+    result = encode_integer(e, &step, (SymbolicScalar[3]){result, symbolic_scalar(e, vector, lane)}, ub);
+  return result;
+}
+
+static SymbolicScalar encode_scalar(Encoder *e, const Operation *operation, const Symbolic *operands, uint32_t count,
+                                    unsigned scalar, Term *ub) {
+  Terms *terms = e->terms;
+  switch (operation->op) {
   case OP_CONSTANT: {
-    Cell constant = {term_constant(terms, is->type.bits, is->immediate), TERM_FALSE, 0};
-    return is->type.kind == TYPE_PTR ? address_cell(e, is, constant) : constant;
+    SymbolicScalar constant = {term_constant(terms, operation->type.bits, operation->immediate), TERM_FALSE, 0};
+    return operation->type.kind == TYPE_PTR ? address_scalar(e, operation, constant) : constant;
   }
-  case OP_POISON: return poison_cell(e, is->type, cell);
+  case OP_POISON: return poison_scalar(e, operation->type, scalar);
   case OP_GLOBAL: {
-    Term object = object_constant(e, world_global_object(e->world, is->detail));
-    return (Cell){object_base(e, object), TERM_FALSE, object};
+    Term object = object_constant(e, context_global_object(e->context, operation->detail));
+    return (SymbolicScalar){global_address(e, object), TERM_FALSE, object};
   }
-  case OP_VECTOR: return symbolic_cell(e, operands[cell], 0);
-  case OP_GEP: return encode_gep(e, is, operands, count);
-  case OP_INTTOPTR: return address_cell(e, is, symbolic_cell(e, operands[0], 0));
+  case OP_VECTOR: return symbolic_scalar(e, operands[scalar], 0);
+  case OP_GEP: return encode_gep(e, operation, operands, count, scalar);
+  case OP_INTTOPTR: return address_scalar(e, operation, symbolic_scalar(e, operands[0], scalar));
   case OP_BITCAST:
-    return symbolic_extract(
-        e, operands[0], (e->world->big_endian ? type_lanes(is->type) - 1 - cell : cell) * is->type.bits, is->type.bits);
-  case OP_SELECT: {
-    Cell condition = symbolic_cell(e, operands[0], operands[0].type.lanes ? cell : 0);
-    return poisoned_if(
-        e, cell_choose(e, condition.bits, symbolic_cell(e, operands[1], cell), symbolic_cell(e, operands[2], cell)),
-        condition.poison);
-  }
+    return symbolic_extract(e, operands[0],
+                            (e->context->big_endian ? type_lanes(operation->type) - 1 - scalar : scalar) *
+                                operation->type.bits,
+                            operation->type.bits);
+  case OP_SELECT: return selected_scalar(e, operation, operands, scalar);
+  case OP_EXPECT: return symbolic_scalar(e, operands[0], scalar);
+  case OP_PTRMASK:
+    return masked_pointer(e, symbolic_scalar(e, operands[0], scalar), symbolic_scalar(e, operands[1], scalar));
   case OP_FREEZE: {
-    Cell value = symbolic_cell(e, operands[0], cell),
-         frozen = cell_choose(e, value.poison, symbolic_cell(e, operands[1], cell), value);
-    return (Cell){frozen.bits, TERM_FALSE, frozen.object};
+    SymbolicScalar value = symbolic_scalar(e, operands[0], scalar),
+                   frozen = scalar_choose(e, value.poison, symbolic_scalar(e, operands[1], scalar), value);
+    return (SymbolicScalar){frozen.bits, TERM_FALSE, frozen.object};
   }
-  case OP_EXTRACTELEMENT: return extract_lane(e, operands[0], symbolic_cell(e, operands[1], 0));
+  case OP_EXTRACTELEMENT: return extract_lane(e, operands[0], symbolic_scalar(e, operands[1], 0));
   case OP_INSERTELEMENT: {
-    Cell index = symbolic_cell(e, operands[2], 0);
-    return poisoned_if(
-        e,
-        cell_choose(e, index_is(e, index, cell), symbolic_cell(e, operands[1], 0), symbolic_cell(e, operands[0], cell)),
-        index_is_bad(e, index, is->type.lanes));
+    SymbolicScalar index = symbolic_scalar(e, operands[2], 0);
+    return poisoned_if(e,
+                       scalar_choose(e, index_is(e, index, scalar), symbolic_scalar(e, operands[1], 0),
+                                     symbolic_scalar(e, operands[0], scalar)),
+                       index_is_bad(e, index, operation->type.lanes));
   }
-  case OP_SHUFFLEVECTOR: return shuffled_lane(e, is, operands, cell);
-  case OP_EXTRACTVALUE: return symbolic_cell(e, operands[0], (unsigned)is->immediate * type_lanes(is->type) + cell);
+  case OP_SHUFFLEVECTOR: return shuffled_lane(e, operation, operands, scalar);
+  case OP_EXTRACTVALUE: return symbolic_scalar(e, operands[0], (unsigned)operation->immediate + scalar);
+  case OP_INSERTVALUE: {
+    unsigned inside = scalar - (unsigned)operation->immediate;
+    return inside < type_scalars(operands[1].type) ? symbolic_scalar(e, operands[1], inside)
+                                                   : symbolic_scalar(e, operands[0], scalar);
+  }
   default: break;
   }
-  if (opcode_table[is->op].form == FORM_OVERFLOW)
-    return overflow_cell(e, is, operands, cell);
-  Cell lanes[3] = {0};
+  if (opcode_table[operation->op].form == FORM_OVERFLOW)
+    return overflow_scalar(e, operation, operands, scalar);
+  if (opcode_table[operation->op].form == FORM_REDUCTION)
+    return reduced_lanes(e, operation, operands[0], ub);
+  SymbolicScalar lanes[3] = {0};
   REQUIRE(count && count <= 3);
   for (uint32_t i = 0; i < count; i++)
-    lanes[i] = symbolic_cell(e, operands[i], cell);
-  return encode_integer(e, is, lanes, ub);
+    lanes[i] = symbolic_scalar(e, operands[i], scalar);
+  return opcode_table[operation->op].form == FORM_FLOAT ? encode_float(e, operation, operands[0].type, lanes)
+                                                        : encode_integer(e, operation, lanes, ub);
 }
 
-Symbolic encode_operation(Encoder *e, const Operation *is, const Symbolic *operands, uint32_t count, Term *ub) {
-  Cell cells[MAX_CELLS];
-  for (unsigned i = 0; i < type_cells(is->type); i++)
-    cells[i] = encode_cell(e, is, operands, count, i, ub);
-  return symbolic_new(e, is->type, cells);
+Symbolic encode_operation(Encoder *e, const Operation *operation, const Symbolic *operands, uint32_t count, Term *ub) {
+  SymbolicScalar scalars[MAX_SCALARS];
+  for (unsigned i = 0; i < type_scalars(operation->type); i++)
+    scalars[i] = encode_scalar(e, operation, operands, count, i, ub);
+  return symbolic_new(e, operation->type, scalars);
 }

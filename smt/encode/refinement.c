@@ -1,9 +1,28 @@
 // The condition under which the target does something that the source does not.
 #include "smt/encode/function.h"
 
-#include "smt/promises.h"
+#include "smt/model/attributes.h"
 
 enum { MAX_EVENT_PAIRS = 20000, MAX_COMPARED_BYTES = 20000, MAX_DISJOINT_OBJECTS = 40 };
+
+// Only the solver can say that no choice of the source will do, so it must not rule one out by a difference of
+// provenance that the interpreter would not report.
+static Symbolic with_doubtful_provenance_of(Encoder *e, Symbolic source, Symbolic target) {
+  Terms *terms = e->terms;
+  SymbolicScalar scalars[MAX_SCALARS];
+  for (unsigned i = 0; i < type_scalars(source.type); i++) {
+    scalars[i] = symbolic_scalar(e, source, i);
+    Term own = scalars[i].object, other = symbolic_scalar(e, target, i).object;
+    if (!own)
+      continue;
+    Term from_integer =
+        term_or(terms, term_with(terms, T_EQ, own, OBJECT_INTEGER), term_with(terms, T_EQ, other, OBJECT_INTEGER));
+    Term allocas = term_and(terms, object_is_local(e, own), object_is_local(e, other));
+    Term doubtful = term_or(terms, term_or(terms, from_integer, allocas), term_with(terms, T_EQ, own, OBJECT_NONE));
+    scalars[i].object = term_ite(terms, doubtful, other, own);
+  }
+  return symbolic_new(e, source.type, scalars);
+}
 
 // Two draws tell an undef from a frozen value. They are not enough if the source has both.
 static Term value_refines(Refinement *r, Symbolic source, Symbolic target) {
@@ -11,11 +30,15 @@ static Term value_refines(Refinement *r, Symbolic source, Symbolic target) {
   Behaviour *from = &r->sides[SOURCE], *to = &r->sides[TARGET];
   bool varies = symbolic_has_undef(e, target);
   if (varies && from->freezes && symbolic_has_undef(e, source))
-    from->inexact = "undef beside a frozen value";
+    from->proof_approximation = "undef beside a frozen value";
   Term holds = TERM_TRUE;
   for (unsigned draw = 0; draw < 1U + (varies && from->freezes); draw++) {
-    Symbolic drawn = behaviour_pin(from, source);
-    holds = term_and(e->terms, holds, symbolic_refines(e, drawn, behaviour_pin(to, target)));
+    Symbolic drawn = behaviour_pin(from, source), shown = behaviour_pin(to, target);
+    bool lenient = from->purpose == TO_REFUTE && from->choices.count;
+    Symbolic allowed = lenient ? with_doubtful_provenance_of(e, drawn, shown) : drawn;
+    holds = term_and(e->terms, holds, symbolic_refines(e, allowed, shown));
+    for (unsigned i = 0; from->choices.count && i < type_scalars(source.type); i++)
+      vec_push(&r->wishes, (Wish){symbolic_scalar(e, drawn, i), symbolic_scalar(e, shown, i)});
   }
   return holds;
 }
@@ -26,12 +49,22 @@ static Term byte_refines(Refinement *r, const uint32_t write_counts[2], Term obj
   Term visible = at_return ? term_with(terms, T_ULT, object, OBJECT_FIRST_LOCAL) : object_is_shared(e, object);
   if (visible == TERM_FALSE)
     return TERM_TRUE;
-  Symbolic bytes[2];
-  for (Side side = SOURCE; side <= TARGET; side++) {
-    Cell byte = memory_byte(&r->sides[side], write_counts[side], object, address);
-    bytes[side] = symbolic_new(e, type_int(8), &byte);
+  SymbolicScalar bytes[2];
+  for (Side side = SOURCE; side <= TARGET; side++)
+    bytes[side] = memory_byte(&r->sides[side], write_counts[side], object, address);
+  // An undef byte may turn out to be part of a pointer.
+  if (r->sides[SOURCE].purpose == TO_REFUTE && term_node(terms, bytes[SOURCE].bits)->has_undef)
+    bytes[SOURCE].object = bytes[TARGET].object;
+  Symbolic source = symbolic_new(e, type_int(8), &bytes[SOURCE]);
+  Term holds = value_refines(r, source, symbolic_new(e, type_int(8), &bytes[TARGET]));
+  // The same bits are not the same value if they were stored as parts of different odd widths.
+  if (r->sides[SOURCE].purpose == TO_PROVE &&
+      (memory_has_pieces(&r->sides[SOURCE]) || memory_has_pieces(&r->sides[TARGET]))) {
+    Term own = memory_piece(&r->sides[TARGET], write_counts[TARGET], object, address);
+    Term alike = term_equal(terms, own, memory_piece(&r->sides[SOURCE], write_counts[SOURCE], object, address));
+    holds = term_and(terms, holds, term_or(terms, alike, term_with(terms, T_EQ, own, NOT_STORED)));
   }
-  return term_implies(terms, visible, value_refines(r, bytes[SOURCE], bytes[TARGET]));
+  return term_implies(terms, visible, holds);
 }
 
 static Term memory_refines(Refinement *r, const uint32_t write_counts[2], bool at_return) {
@@ -39,9 +72,9 @@ static Term memory_refines(Refinement *r, const uint32_t write_counts[2], bool a
   if (!write_counts[SOURCE] && !write_counts[TARGET])
     return TERM_TRUE;
   // One unknown byte stands for all, unless the source could then choose after seeing which it is.
-  if (!r->sides[SOURCE].choices.count && !r->sides[SOURCE].undef_count && !r->encoder.world->locals.count)
-    return byte_refines(r, write_counts, term_symbol(terms, ASK_PROBE, 0, OBJECT_BITS),
-                        term_symbol(terms, ASK_PROBE, 1, r->encoder.world->pointer_bits), at_return);
+  if (!r->sides[SOURCE].choices.count && !r->sides[SOURCE].undef_count && !r->encoder.context->locals.count)
+    return byte_refines(r, write_counts, term_symbol(terms, SYMBOL_PROBE, 0, OBJECT_BITS),
+                        term_symbol(terms, SYMBOL_PROBE, 1, r->encoder.context->pointer_bits), at_return);
   Term holds = TERM_TRUE;
   Map compared = {0};
   for (Side side = SOURCE; side <= TARGET; side++) {
@@ -62,7 +95,7 @@ static Term event_refines(Refinement *r, const Event *source, const Event *targe
   Terms *terms = r->encoder.terms;
   Term together =
       term_and(terms, term_and(terms, source->guard, target->guard), term_equal(terms, source->epoch, target->epoch));
-  if (together == TERM_FALSE || !same_event(r->encoder.world, source->instruction, target->instruction))
+  if (together == TERM_FALSE || !same_event(r->encoder.context, source->instruction, target->instruction))
     return term_not(terms, together);
   bool sees_memory = source->sees_memory || target->sees_memory;
   Term holds = sees_memory || source->unwinds
@@ -73,6 +106,19 @@ static Term event_refines(Refinement *r, const Event *source, const Event *targe
                      value_refines(r, r->sides[SOURCE].event_operands.items[source->first_operand + i],
                                    r->sides[TARGET].event_operands.items[target->first_operand + i]));
   return term_implies(terms, together, holds);
+}
+
+// A store that the source does not make may race with another thread, even if it writes what was there.
+static Term invents_no_store(Refinement *r) {
+  Terms *terms = r->encoder.terms;
+  Term holds = TERM_TRUE;
+  VEC_EACH (write, &r->sides[TARGET].writes) {
+    if (write->epoch || r->sides[SOURCE].unsupported)
+      continue;
+    Term is_visible = term_and(terms, write->guard, object_is_shared(&r->encoder, write->object));
+    holds = term_and(terms, holds, term_implies(terms, is_visible, memory_is_written(&r->sides[SOURCE], write)));
+  }
+  return holds;
 }
 
 static Term observations_refine(Refinement *r) {
@@ -92,25 +138,47 @@ static Term observations_refine(Refinement *r) {
   return term_and(terms, holds, term_implies(terms, source->returns, final));
 }
 
-static bool is_variable(const Encoder *e, Term object) {
+// The sides on which the object is there from entry to return, at an address of its own.
+static unsigned sides_holding(const Encoder *e, Term object) {
   if (!term_is_constant(e->terms, object))
-    return false;
-  const Global *global = world_global(e->world, (uint32_t)term_value(e->terms, object));
-  return global ? global->is_label || (!global->constant && !global->may_be_larger && global->size)
-                : world_local(e->world, (uint32_t)term_value(e->terms, object)) != NULL;
+    return 0;
+  const Global *global = context_global(e->context, (uint32_t)term_value(e->terms, object));
+  const Local *local = context_local(e->context, (uint32_t)term_value(e->terms, object));
+  if (global)
+    return global->is_label || (!global->constant && !global->may_be_larger && !global->unnamed_addr && global->size)
+               ? 1U << SOURCE | 1U << TARGET
+               : 0;
+  unsigned sides = 0;
+  for (Side side = SOURCE; local && !local->starts_dead[SOURCE] && !local->starts_dead[TARGET] && side <= TARGET;
+       side++)
+    if (local->allocas[side] && ir_is_static_alloca(e->context->functions[side], local->allocas[side]))
+      sides |= 1U << side;
+  return sides;
+}
+
+// If they did not, saying that they lie apart would be an assumption that nothing satisfies.
+static bool objects_fit(const PairContext *context) {
+  Bits needed = 0;
+  VEC_EACH (global, &context->globals)
+    needed += global->size + ((Bits)1 << global->align_log2);
+  VEC_EACH (local, &context->locals)
+    needed += local->size + ((Bits)1 << local->align_log2);
+  return needed <= bits_signed_max(context->pointer_bits);
 }
 
 // A proof may only rely on objects that certainly live side by side.
 static Term objects_are_disjoint(Encoder *e, Purpose purpose) {
   Terms *terms = e->terms;
   Term holds = TERM_TRUE;
+  if (purpose == TO_PROVE && !objects_fit(e->context))
+    return holds;
   for (uint32_t i = 0; i < MIN(e->objects.count, MAX_DISJOINT_OBJECTS); i++) {
     if (purpose == TO_REFUTE)
       holds = term_and(terms, holds,
-                       term_with(terms, T_ULT, e->objects.items[i], OBJECT_FIRST_LOCAL + e->world->locals.count));
+                       term_with(terms, T_ULT, e->objects.items[i], OBJECT_FIRST_LOCAL + e->context->locals.count));
     for (uint32_t k = 0; k < i; k++) {
       Term a = e->objects.items[i], b = e->objects.items[k];
-      if (purpose == TO_PROVE && !(is_variable(e, a) && is_variable(e, b)))
+      if (purpose == TO_PROVE && !(sides_holding(e, a) & sides_holding(e, b)))
         continue;
       Term a_end = term_binary(terms, T_ADD, object_base(e, a), object_size(e, a)),
            b_end = term_binary(terms, T_ADD, object_base(e, b), object_size(e, b));
@@ -122,13 +190,6 @@ static Term objects_are_disjoint(Encoder *e, Purpose purpose) {
   return holds;
 }
 
-static bool has_opcode(const Function *f, Opcode op) {
-  VEC_EACH (node, &f->nodes)
-    if (node->is.op == op && node->state != NODE_ERASED)
-      return true;
-  return false;
-}
-
 // The layout must not depend on a choice of the source, or the source could choose one that is impossible.
 static void forget_chosen_objects(Encoder *e) {
   for (uint32_t i = e->objects.count; i--;)
@@ -137,45 +198,38 @@ static void forget_chosen_objects(Encoder *e) {
       vec_remove(&e->objects, i);
 }
 
-void encode_refinement(Refinement *r, Terms *terms, const World *world, Purpose purpose, unsigned iterations) {
+void encode_refinement(Refinement *r, Terms *terms, const PairContext *context, Purpose purpose, unsigned iterations) {
   *r = (Refinement){0};
   Encoder *e = &r->encoder;
   Behaviour *source = &r->sides[SOURCE], *target = &r->sides[TARGET];
-  encoder_begin(e, terms, world);
+  encoder_begin(e, terms, context);
   encode_function(source, e, SOURCE, purpose, iterations);
-  encode_function(target, e, TARGET, purpose, iterations);
+  encode_target(target, source, iterations);
   if (source->unsupported || target->unsupported)
     return;
   Term differs = term_and(terms, term_not(terms, target->unfinished), term_not(terms, observations_refine(r)));
   r->violation = term_and(terms, term_not(terms, term_or(terms, source->ub, source->unfinished)),
                           term_or(terms, target->ub, differs));
-  for (uint32_t i = 0; i < world->globals.count; i++)
+  r->invented_store = purpose == TO_PROVE
+                          ? term_and(terms, term_not(terms, term_or(terms, source->ub, source->unfinished)),
+                                     term_not(terms, invents_no_store(r)))
+                          : TERM_FALSE;
+  // It is an easier query on its own, unless the source must answer both with the same choices.
+  if (term_node(terms, r->invented_store)->has_source_choice) {
+    r->violation = term_or(terms, r->violation, r->invented_store);
+    r->invented_store = TERM_FALSE;
+  }
+  for (uint32_t i = 0; i < context->globals.count; i++)
     object_base(e, object_constant(e, OBJECT_FIRST_GLOBAL + i));
   forget_chosen_objects(e);
   r->given = term_and(terms, encode_layout(e), objects_are_disjoint(e, purpose));
-  if (has_opcode(world->functions[TARGET], OP_INTTOPTR) && !term_node(terms, source->holders)->has_source_choice)
+  if (ir_has_opcode(context->functions[TARGET], OP_INTTOPTR) && !term_node(terms, source->holders)->has_source_choice)
     r->given = term_and(terms, r->given, source->holders);
-}
-
-Term refinement_with_mirrored_choices(Refinement *r) {
-  Terms *terms = r->encoder.terms;
-  const IdList *theirs = &r->sides[TARGET].choices;
-  uint32_t next[MAX_BITS + 1] = {0}; // by width
-  Map mirrored = {0};
-  VEC_EACH (choice, &r->sides[SOURCE].choices) {
-    unsigned bits = term_bits(terms, *choice);
-    while (next[bits] < theirs->count && term_bits(terms, theirs->items[next[bits]]) != bits)
-      next[bits]++;
-    map_put(&mirrored, *choice,
-            next[bits] < theirs->count ? theirs->items[next[bits]++] : term_constant(terms, bits, 0));
-  }
-  Term violation = mirrored.count ? term_substitute(terms, r->violation, &mirrored) : r->violation;
-  map_free(&mirrored);
-  return violation;
 }
 
 void refinement_free(Refinement *r) {
   behaviour_free(&r->sides[SOURCE]);
   behaviour_free(&r->sides[TARGET]);
   encoder_free(&r->encoder);
+  vec_free(&r->wishes);
 }

@@ -1,4 +1,4 @@
-// Choices. A term with ASK_UNDEF symbols stands for the set of its values, and never reaches the solver unpinned.
+// Choices. A term with SYMBOL_UNDEF symbols stands for the set of its values, and never reaches the solver unpinned.
 #include "smt/encode/function.h"
 
 enum { MAX_UNDEF_SYMBOLS = 20000, MAX_UNDEF_DEPTH = 2000 };
@@ -8,23 +8,24 @@ static Term fresh_symbol(Behaviour *b, unsigned bits, bool is_undef) {
   if (b->undef_count + b->choices.count > MAX_UNDEF_SYMBOLS)
     b->unsupported = "too many uses of undef";
   if (is_undef)
-    return term_symbol(terms, ASK_UNDEF, b->undef_count++, bits);
+    return term_symbol(terms, SYMBOL_UNDEF, b->undef_count++, bits);
   vec_push(&b->choices,
-           term_symbol(terms, b->side == SOURCE ? ASK_SOURCE_CHOICE : ASK_TARGET_CHOICE, b->choices.count, bits));
+           term_symbol(terms, b->side == SOURCE ? SYMBOL_SOURCE_CHOICE : SYMBOL_TARGET_CHOICE, b->choices.count, bits));
   return vec_last(&b->choices);
 }
 
 Symbolic behaviour_fresh(Behaviour *b, Type type, bool is_undef) {
-  Cell cells[MAX_CELLS];
-  for (unsigned i = 0; i < type_cells(type); i++) {
-    Term bits = fresh_symbol(b, type_cell_bits(type, i), is_undef);
+  SymbolicScalar scalars[MAX_SCALARS];
+  for (unsigned i = 0; i < type_scalars(type); i++) {
+    Type own = scalar_type(b->encoder, type, i);
+    Term bits = fresh_symbol(b, own.bits, is_undef);
     // An arbitrary pointer of the source may be any that the target comes up with.
-    Term object = type.kind != TYPE_PTR ? 0
-                  : b->side == SOURCE   ? fresh_symbol(b, OBJECT_BITS, is_undef)
-                                        : object_constant(b->encoder, OBJECT_NONE);
-    cells[i] = (Cell){bits, TERM_FALSE, object};
+    Term object = 0;
+    if (own.kind == TYPE_PTR)
+      object = b->side == SOURCE ? fresh_symbol(b, OBJECT_BITS, is_undef) : object_constant(b->encoder, OBJECT_NONE);
+    scalars[i] = (SymbolicScalar){bits, TERM_FALSE, object};
   }
-  return symbolic_new(b->encoder, type, cells);
+  return symbolic_new(b->encoder, type, scalars);
 }
 
 static Term renew(Behaviour *b, Map *renewed, Term t, bool is_undef, unsigned depth) {
@@ -45,10 +46,10 @@ static Term renew(Behaviour *b, Map *renewed, Term t, bool is_undef, unsigned de
 }
 
 bool symbolic_has_undef(const Encoder *e, Symbolic value) {
-  for (unsigned i = 0; i < type_cells(value.type); i++) {
-    Cell cell = symbolic_cell(e, value, i);
-    if (term_node(e->terms, cell.bits)->has_undef || term_node(e->terms, cell.poison)->has_undef ||
-        term_node(e->terms, cell.object)->has_undef)
+  for (unsigned i = 0; i < type_scalars(value.type); i++) {
+    SymbolicScalar scalar = symbolic_scalar(e, value, i);
+    if (term_node(e->terms, scalar.bits)->has_undef || term_node(e->terms, scalar.poison)->has_undef ||
+        term_node(e->terms, scalar.object)->has_undef)
       return true;
   }
   return false;
@@ -58,15 +59,15 @@ static Symbolic renew_value(Behaviour *b, Symbolic value, bool is_undef) {
   if (!symbolic_has_undef(b->encoder, value))
     return value;
   Map renewed = {0};
-  Cell cells[MAX_CELLS];
-  for (unsigned i = 0; i < type_cells(value.type); i++) {
-    Cell cell = symbolic_cell(b->encoder, value, i);
-    cells[i].bits = renew(b, &renewed, cell.bits, is_undef, 0);
-    cells[i].poison = renew(b, &renewed, cell.poison, is_undef, 0);
-    cells[i].object = renew(b, &renewed, cell.object, is_undef, 0);
+  SymbolicScalar scalars[MAX_SCALARS];
+  for (unsigned i = 0; i < type_scalars(value.type); i++) {
+    SymbolicScalar scalar = symbolic_scalar(b->encoder, value, i);
+    scalars[i].bits = renew(b, &renewed, scalar.bits, is_undef, 0);
+    scalars[i].poison = renew(b, &renewed, scalar.poison, is_undef, 0);
+    scalars[i].object = renew(b, &renewed, scalar.object, is_undef, 0);
   }
   map_free(&renewed);
-  return symbolic_new(b->encoder, value.type, cells);
+  return symbolic_new(b->encoder, value.type, scalars);
 }
 
 Symbolic behaviour_use(Behaviour *b, Symbolic value) { return renew_value(b, value, true); }

@@ -1,6 +1,8 @@
 // The value of a term.
 #include "smt/term/term.h"
 
+#include "engine/support/ieee.h"
+
 static Bits shift_left(Bits a, Bits amount, unsigned width) {
   return amount >= width ? 0 : a << (unsigned)amount & bits_mask(width);
 }
@@ -71,16 +73,32 @@ Bits term_compute(const Terms *terms, const TermNode *node, const Bits operands[
              : compute(node->op, operands, term_bits(terms, node->operands[0])) & bits_mask(node->bits);
 }
 
+static Bits compute_float(const InputSymbol *input) {
+  if (input->kind == SYMBOL_FLOAT_OF_UNSIGNED)
+    return ieee_from_unsigned(input->arguments[0], input->bits);
+  double a = ieee_value(input->arguments[0], input->argument_bits[0]), b = ieee_value(input->arguments[1], input->bits);
+  switch (input->kind) {
+  case SYMBOL_FLOAT_ADD: return ieee_round(a + b, input->bits);
+  case SYMBOL_FLOAT_MUL: return ieee_round(a * b, input->bits);
+  case SYMBOL_FLOAT_DIV: return ieee_round(a / b, input->bits);
+  default: return ieee_round(a, input->bits);
+  }
+}
+
 void terms_evaluate(const Terms *terms, const IdList *order, Oracle oracle, TermValues *values) {
   vec_extend(values, terms->nodes.count);
   VEC_EACH (t, order) {
     const TermNode *node = term_node(terms, *t);
-    Question question = {.kind = symbol_kind(node), .index = symbol_index(node), .bits = node->bits};
+    InputSymbol input = {.kind = symbol_kind(node), .index = symbol_index(node), .bits = node->bits};
     for (unsigned i = 0; i < 3 && node->operands[i]; i++) {
-      question.arguments[i] = values->items[node->operands[i]];
-      question.argument_bits[i] = (uint8_t)term_bits(terms, node->operands[i]);
+      input.arguments[i] = values->items[node->operands[i]];
+      input.argument_bits[i] = (uint8_t)term_bits(terms, node->operands[i]);
     }
-    values->items[*t] = node->op == T_SYMBOL ? oracle.answer(oracle.state, &question) & bits_mask(node->bits)
-                                             : term_compute(terms, node, question.arguments);
+    if (node->op != T_SYMBOL)
+      values->items[*t] = term_compute(terms, node, input.arguments);
+    else if (term_is_float(node))
+      values->items[*t] = compute_float(&input);
+    else
+      values->items[*t] = oracle.answer(oracle.state, &input) & bits_mask(node->bits);
   }
 }

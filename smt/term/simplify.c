@@ -1,11 +1,6 @@
 // The rewrites that need no facts. They are made as each term is built.
 #include "smt/term/term.h"
 
-typedef struct {
-  Law law;
-  Term result; // 0 when no rewrite applies
-} Rewrite;
-
 static bool commutes(TermOp op) {
   switch (op) {
   case T_AND:
@@ -22,23 +17,23 @@ static bool commutes(TermOp op) {
   }
 }
 
-static Rewrite fold(Terms *terms, const TermNode *node) {
+static Simplification fold(Terms *terms, const TermNode *node) {
   Bits values[3] = {0};
   for (unsigned i = 0; i < 3 && node->operands[i]; i++) {
     if (!term_is_constant(terms, node->operands[i]))
-      return (Rewrite){0};
+      return (Simplification){0};
     values[i] = term_value(terms, node->operands[i]);
   }
-  return (Rewrite){LAW_FOLD, term_constant(terms, node->bits, term_compute(terms, node, values))};
+  return (Simplification){LAW_FOLD, term_constant(terms, node->bits, term_compute(terms, node, values))};
 }
 
-static Rewrite simplify_cast(Terms *terms, const TermNode *node) {
+static Simplification simplify_cast(Terms *terms, const TermNode *node) {
   TermOp inner = term_op(terms, node->operands[0]);
   bool merges = inner == node->op || inner == T_ZEXT || (inner == T_SEXT && node->op == T_TRUNC);
   if (!merges)
-    return (Rewrite){0};
-  return (Rewrite){LAW_CAST_OF_CAST,
-                   term_resize(terms, term_operand(terms, node->operands[0], 0), node->bits, inner == T_SEXT)};
+    return (Simplification){0};
+  return (Simplification){LAW_CAST_OF_CAST,
+                          term_resize(terms, term_operand(terms, node->operands[0], 0), node->bits, inner == T_SEXT)};
 }
 
 static Term simplify_choice(Terms *terms, Term condition, Term a, Term b) {
@@ -57,34 +52,34 @@ static Term simplify_choice(Terms *terms, Term condition, Term a, Term b) {
   return b == TERM_FALSE ? term_and(terms, condition, a) : 0;
 }
 
-static Rewrite simplify_with_zero(TermOp op, Term a, Term zero) {
+static Simplification simplify_with_zero(TermOp op, Term a, Term zero) {
   switch (op) {
   case T_AND:
   case T_MUL:
   case T_UDIV:
-  case T_SDIV: return (Rewrite){LAW_ABSORB, zero};
+  case T_SDIV: return (Simplification){LAW_ABSORB, zero};
   case T_EQ:
   case T_SLT:
-  case T_DISTANCE: return (Rewrite){0};
-  default: return op > T_EQ ? (Rewrite){LAW_ABSORB, TERM_FALSE} : (Rewrite){LAW_NEUTRAL, a};
+  case T_DISTANCE: return (Simplification){0};
+  default: return op > T_EQ ? (Simplification){LAW_ABSORB, TERM_FALSE} : (Simplification){LAW_NEUTRAL, a};
   }
 }
 
-static Rewrite simplify_with_constant(Terms *terms, TermOp op, Term a, Term b) {
+static Simplification simplify_with_constant(Terms *terms, TermOp op, Term a, Term b) {
   bool is_truth = term_bits(terms, a) == 1;
   if (op == T_EQ && is_truth)
-    return (Rewrite){LAW_NEUTRAL, b == TERM_TRUE ? a : term_not(terms, a)};
+    return (Simplification){LAW_NEUTRAL, b == TERM_TRUE ? a : term_not(terms, a)};
   if (term_is(terms, b, 0))
     return simplify_with_zero(op, a, b);
   if (term_is(terms, b, 1) && (op == T_MUL || op == T_UDIV))
-    return (Rewrite){LAW_NEUTRAL, a};
+    return (Simplification){LAW_NEUTRAL, a};
   if (term_is(terms, b, 1) && (op == T_UMUL_WRAPS || (op == T_SMUL_WRAPS && !is_truth)))
-    return (Rewrite){LAW_ABSORB, TERM_FALSE};
+    return (Simplification){LAW_ABSORB, TERM_FALSE};
   if (!term_is(terms, b, ~(Bits)0))
-    return op == T_SDIV_WRAPS ? (Rewrite){LAW_ABSORB, TERM_FALSE} : (Rewrite){0};
+    return op == T_SDIV_WRAPS ? (Simplification){LAW_ABSORB, TERM_FALSE} : (Simplification){0};
   if (op == T_XOR)
-    return (Rewrite){LAW_COMPLEMENT, term_not(terms, a)};
-  return op == T_AND ? (Rewrite){LAW_NEUTRAL, a} : (Rewrite){LAW_ABSORB, op == T_OR ? b : 0};
+    return (Simplification){LAW_COMPLEMENT, term_not(terms, a)};
+  return op == T_AND ? (Simplification){LAW_NEUTRAL, a} : (Simplification){LAW_ABSORB, op == T_OR ? b : 0};
 }
 
 static Term simplify_same_operands(Terms *terms, TermOp op, Term a) {
@@ -111,46 +106,36 @@ static bool is_complement(const Terms *terms, Term a, Term b) {
   return term_op(terms, b) == T_NOT && term_operand(terms, b, 0) == a;
 }
 
-static Rewrite simplify_binary(Terms *terms, TermOp op, Term a, Term b) {
+static Simplification simplify_binary(Terms *terms, TermOp op, Term a, Term b) {
   if (term_is_constant(terms, b))
     return simplify_with_constant(terms, op, a, b);
   if (a == b)
-    return (Rewrite){LAW_SAME_OPERANDS, simplify_same_operands(terms, op, a)};
+    return (Simplification){LAW_SAME_OPERANDS, simplify_same_operands(terms, op, a)};
   if ((op == T_AND || op == T_OR) && is_complement(terms, a, b))
-    return (Rewrite){LAW_COMPLEMENT, term_like(terms, a, op == T_OR ? ~(Bits)0 : 0)};
+    return (Simplification){LAW_COMPLEMENT, term_like(terms, a, op == T_OR ? ~(Bits)0 : 0)};
   if (op == T_EQ && without_offset(terms, a) == without_offset(terms, b))
-    return (Rewrite){LAW_DISTINCT_OFFSETS, TERM_FALSE};
-  return (Rewrite){0};
+    return (Simplification){LAW_DISTINCT_OFFSETS, TERM_FALSE};
+  return (Simplification){0};
 }
 
-static Rewrite simplify(Terms *terms, const TermNode *node) {
-  Rewrite folded = fold(terms, node);
+Simplification term_simplify(Terms *terms, const TermNode *node) {
+  Simplification folded = fold(terms, node);
   if (folded.result)
     return folded;
   const Term *operands = node->operands;
   switch (node->op) {
   case T_NOT:
-    return (Rewrite){LAW_COMPLEMENT, term_op(terms, operands[0]) == T_NOT ? term_operand(terms, operands[0], 0) : 0};
+    return (Simplification){LAW_COMPLEMENT,
+                            term_op(terms, operands[0]) == T_NOT ? term_operand(terms, operands[0], 0) : 0};
   case T_ZEXT:
   case T_SEXT:
   case T_TRUNC: return simplify_cast(terms, node);
-  case T_ITE: return (Rewrite){LAW_CHOICE, simplify_choice(terms, operands[0], operands[1], operands[2])};
+  case T_ITE: return (Simplification){LAW_CHOICE, simplify_choice(terms, operands[0], operands[1], operands[2])};
   default: return simplify_binary(terms, node->op, operands[0], operands[1]);
   }
 }
 
-Term term_make(Terms *terms, TermNode node) {
-  if (node.op == T_CONSTANT || node.op == T_SYMBOL)
-    return term_intern(terms, node);
-  Term a = node.operands[0], b = node.operands[1];
-  if (commutes(node.op) && !term_is_constant(terms, b) && (term_is_constant(terms, a) || b < a)) {
-    node.operands[0] = b;
-    node.operands[1] = a;
-  }
-  Rewrite rewrite = simplify(terms, &node);
-  if (!rewrite.result)
-    return term_intern(terms, node);
-  if (terms->audit.rewritten)
-    terms->audit.rewritten(terms->audit.state, rewrite.law, term_intern(terms, node), rewrite.result);
-  return rewrite.result;
+bool term_swaps_operands(const Terms *terms, const TermNode *node) {
+  Term a = node->operands[0], b = node->operands[1];
+  return commutes(node->op) && !term_is_constant(terms, b) && (term_is_constant(terms, a) || b < a);
 }

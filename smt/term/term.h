@@ -3,9 +3,8 @@
 
 #include "engine/support/buffer.h"
 #include "engine/support/map.h"
-#include "smt/question.h"
-
-typedef uint32_t Term; // 0 is no term
+#include "smt/term/derivation.h"
+#include "smt/term/symbol.h"
 
 // Every operation is total: x / 0 is 0, x % 0 is x, and a shift by the width or more shifts every bit out.
 typedef enum {
@@ -54,43 +53,13 @@ typedef struct {
   bool has_undef, has_source_choice;
 } TermNode;
 
-// Every rewrite is made under one of these, and the tests have Z3 prove each.
-typedef enum {
-  LAW_FOLD,
-  LAW_NEUTRAL,
-  LAW_ABSORB,
-  LAW_SAME_OPERANDS,
-  LAW_COMPLEMENT,
-  LAW_CAST_OF_CAST,
-  LAW_CHOICE,
-  LAW_DISTINCT_OFFSETS,
-  LAW_KNOWN,
-  LAW_PUSH_TRUNC,
-  LAW_NARROW_ARITHMETIC,
-  LAW_NARROW_BITWISE,
-  LAW_NARROW_SHIFT,
-  LAW_NARROW_DIVISION,
-  LAW_NARROW_COMPARE,
-  LAW_NON_NEGATIVE,
-  LAW_RANGE,
-  LAW_FITS,
-  LAW_FITS_SIGN_EXTENDED,
-  LAW_LINEAR,
-  LAW_COUNT
-} Law;
-
-typedef struct {
-  void (*rewritten)(void *state, Law law, Term before, Term after);
-  void *state;
-} Audit;
-
 typedef struct {
   VEC(TermNode) nodes;
   Map index;
-  Audit audit;
+  Derivation *log; // of every rewrite since the last reset, unless NULL
 } Terms;
 
-enum { TERM_FALSE = 1, TERM_TRUE = 2 };
+enum { TERM_FALSE = 1, TERM_TRUE = 2, SYMBOL_KIND_BITS = 8 };
 
 void terms_reset(Terms *terms); // also before the first use
 void terms_free(Terms *terms);
@@ -106,13 +75,21 @@ static inline bool term_is_constant(const Terms *terms, Term t) { return term_op
 static inline bool term_is(const Terms *terms, Term t, Bits value) {
   return term_is_constant(terms, t) && term_value(terms, t) == (value & bits_mask(term_bits(terms, t)));
 }
-static inline QuestionKind symbol_kind(const TermNode *symbol) { return (QuestionKind)(uint8_t)symbol->value; }
-static inline uint32_t symbol_index(const TermNode *symbol) { return (uint32_t)(symbol->value >> 8); }
+static inline SymbolKind symbol_kind(const TermNode *symbol) { return (SymbolKind)(uint8_t)symbol->value; }
+static inline uint32_t symbol_index(const TermNode *symbol) { return (uint32_t)(symbol->value >> SYMBOL_KIND_BITS); }
 
-Term term_intern(Terms *terms, TermNode node); // exactly this node
-Term term_make(Terms *terms, TermNode node);   // this node, or a simpler term that always equals it
+static inline bool term_is_float(const TermNode *node) {
+  return node->op == T_SYMBOL && symbol_kind(node) >= SYMBOL_FLOAT_ADD && symbol_kind(node) <= SYMBOL_FLOAT_OF_UNSIGNED;
+}
+
+Term term_intern(Terms *terms, TermNode node);          // exactly this node
+Term term_make(Terms *terms, TermNode node);            // this node, or a simpler term that always equals it
+Term term_raw(Terms *terms, TermOp op, Term a, Term b); // exactly this operation, of one operand or two
+Term term_raw_resize(Terms *terms, Term a, unsigned bits, bool is_signed);
+// Logs a lemma that holds whatever the operands of `subject` are.
+void term_log(Terms *terms, Law law, Equation conclusion, Term subject, const Equation *premises, uint32_t count);
 Term term_constant(Terms *terms, unsigned bits, Bits value);
-Term term_apply(Terms *terms, QuestionKind kind, uint32_t index, unsigned bits, Term a, Term b, Term c);
+Term term_apply(Terms *terms, SymbolKind kind, uint32_t index, unsigned bits, Term a, Term b, Term c);
 Term term_binary(Terms *terms, TermOp op, Term a, Term b);
 Term term_not(Terms *terms, Term a);
 Term term_ite(Terms *terms, Term condition, Term a, Term b);
@@ -120,7 +97,7 @@ Term term_resize(Terms *terms, Term a, unsigned bits, bool is_signed);
 Term term_slice(Terms *terms, Term a, unsigned low, unsigned bits);
 Term term_add_constant(Terms *terms, Term a, Bits offset);
 
-static inline Term term_symbol(Terms *terms, QuestionKind kind, uint32_t index, unsigned bits) {
+static inline Term term_symbol(Terms *terms, SymbolKind kind, uint32_t index, unsigned bits) {
   return term_apply(terms, kind, index, bits, 0, 0, 0);
 }
 static inline Term term_like(Terms *terms, Term a, Bits value) {
@@ -130,10 +107,14 @@ static inline Term term_with(Terms *terms, TermOp op, Term a, Bits value) {
   return term_binary(terms, op, a, term_like(terms, a, value));
 }
 static inline Term term_and(Terms *terms, Term a, Term b) {
-  return a == TERM_TRUE ? b : b == TERM_TRUE ? a : term_binary(terms, T_AND, a, b);
+  if (a == TERM_TRUE)
+    return b;
+  return b == TERM_TRUE ? a : term_binary(terms, T_AND, a, b);
 }
 static inline Term term_or(Terms *terms, Term a, Term b) {
-  return a == TERM_FALSE ? b : b == TERM_FALSE ? a : term_binary(terms, T_OR, a, b);
+  if (a == TERM_FALSE)
+    return b;
+  return b == TERM_FALSE ? a : term_binary(terms, T_OR, a, b);
 }
 static inline Term term_implies(Terms *terms, Term a, Term b) { return term_or(terms, term_not(terms, a), b); }
 static inline Term term_equal(Terms *terms, Term a, Term b) { return term_binary(terms, T_EQ, a, b); }
@@ -144,8 +125,19 @@ static inline Term term_at_most(Terms *terms, Term a, Term b) {
 static inline Term term_negative(Terms *terms, Term a) { return term_with(terms, T_SLT, a, 0); }
 static inline Term term_truth(bool value) { return value ? TERM_TRUE : TERM_FALSE; }
 
-bool term_is_hard(const Terms *terms, const TermNode *node);  // a division, or a product of two unknowns
+// simplify.c, which is not trusted: term_make logs what it claims.
+typedef struct {
+  Law law;
+  Term result; // 0 when no rewrite applies
+} Simplification;
+
+bool term_swaps_operands(const Terms *terms, const TermNode *node); // for one order of commuting operands
+Simplification term_simplify(Terms *terms, const TermNode *node);
+
+bool term_is_hard(const Terms *terms,
+                  const TermNode *node); // a division, a product of two unknowns, or arithmetic on floats
 uint64_t term_circuit_size(const Terms *terms, Term formula); // of the hard terms, in cells of a multiplier
+bool term_has_floats(const Terms *terms, Term formula);
 bool term_has_hard_arithmetic(const Terms *terms, Term formula);
 // Replaces the list with the terms under `root`, operands first.
 void terms_under(const Terms *terms, Term root, IdList *order);

@@ -12,11 +12,21 @@ unsigned value_width(const Normalizer *n, Term t, bool is_signed) {
   }
 }
 
-Bits value_maximum(const Normalizer *n, Term t) {
+void rely_on_false(Normalizer *n, TermOp predicate, Term a, Term b) {
+  if (n->terms->log)
+    vec_push(&n->premises, (Equation){term_raw(n->terms, predicate, a, b), TERM_FALSE});
+}
+
+Bits value_maximum(Normalizer *n, Term t) {
   if (term_op(n->terms, t) == T_ZEXT)
     t = term_operand(n->terms, t, 0);
-  Term bound = term_is_constant(n->terms, t) ? t : map_get(&n->upper, t);
-  return bound ? term_value(n->terms, bound) : bits_mask(term_bits(n->terms, t));
+  if (term_is_constant(n->terms, t))
+    return term_value(n->terms, t);
+  Term bound = map_get(&n->upper, t);
+  if (!bound)
+    return bits_mask(term_bits(n->terms, t));
+  rely_on_false(n, T_ULT, bound, t);
+  return term_value(n->terms, bound);
 }
 
 static bool is_shift_predicate(TermOp predicate) { return predicate == T_USHL_WRAPS || predicate == T_SSHL_WRAPS; }
@@ -25,10 +35,15 @@ bool known_not_to_wrap(Normalizer *n, TermOp predicate, unsigned bits, bool is_s
   bool b_is_signed = is_signed && !is_shift_predicate(predicate);
   if (value_width(n, a, is_signed) > bits || value_width(n, b, b_is_signed) > bits)
     return false;
-  a = normal_resize(n, a, bits, is_signed);
-  b = normal_resize(n, b, bits, b_is_signed);
-  Term wraps = term_binary(n->terms, predicate, a, b);
-  return wraps == TERM_FALSE || map_get(&n->known, wraps) == TERM_FALSE;
+  Terms *terms = n->terms;
+  Term narrow_a = normal_resize(n, a, bits, is_signed), narrow_b = normal_resize(n, b, bits, b_is_signed);
+  Term wraps = term_binary(terms, predicate, narrow_a, narrow_b);
+  if (wraps != TERM_FALSE && map_get(&n->known, wraps) != TERM_FALSE)
+    return false;
+  if (terms->log)
+    rely_on_false(n, predicate, term_raw_resize(terms, a, bits, is_signed),
+                  term_raw_resize(terms, b, bits, b_is_signed));
+  return true;
 }
 
 static TermOp wrap_predicate(TermOp op, bool is_signed) {
@@ -54,7 +69,10 @@ static unsigned width_from_operands(Normalizer *n, TermOp op, bool is_signed, Te
   case T_ADD:
   case T_SUB: return MAX(a_width, value_width(n, b, is_signed)) + 1;
   case T_MUL: return MIN(product_width(n, is_signed, a, b), product_width(n, is_signed, b, a));
-  case T_SHL: return value_maximum(n, b) < MAX_BITS ? a_width + (unsigned)value_maximum(n, b) : NO_WIDTH;
+  case T_SHL: {
+    Bits amount = value_maximum(n, b);
+    return amount < MAX_BITS ? a_width + (unsigned)amount : NO_WIDTH;
+  }
   default: return a_width + (term_is_constant(n->terms, b) && !term_is(n->terms, b, ~(Bits)0) ? 0 : 1);
   }
 }
@@ -62,8 +80,12 @@ static unsigned width_from_operands(Normalizer *n, TermOp op, bool is_signed, Te
 static bool non_negative(const Normalizer *n, Term t) { return value_width(n, t, false) < term_bits(n->terms, t); }
 
 unsigned result_width(Normalizer *n, TermOp op, bool is_signed, Term a, Term b) {
-  if (op == T_SUB && !is_signed)
-    return normal_binary(n, T_ULT, a, b) == TERM_FALSE ? value_width(n, a, false) : NO_WIDTH;
+  if (op == T_SUB && !is_signed) {
+    if (normal_binary(n, T_ULT, a, b) != TERM_FALSE)
+      return NO_WIDTH;
+    rely_on_false(n, T_ULT, a, b);
+    return value_width(n, a, false);
+  }
   unsigned width = width_from_operands(n, op, is_signed, a, b);
   for (uint32_t i = 0; i < n->widths.count; i++) {
     unsigned bits = n->widths.items[i];

@@ -1,9 +1,11 @@
 import os
+import site
 
-import lit.formats
+site.addsitedir(os.path.dirname(__file__))
+from strict_shell import StrictShellTest
 
 config.name = "widen"
-config.test_format = lit.formats.ShTest(execute_external=True)
+config.test_format = StrictShellTest()
 config.suffixes = [".ll", ".test", ".smt2"]
 config.test_source_root = os.path.dirname(__file__)
 build = lit_config.params["build"]
@@ -15,3 +17,5 @@ root = os.path.dirname(os.path.dirname(config.test_source_root))
 config.substitutions.append(("%corpus", os.path.join(root, "corpus")))
 # "exits N COMMAND..." fails unless the command has exactly that exit status.
 config.substitutions.append((r"\bexits ", "bash " + os.path.join(root, "tests", "tools", "exits.sh") + " "))
+if lit_config.params["llvm"] == os.path.join(build, "tests", "core"):
+    config.available_features.add("core-path")

@@ -12,20 +12,23 @@ for prefix in prefix unpacked/usr; do
   "$prefix/bin/widen" rules --widths 2,8,16,32 --quiet
   "$prefix/bin/widen" check --quiet "$prefix/share/widen/seeds"
   for fuzzer in libfuzzer afl; do "$prefix/bin/widen" fuzz --fuzzer "$fuzzer" --runs 300 --quiet --out "campaign-$fuzzer-${prefix%/*}"; done
+  "$prefix/bin/widen" fuzz --harness transaction --runs 50 --quiet --out "linked-${prefix%/*}"
 done
 grep -q '^.TH WIDEN 1' prefix/share/man/man1/widen.1
 bash -c 'source prefix/share/bash-completion/completions/widen; COMP_WORDS=(widen prove --emi) COMP_CWORD=2; _widen; [[ ${COMPREPLY[*]} == --emit-smt ]]'
 
 # The library exports its API alone.
 library=$(find prefix -name libwiden.so)
-[[ -z $(nm -D --defined-only "$library" | awk '$3 !~ /^widen_/') ]]
-exits 1 grep -w exit <(nm -D --undefined-only "$library")
+nm -D --defined-only "$library" >exported
+grep -q ' widen_context_new$' exported
+exits 1 grep -v ' widen_' exported
+nm -D --undefined-only "$library" | exits 1 grep -w exit
 
 check_example() {
   "$@" >example.txt
   for line in 'bad input: line 1' 'no pair: .*@typo' 'commit at L4 of E5.*proved' 'add nsw i64' '@src: refuted (value)' '%x = 127'; do grep -q "$line" example.txt; done
 }
-read -ra flags < <(PKG_CONFIG_PATH=${library%/*}/pkgconfig pkg-config --cflags --libs widen)
+PKG_CONFIG_PATH=${library%/*}/pkgconfig pkg-config --cflags --libs widen | read -ra flags
 gcc "$root/examples/example.c" "${flags[@]}" -o example
 LD_LIBRARY_PATH=${library%/*} check_example ./example
 cmake -S "$root/examples" -B found -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix" >/dev/null

@@ -2,18 +2,27 @@
 # shellcheck source=tests/system/common.bash
 source "$(dirname "$0")/common.bash"
 
-versions() { sed -n "s/.*$1: \([0-9][0-9, ]*\).*/\1/p" "$about" | tr -d ,; }
+# usage: expect LABEL STATUS VERDICT, for each release that follows the label in about.txt
+expect() {
+  local versions
+  versions=$(sed -n "s/.*$1: \([0-9][0-9, ]*\).*/\1/p" "$about" | tr -d ,)
+  for version in $versions; do
+    allowing "$2" "$widen" check --opt "opt-$version" "${options[@]}" "${about%/*}/input.ll" >result
+    grep -qE "@f: $3" result || { echo "$about on $version is not $3"; cat result; exit 1; }
+    checked=$((checked + 1))
+  done
+}
+
+checked=0
 for about in "$root"/corpus/llvm-bugs/*/about.txt; do
   options=(--pass codegenprepare --hang 2)
-  grep -q '^Pass: TypePromotion' "$about" && options[1]=typepromotion
-  mapfile -t -O "${#options[@]}" options < <(grep '^Command:' "$about" | grep -oE ' -(mtriple|mattr|relocation|stress)[^ ]*' | sed 's/^ /--arg=/')
+  if grep -q '^Pass: TypePromotion' "$about"; then options[1]=typepromotion; fi
+  grep '^Command:' "$about" | tr ' ' '\n' | sed -nE 's/^-(mtriple|mattr|relocation|stress)/--arg=&/p' | mapfile -t -O "${#options[@]}" options
+  expect Right 0 proved
+  expect Wrong 1 refuted
   # The crashes come from reading a freed instruction, which the verifier now and then survives.
-  for expected in Right:proved Wrong:refuted 'Crash[es]*:(crash|invalid-ir)' Hang:hang 'Invalid IR:invalid-ir'; do
-    for version in $(versions "${expected%:*}"); do
-      { "$widen" check --opt "opt-$version" "${options[@]}" "${about%/*}/input.ll" || true; } >result
-      grep -qE "@f: .*${expected#*:}" result || { echo "$about on $version is not ${expected#*:}"; cat result; exit 1; }
-      echo "$version" >>checked
-    done
-  done
+  expect 'Crash[es]*' 1 'failed \((crash|invalid-ir)\)'
+  expect Hang 1 'failed \(hang\)'
+  expect 'Invalid IR' 1 'failed \(invalid-ir\)'
 done
-[[ $(wc -l <checked) -eq 83 ]]
+[[ $checked -eq 83 ]]

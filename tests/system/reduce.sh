@@ -8,7 +8,7 @@ reduced() { "$widen" reduce --json "$@" | jq -sr '"\(.[1].summary.instructions) 
 "$build/tests/bury" "$bugs/cgp-ext-shl-nsw/input.ll" 1 >buried.ll
 "$build/tests/bury" "$bugs/cgp-ext-shl-nsw/input.ll" 2 >elsewhere.ll
 cp buried.ll original.ll
-reduced --llvm buried.ll -o one.ll | grep -cE '^[4-7] true .*no-wrap flag on shl'
+reduced --llvm buried.ll -o one.ll | grep -cE '^[4-7] true .*shl nsw becomes a wider shl nsw'
 reduced --opt opt-22 -j 2 elsewhere.ll -o other.ll >/dev/null
 diff one.ll other.ll
 cmp buried.ll original.ll
@@ -20,7 +20,7 @@ reduced --llvm invalid.ll -o invalid.reduced.ll | grep -cE '^1?[0-9] true .*does
 
 # A pair does not slip to another difference.
 { sed 's/@f(/@src(/' buried.ll; opt-22 -S -codegenprepare buried.ll | sed -n '/^define/,/^}/{s/@f(/@tgt(/;p}'; } >pair.ll
-reduced pair.ll -o pair.reduced.ll | grep -cE '^1?[0-9] true a no-wrap flag on shl'
+reduced pair.ll -o pair.reduced.ll | grep -cE '^1?[0-9] true shl nsw becomes a wider shl nsw'
 
 cat >script <<'SCRIPT'
 #!/bin/sh
@@ -30,17 +30,6 @@ cat >flaky <<'SCRIPT'
 #!/bin/sh
 mkdir once 2>/dev/null
 SCRIPT
-printf '#!/bin/sh\nexec "%s" interesting --llvm --reason poison small.ll\n' "$widen" >for-cvise
-chmod +x script flaky for-cvise
+chmod +x script flaky
 reduced --test ./script "$bugs/cgp-ext-shl-nsw/input.ll" -o scripted.ll | grep -c '^2 true'
 exits 2 "$widen" reduce --test ./flaky buried.ll -o flaky.ll | grep -c 'only sometimes'
-
-# Other reducers take widen as their test.
-{ grep -v '^;' "$bugs/cgp-freeze-samesign/input.ll"; printf 'define i8 @other() {\n  ret i8 0\n}\n'; } | grep -v '^target' >small.ll
-llvm-reduce-22 --test="$widen" --test-arg=interesting --test-arg=--llvm small.ll -o by-llvm.ll >/dev/null 2>&1
-cvise --not-c --n 2 --skip-initial-passes --no-give-up --pass-group-file <(echo '{"first": [], "main": [{"pass": "lines", "arg": "0"}], "last": []}') ./for-cvise small.ll >/dev/null 2>&1
-for result in by-llvm.ll small.ll; do
-  "$widen" interesting --llvm "$result" | grep -c samesign
-  exits 1 grep -q other "$result"
-done
-exits 1 "$widen" interesting --llvm --reason crash small.ll

@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-static Value insert(Function *f, Value before, Operation is, Value a, Value b) {
-  Value v = ir_create(f, is, (Value[]){a, b}, b ? 2 : 1);
+static Value insert(Function *f, Value before, Operation operation, Value a, Value b) {
+  Value v = ir_create(f, operation, (Value[]){a, b}, b ? 2 : 1);
   char *name = format_string("filler%u", v);
   Text text = pool_string(ir_pool(f), name);
   ir_edit(f, v)->spelling.name = text;
@@ -19,11 +19,11 @@ static Value insert(Function *f, Value before, Operation is, Value a, Value b) {
 static void add_filler(Function *f, Value before, Value memory, Random *random) {
   static const Opcode operations[] = {OP_ADD, OP_XOR, OP_MUL, OP_OR, OP_SUB};
   Type type = type_int(32);
-  Value value = insert(f, before, operation(OP_LOAD, type), memory, 0), first = value;
+  Value value = insert(f, before, operation_of(OP_LOAD, type), memory, 0), first = value;
   for (unsigned i = 2 + random_below(random, 4); i--;)
-    value = insert(f, before, operation(operations[random_below(random, COUNT_OF(operations))], type), value,
+    value = insert(f, before, operation_of(operations[random_below(random, COUNT_OF(operations))], type), value,
                    random_percent(random, 70) ? ir_int(f, type, 3 + random_below(random, 900)) : first);
-  insert(f, before, operation(OP_STORE, (Type){0}), value, memory);
+  insert(f, before, operation_of(OP_STORE, (Type){0}), value, memory);
 }
 
 int main(int count, char **words) {

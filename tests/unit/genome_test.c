@@ -33,6 +33,8 @@ static uint64_t decode_and_verify(const Genome *genome, bool through_llvm) {
   return hash;
 }
 
+enum { FIRST_TARGETS = 5 };
+
 // If the sum changes, stored corpora have changed their meaning: that needs a new version, not a new sum.
 static void every_string_decodes_as_version_1_did(void **state) {
   (void)state;
@@ -44,7 +46,7 @@ static void every_string_decodes_as_version_1_did(void **state) {
     for (size_t k = 0; k < size; k++)
       bytes[k] = (uint8_t)random_next(&random);
     if (size > 1)
-      bytes[1] %= 128 + REAL_TARGET_COUNT; // beyond that, later targets have their places
+      bytes[1] %= 128 + FIRST_TARGETS; // beyond that, later targets have their places
     Genome genome;
     genome_read(&genome, bytes, size);
     sum += decode_and_verify(&genome, true);

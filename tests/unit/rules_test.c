@@ -2,15 +2,16 @@
 #include "engine/llvm/reader.h"
 #include "engine/promote/engine.h"
 #include "engine/support/file.h"
-#include "smt/generic.h"
-#include "smt/pairs.h"
+#include "smt/model/pairs.h"
+#include "smt/rules/generic.h"
 
 #include "tests/unit/unit.h"
 
 enum { CONSTANT = 0x35 };
 
-static Module *read_rule(Pool *pool, Mark rule) {
-  char *path = format_string(WIDEN_SOURCE "/corpus/rules/%c%s.ll", *mark_name(rule) - 'A' + 'a', mark_name(rule) + 1);
+static Module *read_rule(Pool *pool, CoveragePoint rule) {
+  char *path = format_string(WIDEN_SOURCE "/corpus/rules/%c%s.ll", *coverage_point_name(rule) - 'A' + 'a',
+                             coverage_point_name(rule) + 1);
   Buffer text = {0}, instance = {0};
   Generic generic = {0};
   Error error;
@@ -19,9 +20,9 @@ static Module *read_rule(Pool *pool, Mark rule) {
     fail_msg("%s: %s", path, error.message);
   for (size_t i = 0; generic.names[i]; i++)
     widths.of[i] = generic.names[i] == 'M'   ? 4
-                   : generic.names[i] == 'N' ? (rule == MARK_D3 ? 8 : 16)
+                   : generic.names[i] == 'N' ? (rule == COVER_D3 ? 8 : 16)
                    : generic.names[i] == 'V' ? 24
-                   : rule == MARK_D3         ? 16
+                   : rule == COVER_D3        ? 16
                                              : 32;
   generic_instantiate(&instance, &generic, widths);
   Module *module = read_printed_module(pool, instance.items, &error);
@@ -65,21 +66,21 @@ static void assert_same_tree(const Function *made, Value v, const Function *stat
     assert_same_tree(made, ir_operand(made, v, i), stated, ir_operand(stated, w, i));
 }
 
-static Engine engine_for(Function *f, Mark rule) {
+static Engine engine_for(Function *f, CoveragePoint rule) {
   return (Engine){.f = f,
-                  .target = *target_named(rule >= MARK_D3 ? "synthetic" : "x86_64"),
-                  .txn = {.function = f, .rule = MARK_NONE}};
+                  .target = *target_named(rule >= COVER_D3 ? "synthetic" : "x86_64"),
+                  .txn = {.function = f, .rule = COVER_NONE}};
 }
 
-static void apply(Function *f, Mark rule) {
+static void apply(Function *f, CoveragePoint rule) {
   Engine e = engine_for(f, rule);
-  if (rule == MARK_E4)
+  if (rule == COVER_E4)
     ir_edit(f, named(f, "y"))->origin = (Origin){ir_op(f, named(f, "z")) == OP_SEXT ? ORIGIN_SIGN : ORIGIN_ZERO, 16};
-  if (rule <= MARK_E10) {
+  if (rule <= COVER_E10) {
     assert_int_equal(ext_rule_for(&e, named(f, "z")), rule);
     ext_apply_rule(&e, named(f, "z"), rule);
   } else {
-    dag_promote(&e, named(f, rule == MARK_D3 ? "z" : rule == MARK_D4 ? "a" : "y"));
+    dag_promote(&e, named(f, rule == COVER_D3 ? "z" : rule == COVER_D4 ? "a" : "y"));
     assert_true(e.changed);
   }
   txn_free(&e.txn);
@@ -87,15 +88,15 @@ static void apply(Function *f, Mark rule) {
 
 static void each_rule_gives_its_target(void **state) {
   (void)state;
-  for (Mark rule = MARK_E1; rule <= MARK_D4; rule++) {
+  for (CoveragePoint rule = COVER_E1; rule <= COVER_D4; rule++) {
     Pool pool = {0};
     Pairs pairs = {0};
     Module *module = read_rule(&pool, rule);
     pairs_in_module(module, &pairs);
     assert_int_not_equal(pairs.count, 0);
     VEC_EACH (pair, &pairs) {
-      make_constant(pair->source, rule == MARK_E8 ? "b" : "m");
-      make_constant(pair->target, rule == MARK_E8 ? "wb" : "m");
+      make_constant(pair->source, rule == COVER_E8 ? "b" : "m");
+      make_constant(pair->target, rule == COVER_E8 ? "wb" : "m");
       apply(pair->source, rule);
       Value last[2] = {ir_terminator(pair->source, pair->source->blocks.items[0]),
                        ir_terminator(pair->target, pair->target->blocks.items[0])};
@@ -110,7 +111,7 @@ static void each_rule_gives_its_target(void **state) {
   }
 }
 
-static bool file_states(Mark rule, Opcode ext, Opcode op, unsigned flags) {
+static bool file_states(CoveragePoint rule, Opcode ext, Opcode op, unsigned flags) {
   Pool pool = {0};
   Module *module = read_rule(&pool, rule);
   bool states = false;
@@ -118,7 +119,7 @@ static bool file_states(Mark rule, Opcode ext, Opcode op, unsigned flags) {
     Value z = named(*f, "z"), y = named(*f, "y");
     // A flag that a rule only carries along need not be there.
     states |= z && ir_op(*f, z) == ext && ir_op(*f, y) == op &&
-              ((rule != MARK_E5 && rule != MARK_E6) || ir_flags(*f, y) == flags);
+              ((rule != COVER_E5 && rule != COVER_E6) || ir_flags(*f, y) == flags);
   }
   module_free(module);
   pool_free(&pool);
@@ -138,11 +139,11 @@ static void no_operation_has_an_unstated_rule(void **state) {
     Value block = ir_add_block(f), operands[] = {ir_add_argument(f, type_int(16), 0), ir_int(f, type_int(16), 3)};
     Value y = ir_append(f, block, (Operation){.op = (uint16_t)op, .type = type_int(16), .flags = (uint16_t)flags},
                         operands, 2),
-          z = ir_append(f, block, operation(ext, type_int(32)), &y, 1);
-    ir_append(f, block, operation(OP_AND, type_int(32)), (Value[]){z, ir_int(f, type_int(32), CONSTANT)}, 2);
-    Engine e = engine_for(f, MARK_E1);
-    Mark rule = ext_rule_for(&e, z);
-    assert_true(rule == MARK_NONE || file_states(rule, ext, op, flags));
+          z = ir_append(f, block, operation_of(ext, type_int(32)), &y, 1);
+    ir_append(f, block, operation_of(OP_AND, type_int(32)), (Value[]){z, ir_int(f, type_int(32), CONSTANT)}, 2);
+    Engine e = engine_for(f, COVER_E1);
+    CoveragePoint rule = ext_rule_for(&e, z);
+    assert_true(rule == COVER_NONE || file_states(rule, ext, op, flags));
     function_free(f);
   }
   module_free(module);

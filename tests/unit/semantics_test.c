@@ -7,52 +7,53 @@
 
 enum { EXHAUSTIVE_BITS = 4, SAMPLES = 60 };
 
-static Function *function_of(Module *module, Operation is, unsigned bits) {
-  Function *f = function_new(module, "f", is.type);
+static Function *function_of(Module *module, Operation operation, unsigned bits) {
+  Function *f = function_new(module, "f", operation.type);
   Value block = ir_add_block(f), operands[3];
-  uint32_t count = (uint32_t)opcode_table[is.op].operand_count;
+  uint32_t count = (uint32_t)opcode_table[operation.op].operand_count;
   for (uint32_t i = 0; i < count; i++)
-    operands[i] = ir_add_argument(f, type_int(is.op == OP_SELECT && !i ? 1 : bits), 0);
-  ir_append(f, block, operation(OP_RET, (Type){0}), (Value[]){ir_append(f, block, is, operands, count)}, 1);
+    operands[i] = ir_add_argument(f, type_int(operation.op == OP_SELECT && !i ? 1 : bits), 0);
+  ir_append(f, block, operation_of(OP_RET, (Type){0}), (Value[]){ir_append(f, block, operation, operands, count)}, 1);
   return f;
 }
 
 // Each argument takes every value, and poison.
-static void bind(Scenario *s, const Function *f, uint32_t input, Random *random) {
+static void bind(Model *s, const Function *f, uint32_t input, Random *random) {
   for (uint32_t i = 0; i < f->arguments.count; i++) {
     unsigned bits = ir_bits(f, f->arguments.items[i]), choices = (1U << MIN(bits, EXHAUSTIVE_BITS)) + 1;
-    scenario_set(s, scenario_question(s, ASK_ARGUMENT_BITS, i, bits, 0, 0, 0),
-                 bits > EXHAUSTIVE_BITS ? random_boundary_bits(random, bits) : input % choices);
-    scenario_set(s, scenario_question(s, ASK_ARGUMENT_POISON, i, 0, 0, 0, 0), input % choices == choices - 1);
+    model_set(s, model_symbol(s, SYMBOL_ARGUMENT_BITS, i, bits, 0, 0, 0),
+              bits > EXHAUSTIVE_BITS ? random_boundary_bits(random, bits) : input % choices);
+    model_set(s, model_symbol(s, SYMBOL_ARGUMENT_POISON, i, 0, 0, 0, 0), input % choices == choices - 1);
     input /= choices;
   }
 }
 
 // Returns how many inputs were compared.
-static uint32_t compare(Module *module, Operation is, unsigned bits) {
-  Function *f = function_of(module, is, bits);
+static uint32_t compare(Module *module, Operation operation, unsigned bits) {
+  Function *f = function_of(module, operation, bits);
   Error error;
   uint32_t count = 1, compared = 0;
   VEC_EACH (argument, &f->arguments)
     count *= (1U << MIN(ir_bits(f, *argument), EXHAUSTIVE_BITS)) + 1;
   count = !ir_verify(f, &error) ? 0 : bits > EXHAUSTIVE_BITS ? SAMPLES : count;
-  World world;
+  PairContext context;
   Terms terms = {0};
-  Random random = {is.op};
-  Scenario *scenarios = NEW(Scenario, count + 1);
-  assert_true(world_build(&world, f, f, &error));
+  Random random = {operation.op};
+  Model *models = NEW(Model, count + 1);
+  assert_true(context_build(&context, f, f, &error));
   for (uint32_t i = 0; i < count; i++) {
-    scenario_begin(&scenarios[i], &world, (Oracle){0});
-    bind(&scenarios[i], f, i, &random);
+    model_begin(&models[i], &context, (Oracle){0});
+    bind(&models[i], f, i, &random);
   }
-  if (count && !semantics_agree(&terms, &world, scenarios, count, &compared, &error))
-    fail_msg("%s, flags %x, %u bits: they disagree %s", opcode_table[is.op].spelling, is.flags, bits, error.message);
+  if (count && !semantics_agree(&terms, &context, models, count, &compared, &error))
+    fail_msg("%s, flags %x, %u bits: they disagree %s", opcode_table[operation.op].spelling, operation.flags, bits,
+             error.message);
   assert_int_equal(compared, count);
   for (uint32_t i = 0; i < count; i++)
-    scenario_free(&scenarios[i]);
-  free(scenarios);
+    model_free(&models[i]);
+  free(models);
   terms_free(&terms);
-  world_free(&world);
+  context_free(&context);
   function_free(f);
   return compared;
 }
@@ -64,7 +65,7 @@ static uint32_t compare_forms(Module *module, Opcode op, unsigned flags, unsigne
                         type_int(MIN(bits + 1, MAX_BITS)),
                         type_int(MAX(bits - 1, 1)),
                         type_int(MAX_BITS),
-                        type_pair(type_int(bits))};
+                        type_overflow_pair(module->pool, type_int(bits))};
   unsigned variants = op == OP_ICMP ? PREDICATE_COUNT : 1, compared = 0;
   for (size_t i = 0; i < COUNT_OF(types); i++)
     for (unsigned variant = 0; variant < variants; variant++)

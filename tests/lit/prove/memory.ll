@@ -191,3 +191,17 @@ b:
   store ptr null, ptr %q
   ret void
 }
+
+; The byte that the source should choose lies at an address that it also chooses.
+; CHECK: @src_chosen_byte_at_chosen_address: {{proved|unknown}}
+define void @src_chosen_byte_at_chosen_address(ptr %p, i64 %i) {
+  %j = freeze i64 %i
+  %q = getelementptr i8, ptr %p, i64 %j
+  %old = load i8, ptr %q, !noundef !{}
+  %v = freeze i8 poison
+  store i8 %v, ptr %q
+  ret void
+}
+define void @tgt_chosen_byte_at_chosen_address(ptr %p, i64 %i) {
+  ret void
+}

@@ -143,7 +143,7 @@ define void @tgt_writeonly(ptr writeonly %p) {
   ret void
 }
 
-; CHECK: @src_noalias: unknown{{$}}
+; CHECK: @src_noalias: proved{{$}}
 define i8 @src_noalias(ptr noalias %p, ptr noalias %q) {
   store i8 1, ptr %p
   store i8 2, ptr %q

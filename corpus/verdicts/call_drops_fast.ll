@@ -1,0 +1,12 @@
+; expect: not-refuted
+; Dropping a fast-math flag from a call only removes poison.
+declare float @k()
+
+define float @src() {
+  %r = call fast float @k()
+  ret float %r
+}
+define float @tgt() {
+  %r = call float @k()
+  ret float %r
+}

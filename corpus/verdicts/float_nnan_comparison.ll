@@ -1,0 +1,10 @@
+; expect: proved
+; With nnan, an unordered comparison is an ordered one.
+define i1 @src(double %a, double %b) {
+  %r = fcmp nnan ult double %a, %b
+  ret i1 %r
+}
+define i1 @tgt(double %a, double %b) {
+  %r = fcmp ogt double %b, %a
+  ret i1 %r
+}

@@ -1,0 +1,12 @@
+; expect: not-refuted
+; A store before free is dead.
+declare void @free(ptr allocptr captures(none)) nounwind willreturn allockind("free") memory(argmem: readwrite, inaccessiblemem: readwrite) "alloc-family"="malloc"
+define void @src(ptr %p) {
+  store i8 1, ptr %p
+  call void @free(ptr %p)
+  ret void
+}
+define void @tgt(ptr %p) {
+  call void @free(ptr %p)
+  ret void
+}

@@ -1,0 +1,13 @@
+; expect: proved
+; A remainder is what the quotient leaves.
+; modes: --quick
+define i64 @src(i64 %a, i64 %b) {
+  %q = udiv i64 %a, %b
+  %p = mul i64 %b, %q
+  %r = sub i64 %a, %p
+  ret i64 %r
+}
+define i64 @tgt(i64 %a, i64 %b) {
+  %r = urem i64 %a, %b
+  ret i64 %r
+}

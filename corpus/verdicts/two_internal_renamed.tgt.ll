@@ -1,0 +1,7 @@
+; expect: not-refuted
+; The name of a private global means nothing.
+@b = private global i8 0
+define void @F() {
+  store i8 1, ptr @b
+  ret void
+}

@@ -1,0 +1,8 @@
+; expect: not-proved
+; The last p1 wins: 64 bits before and 16 after.
+target datalayout = "e-p1:16:16-p1:64:64"
+define i64 @f(i64 %x) {
+  %p = inttoptr i64 %x to ptr addrspace(1)
+  %r = ptrtoint ptr addrspace(1) %p to i64
+  ret i64 %r
+}

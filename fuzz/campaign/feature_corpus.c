@@ -1,0 +1,69 @@
+#include "fuzz/campaign/feature_corpus.h"
+
+enum { MAX_FEATURE_ENTRIES = 20000, RIVALS = 3 };
+
+// An instruction is described one aspect at a time. Together they would make nearly every input new.
+static void add_shapes(Map *shapes, const Function *f) {
+  for (Value v = 1; v < f->nodes.count; v++) {
+    if (!ir_is_placed(f, v))
+      continue;
+    unsigned bits = ir_bits(f, v);
+    uint32_t own[] = {ir_op(f, v), ir_flags(f, v), bits_length(bits), bits_power_of_two(bits), !ir_type(f, v).lanes};
+    map_add(shapes, hash_bytes(own, sizeof own));
+    for (uint32_t i = 0; i < MIN(ir_operand_count(f, v), 2); i++) {
+      uint32_t edge[] = {ir_op(f, v), i, ir_op(f, ir_operand(f, v, i))};
+      map_add(shapes, hash_bytes(edge, sizeof edge));
+    }
+  }
+}
+
+void features_of_change(Features *features, const Function *before, const Function *after) {
+  Map shapes[2] = {0};
+  add_shapes(&shapes[0], before);
+  add_shapes(&shapes[1], after);
+  for (unsigned side = 0; side < 2; side++)
+    for (const MapEntry *entry = shapes[side].entries; entry < shapes[side].entries + shapes[side].capacity; entry++)
+      if (entry->value && !map_get(&shapes[!side], entry->key))
+        vec_push(features, entry->key + side);
+  map_free(&shapes[0]);
+  map_free(&shapes[1]);
+}
+
+bool feature_corpus_offer(FeatureCorpus *feature_corpus, const Features *features, const Genome *genome) {
+  uint8_t bytes[MAX_GENOME_BYTES];
+  size_t size = genome_write(genome, bytes, sizeof bytes);
+  uint32_t known = feature_corpus->all.count;
+  VEC_EACH (feature, features) {
+    uint32_t place = map_get(&feature_corpus->by_feature, *feature);
+    if (!place && feature_corpus->all.count == MAX_FEATURE_ENTRIES)
+      continue;
+    if (!place) {
+      vec_push(&feature_corpus->all, (FeatureEntry){0});
+      map_put(&feature_corpus->by_feature, *feature, place = feature_corpus->all.count);
+    }
+    // An equal takes the place too, so that a entry drifts through its variants.
+    FeatureEntry *entry = &feature_corpus->all.items[place - 1];
+    if (!entry->sightings++ || size <= entry->genome.count) {
+      entry->genome.count = 0;
+      buffer_append(&entry->genome, bytes, size);
+    }
+  }
+  return feature_corpus->all.count > known;
+}
+
+void feature_corpus_draw(const FeatureCorpus *feature_corpus, Random *random, Genome *genome) {
+  const FeatureEntry *rarest = &feature_corpus->all.items[random_below(random, feature_corpus->all.count)];
+  for (unsigned i = 1; i < RIVALS; i++) {
+    const FeatureEntry *rival = &feature_corpus->all.items[random_below(random, feature_corpus->all.count)];
+    if (rival->sightings < rarest->sightings)
+      rarest = rival;
+  }
+  genome_read(genome, rarest->genome.items, rarest->genome.count);
+}
+
+void feature_corpus_free(FeatureCorpus *feature_corpus) {
+  VEC_EACH (entry, &feature_corpus->all)
+    vec_free(&entry->genome);
+  vec_free(&feature_corpus->all);
+  map_free(&feature_corpus->by_feature);
+}

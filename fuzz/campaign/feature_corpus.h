@@ -1,0 +1,25 @@
+// What the builtin fuzzer breeds from: for each feature, the smallest input that has it.
+#pragma once
+
+#include "engine/support/map.h"
+#include "fuzz/generate/genome.h"
+
+typedef VEC(uint64_t) Features;
+
+typedef struct {
+  Buffer genome;
+  uint32_t sightings;
+} FeatureEntry;
+
+typedef struct {
+  VEC(FeatureEntry) all;
+  Map by_feature; // one more than the place in `all`
+} FeatureCorpus;
+
+// Adds the shapes of instruction that one side has and the other lacks.
+void features_of_change(Features *features, const Function *before, const Function *after);
+// Returns whether one of the features is new.
+bool feature_corpus_offer(FeatureCorpus *feature_corpus, const Features *features, const Genome *genome);
+// Prefers rare features. There must be a entry.
+void feature_corpus_draw(const FeatureCorpus *feature_corpus, Random *random, Genome *genome);
+void feature_corpus_free(FeatureCorpus *feature_corpus);

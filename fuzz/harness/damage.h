@@ -1,0 +1,7 @@
+// One small change of a flag, an opcode, an operand or the order. It may do nothing, or leave the function invalid.
+#pragma once
+
+#include "engine/ir/ir.h"
+#include "engine/support/random.h"
+
+void damage(Function *f, Random *random);

@@ -1,0 +1,120 @@
+// The linked LLVM as a subject. It runs in a fork, which may crash or hang.
+#include "fuzz/subject/tool.h"
+
+#include "engine/llvm/passes.h"
+
+typedef struct {
+  Server worker;
+  bool worker_is_fresh;
+  StringList accepted; // arguments that LLVM is known to take
+} Linked;
+
+// The request is the module; the reply is a PassesEnd in one byte, then the output.
+static void serve_passes(void *state, const Buffer *request, Buffer *reply) {
+  Subject *subject = state;
+  Linked *linked = subject->state;
+  StringList arguments = {0};
+  char *pipeline = optimizer_pipeline(subject);
+  if (linked->worker_is_fresh)
+    setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 1);
+  tool_add_machine_arguments(&arguments, subject, strstr(request->items, "target triple") != NULL);
+  buffer_add_char(reply, 0);
+  PassesEnd end = llvm_run_passes(reply, request->items, pipeline, &arguments, linked->worker_is_fresh);
+  reply->items[0] = (char)end;
+  linked->worker_is_fresh = false;
+  string_list_free(&arguments);
+  free(pipeline);
+}
+
+static bool open_linked(Subject *subject) {
+  Linked *linked = subject->state = NEW(Linked, 1);
+  // Only a worker's own copy ever stops being fresh.
+  *linked = (Linked){.worker = {.serve = serve_passes, .state = subject, .megabytes = subject->options.megabytes},
+                     .worker_is_fresh = true};
+  subject->version = llvm_major_version();
+  subject->version_line = format_string("LLVM version %u", subject->version);
+  return true;
+}
+
+// LLVM keeps its options for the life of a process.
+static void stop_worker(Subject *subject) {
+  Linked *linked = subject->state;
+  server_stop(&linked->worker);
+}
+
+static void close_linked(Subject *subject) {
+  Linked *linked = subject->state;
+  server_stop(&linked->worker);
+  string_list_free(&linked->accepted);
+  free(linked);
+}
+
+static bool accepts(Linked *linked, const char *argument, Error *error) {
+  VEC_EACH (accepted, &linked->accepted)
+    if (strcmp(*accepted, argument) == 0)
+      return true;
+  if (!llvm_accepts_option(argument, error))
+    return false;
+  vec_push(&linked->accepted, copy_string(argument));
+  return true;
+}
+
+static ToolRun run_passes(Subject *subject, const Buffer *input) {
+  Linked *linked = subject->state;
+  VEC_EACH (argument, &subject->options.arguments)
+    if (!accepts(linked, *argument, &subject->error))
+      return (ToolRun){.end = TOOL_REFUSED};
+  Buffer reply = {0};
+  ProcessEnd end = server_ask(&linked->worker, input, &reply, tool_seconds(subject, input));
+  if (end != PROCESS_SUCCEEDED)
+    return tool_breakdown(subject, end, reply);
+  PassesEnd passes_end = (PassesEnd)reply.items[0];
+  ToolRun run = {.end = TOOL_RAN};
+  server_read_errors(&linked->worker, &run.errors);
+  tool_note_warnings(subject, &run.errors);
+  buffer_truncate(&run.errors, 0);
+  buffer_append(passes_end == PASSES_RAN ? &run.output : &run.errors, reply.items + 1, reply.count - 1);
+  vec_free(&reply);
+  if (passes_end == PASSES_REFUSED) {
+    run.end = TOOL_REFUSED;
+    error_format(&subject->error, "LLVM does not accept the input or the pass: %s", buffer_string(&run.errors));
+  } else if (passes_end != PASSES_RAN) {
+    run.end = TOOL_BROKE_DOWN;
+    run.reason = REASON_INVALID_IR;
+  }
+  return run;
+}
+
+static ToolRun run_batch(Subject *subject, Function *const *functions, uint32_t count, bool whole,
+                         SubjectOutput *outputs) {
+  Buffer input = optimizer_input(subject, functions, count, whole);
+  ToolRun run = run_passes(subject, &input);
+  optimizer_read_outputs(subject, &run, functions, count, outputs);
+  vec_free(&input);
+  return run;
+}
+
+static bool transform(Subject *subject, Function *const *functions, uint32_t count, bool whole,
+                      SubjectOutput *outputs) {
+  return transform_by_bisection(subject, run_batch, functions, count, whole, outputs);
+}
+
+static void describe(Buffer *out, const Subject *subject) {
+  buffer_printf(out, "%s of the linked %s", subject->options.pass, subject->version_line);
+}
+
+const SubjectKind linked_subject = {
+    .option = "--llvm",
+    .tool = "opt",
+    .baseline = &opt_subject,
+    .batch_size = 200,
+    .runs_pass = true,
+    .open = open_linked,
+    .close = close_linked,
+    .arguments_changed = stop_worker,
+    .describe = describe,
+    .transform = transform,
+    .judge = judge_output,
+    .explain = optimizer_explain,
+    .print_command = optimizer_print_command,
+};

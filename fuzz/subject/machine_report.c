@@ -1,0 +1,183 @@
+#include "fuzz/subject/machine_report.h"
+
+#include "engine/llvm/passes.h"
+#include "engine/llvm/reader.h"
+#include "fuzz/subject/machine_program.h"
+#include "fuzz/subject/tool.h"
+#include "smt/check/text.h"
+
+enum { DIGIT_BITS = 4, DIGITS = 1 << DIGIT_BITS };
+
+static const Target *target_of(const Module *module) { return target_for_module(module, &(Error){0}); }
+
+void machine_add_features(StringList *words, const Module *module) {
+  const char *features = target_of(module)->linux_abi.llc_features;
+  if (features)
+    vec_push(words, copy_string(features));
+}
+
+static StringList llc_words(const Subject *subject, const Module *module) {
+  StringList words = {0};
+  tool_add_program(&words, subject);
+  tool_add_machine_arguments(&words, subject, true);
+  machine_add_features(&words, module);
+  return words;
+}
+
+static void print_driver(Buffer *out, MachineProgram *program, const Subject *subject, const Function *f) {
+  Buffer text = {0};
+  machine_add_tests(program, f, 0);
+  machine_print_program(&text, program, &(Function *){(Function *)f}, 1, target_of(f->module));
+  text_for_llc(out, text.items, subject->version);
+  vec_free(&text);
+}
+
+// Compiles the test program to assembly. With `dumps`, the errors are the module after each pass.
+static ToolRun compile(Subject *subject, const Function *f, const Buffer *driver, bool dumps) {
+  StringList words = llc_words(subject, f->module);
+  if (dumps) {
+    vec_push(&words, copy_string("-print-after-all"));
+    vec_push(&words, copy_string("-print-module-scope"));
+    vec_push(&words, format_string("-filter-print-funcs=%s", ir_text(f, f->name)));
+  }
+  ToolRun run = tool_run(subject, &words, driver);
+  string_list_free(&words);
+  return run;
+}
+
+static bool assemble(Buffer *body, Subject *subject, const Function *f, const Buffer *driver) {
+  ToolRun run = compile(subject, f, driver, false);
+  char *label = format_string("\n%s:", ir_text(f, f->name));
+  const char *start = run.end == TOOL_RAN ? strstr(buffer_string(&run.output), label) : NULL,
+             *end = start ? strstr(start, "\n.Lfunc_end") : NULL;
+  if (end) {
+    start = strchr(start + 1, '\n');
+    buffer_append(body, start + 1, (size_t)(end - start));
+  }
+  tool_run_free(&run);
+  free(label);
+  return end || fail(&subject->error, "%s writes no assembly for the function", subject->options.program);
+}
+
+bool machine_assembly(Buffer *body, Subject *subject, const Function *f) {
+  MachineProgram program = {0};
+  Buffer driver = {0};
+  print_driver(&driver, &program, subject, f);
+  bool assembled = assemble(body, subject, f, &driver);
+  machine_program_free(&program);
+  vec_free(&driver);
+  return assembled;
+}
+
+// A shell's pattern for the hexadecimal digits that agree with `expected` in the relevant bits.
+static void add_digit_pattern(Buffer *out, unsigned expected, unsigned relevant) {
+  relevant %= DIGITS;
+  if (!relevant) {
+    buffer_add_char(out, '?');
+    return;
+  }
+  buffer_add(out, relevant == DIGITS - 1 ? "" : "[");
+  for (unsigned digit = 0; digit < DIGITS; digit++)
+    if (!((digit ^ expected) & relevant))
+      buffer_printf(out, "%x", digit);
+  buffer_add(out, relevant == DIGITS - 1 ? "" : "]");
+}
+
+static void print_script(Buffer *out, const Subject *subject, const Function *f, const MachineProgram *program) {
+  const Target *target = target_of(f->module);
+  StringList words = llc_words(subject, f->module);
+  Buffer llc = {0};
+  buffer_add_word(&llc, words.items[0]);
+  buffer_printf(out,
+                "#!/bin/sh\n# Builds and runs driver.ll, which writes the result and the stored bytes of each call.\n"
+                "# Exits 0 if they are right, 1 if they are wrong, and 2 if it cannot be built.\n"
+                "[ -n \"$LLC\" ] || LLC=%s\nlld=$(command -v ld.lld-%u || echo ld.lld)\n"
+                "work=$(mktemp -d) || exit 2\ntrap 'rm -r \"$work\"' EXIT\n\"$LLC\"",
+                llc.items, llvm_major_version());
+  for (uint32_t i = 1; i < words.count; i++)
+    buffer_add_word(out, words.items[i]);
+  buffer_printf(out,
+                " -filetype=obj -o \"$work/driver.o\" <\"$(dirname \"$0\")/driver.ll\" || exit 2\n"
+                "\"$lld\" -static --section-start=.arena=0x%x \"$work/driver.o\" -o \"$work/driver\" || exit 2\n"
+                "[ \"$(uname -m)\" = %s ] && emulator= || emulator=$(command -v %s) || exit 2\nright='",
+                ARENA_ADDRESS, target->name, target->emulator);
+  VEC_EACH (test, &program->tests) {
+    for (uint32_t i = 0; i < test->expected.count; i++) {
+      unsigned expected = (unsigned char)test->expected.items[i], relevant = (unsigned char)test->relevant.items[i];
+      add_digit_pattern(out, expected >> DIGIT_BITS, relevant >> DIGIT_BITS);
+      add_digit_pattern(out, expected, relevant);
+    }
+  }
+  buffer_add(out,
+             "'\ntimeout 60 $emulator \"$work/driver\" >\"$work/output\" || { echo 'it crashes or hangs'; exit 1; }\n"
+             "wrote=$(od -An -v -tx1 \"$work/output\" | tr -d ' \\n')\necho \"right: $right\"\necho \"wrote: $wrote\"\n"
+             "case $wrote in $right) exit 0 ;; *) exit 1 ;; esac\n");
+  string_list_free(&words);
+  vec_free(&llc);
+}
+
+static void judge_pass(MachineReport *report, Checker *checker, const char *title, const Function *before,
+                       const Function *after) {
+  CheckResult check = {.outcome = check_pair(checker, before, after),
+                       .before = function_clone(before),
+                       .after = function_clone(after),
+                       .event.decision = COVER_NONE};
+  if (check.outcome.verdict == VERDICT_REFUTED) {
+    const char *end = strstr(title, " ***");
+    report->guilty_pass = format_string("%.*s", end ? (int)(end - title) : 0, title);
+    print_check_result(&report->guilty_change, &check, "");
+  }
+  check_result_free(&check);
+}
+
+// The dumps of machine code come last, and begin with a # that keeps them from matching.
+static void find_guilty_pass(MachineReport *report, Subject *subject, const Function *f) {
+  static const char HEADING[] = "\n*** IR Dump After ";
+  ToolRun run = compile(subject, f, &report->driver, true);
+  char *dumps = format_string("\n%s", buffer_string(&run.errors));
+  Pool pool = {0};
+  Reader reader = {0};
+  Module *last = NULL;
+  for (const char *at = strstr(dumps, HEADING); at && !report->guilty_pass; at = strstr(at + 1, HEADING)) {
+    const char *start = at + 1 + strcspn(at + 1, "\n"), *next = strstr(start, HEADING);
+    if (!next)
+      next = strstr(start, "\n# ***");
+    Module *module = reader_read(&reader, &pool, start, next ? (size_t)(next - start) : strlen(start), &(Error){0});
+    const Function *after = module ? module_find(module, ir_text(f, f->name)) : NULL;
+    if (after && last)
+      judge_pass(report, subject->checker, at + strlen(HEADING), module_find(last, ir_text(f, f->name)), after);
+    module_free(last);
+    last = after ? module : NULL; // after a dump that cannot be read, two passes would share the blame
+    if (!after)
+      module_free(module);
+  }
+  module_free(last);
+  reader_close(&reader);
+  pool_free(&pool);
+  free(dumps);
+  tool_run_free(&run);
+}
+
+bool machine_report(MachineReport *report, Subject *subject, const Function *f) {
+  MachineProgram program = {0};
+  Function *named = function_clone(f);
+  named->name = pool_string(ir_pool(f), "f"); // as in a finding's files
+  *report = (MachineReport){0};
+  print_driver(&report->driver, &program, subject, named);
+  print_script(&report->script, subject, named, &program);
+  buffer_add(&report->assembly, "f:\n");
+  bool assembled = assemble(&report->assembly, subject, named, &report->driver);
+  if (assembled)
+    find_guilty_pass(report, subject, named);
+  machine_program_free(&program);
+  function_free(named);
+  return assembled;
+}
+
+void machine_report_free(MachineReport *report) {
+  vec_free(&report->assembly);
+  vec_free(&report->driver);
+  vec_free(&report->script);
+  vec_free(&report->guilty_change);
+  free(report->guilty_pass);
+}

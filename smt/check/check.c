@@ -1,0 +1,232 @@
+// The strategy: the order in which a pair or a commit meets the ways of deciding it. Each way is sound on its own, so
+// the order only settles the cost, and the first that decides ends the check.
+#include "smt/check/check.h"
+
+#include "engine/ir/print.h"
+#include "engine/ir/same.h"
+#include "smt/lockstep/simulation.h"
+#include "smt/model/attributes.h"
+
+enum { MAX_JOINS_WITHOUT_CUTS = 3 };
+
+typedef enum {
+  METHOD_LAST_COUNTEREXAMPLE,
+  METHOD_RUNS,
+  METHOD_WINDOW,
+  METHOD_LOCKSTEP,
+  METHOD_WHOLE_ENCODING,
+  METHOD_END
+} Method;
+
+// What must hold for a step to be taken.
+typedef enum {
+  IF_WINDOW = 1 << 0,
+  IF_NO_WINDOW = 1 << 1,
+  IF_DECIDING = 1 << 2,
+  IF_REFUTING = 1 << 3,
+  IF_SOLVER = 1 << 4,        // the aim allows it, and its budget is not overdrawn
+  IF_WINDOW_SOLVER = 1 << 5, // likewise, or else the windows' own budget is not
+} Condition;
+
+typedef struct {
+  Method method;
+  Effort effort;
+  unsigned conditions;
+} Step;
+
+static const Step usual_strategy[] = {
+    {METHOD_WINDOW, EFFORT_REWRITE, IF_WINDOW},
+    {METHOD_LAST_COUNTEREXAMPLE, EFFORT_BRIEF, IF_REFUTING},
+    {METHOD_LOCKSTEP, EFFORT_REWRITE, IF_NO_WINDOW},
+    {METHOD_RUNS, EFFORT_BRIEF, 0},
+    {METHOD_WINDOW, EFFORT_FULL, IF_WINDOW | IF_WINDOW_SOLVER},
+    {METHOD_LOCKSTEP, EFFORT_REWRITE, IF_WINDOW | IF_SOLVER}, // it costs what the function costs, not the change
+    {METHOD_LOCKSTEP, EFFORT_FULL, IF_DECIDING | IF_SOLVER},
+    {METHOD_RUNS, EFFORT_FULL, IF_DECIDING | IF_SOLVER},
+    {METHOD_WHOLE_ENCODING, EFFORT_FULL, IF_SOLVER},
+    {.method = METHOD_END},
+};
+
+// Z3 on whole functions comes first, and the rest only serves where that cannot decide.
+static const Step paranoid_strategy[] = {
+    {METHOD_LAST_COUNTEREXAMPLE, EFFORT_BRIEF, IF_REFUTING},
+    {METHOD_WHOLE_ENCODING, EFFORT_FULL, 0},
+    {METHOD_LOCKSTEP, EFFORT_FULL, 0},
+    {METHOD_RUNS, EFFORT_BRIEF, 0},
+    {.method = METHOD_END},
+};
+
+typedef struct {
+  Checker *checker;
+  const Function *source, *target;
+  Change *change;
+  PairContext context; // built when a step first needs it: a window has its own
+  bool has_context;
+  Value stuck; // where lockstep last stopped in the target
+  ProofMark start;
+  Outcome outcome;
+} Attempt;
+
+static unsigned conditions_met(const Attempt *a) {
+  const Checker *checker = a->checker;
+  Aim aim = checker->options.aim;
+  unsigned met = (a->change ? IF_WINDOW : IF_NO_WINDOW) | (aim == AIM_DECIDE ? IF_DECIDING : IF_REFUTING);
+  if (aim != AIM_REFUTE_BY_RUNNING && !budget_is_overdrawn(&checker->for_functions))
+    met |= IF_SOLVER | IF_WINDOW_SOLVER;
+  if (checker->for_windows.allowed > checker->for_windows.spent)
+    met |= IF_WINDOW_SOLVER;
+  return met;
+}
+
+static bool has_few_paths(const Function *f) {
+  uint32_t joins = 0;
+  VEC_EACH (block, &f->blocks)
+    joins += ir_use_count(f, *block) > 1;
+  return joins <= MAX_JOINS_WITHOUT_CUTS;
+}
+
+static bool proved_in_lockstep(Attempt *a, Effort effort) {
+  bool few_paths = has_few_paths(a->source);
+  Value ignored;
+  if (!header_attributes_kept(&a->context))
+    return false;
+  if (simulate(&a->checker->refiner, &a->context, !few_paths, effort, &a->stuck))
+    return true;
+  return !few_paths && effort != EFFORT_REWRITE && simulate(&a->checker->refiner, &a->context, false, effort, &ignored);
+}
+
+static bool proved_in_window(Attempt *a, Effort effort) {
+  Checker *checker = a->checker;
+  uint64_t work = solver_work(checker->ladder.solver);
+  bool proved = change_prove(a->change, effort);
+  checker->for_windows.spent += solver_work(checker->ladder.solver) - work;
+  return proved;
+}
+
+static bool settle(Attempt *a, Outcome outcome) {
+  outcome_free(&a->outcome);
+  a->outcome = outcome;
+  return true;
+}
+
+static Outcome compare_governed(const Attempt *a) {
+  if (a->source->governed_by == a->target->governed_by && functions_same(a->source, a->target))
+    return outcome_proved(RUNG_SAME_TERMS);
+  return outcome_of(VERDICT_UNSUPPORTED, REASON_NONE,
+                    "the function has changed, and is governed by %s, which is not modelled",
+                    ir_text(a->source, a->context.governed_by));
+}
+
+// Returns whether the check is over.
+static bool take_step(Attempt *a, Step step) {
+  Checker *checker = a->checker;
+  ladder_abandon(&checker->ladder, a->start);
+  if (step.method != METHOD_WINDOW && !a->has_context) {
+    Error error;
+    a->has_context = true;
+    ladder_begin_check(&checker->ladder);
+    if (!context_build(&a->context, a->source, a->target, &error))
+      return settle(a, outcome_of(VERDICT_UNSUPPORTED, REASON_NONE, "%s", error.message));
+    if (a->context.governed_by)
+      return settle(a, compare_governed(a));
+  }
+  switch (step.method) {
+  case METHOD_LAST_COUNTEREXAMPLE:
+    return refuted_as_before(checker, &a->context) && settle(a, outcome_from_replay(checker, RUNG_CONCRETE));
+  case METHOD_RUNS:
+    return refuted_by_running(checker, &a->context, step.effort == EFFORT_FULL) &&
+           settle(a, outcome_from_replay(checker, RUNG_CONCRETE));
+  case METHOD_WINDOW: return proved_in_window(a, step.effort) && settle(a, outcome_proved(checker->ladder.highest));
+  case METHOD_LOCKSTEP: return proved_in_lockstep(a, step.effort) && settle(a, outcome_proved(checker->ladder.highest));
+  case METHOD_WHOLE_ENCODING:
+    settle(a, check_by_encoding(checker, &a->context));
+    ladder_begin_check(&checker->ladder);
+    return a->outcome.verdict == VERDICT_PROVED || a->outcome.verdict == VERDICT_REFUTED;
+  case METHOD_END: break;
+  }
+  UNREACHABLE();
+}
+
+static void explain_undecided(Attempt *a) {
+  if (!a->outcome.detail) {
+    a->outcome = outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no run refutes it, and the solver was not asked");
+    a->outcome.out_of_budget = true;
+  } else if (a->stuck) {
+    Buffer text = {0};
+    buffer_printf(&text, "%s; a proof in lockstep stops at `", a->outcome.detail);
+    ir_display_instruction(&text, a->target, a->stuck);
+    buffer_add_char(&text, '`');
+    free(a->outcome.detail);
+    a->outcome.detail = buffer_release(&text);
+  }
+}
+
+static Outcome check_one_way(Checker *checker, const Function *source, const Function *target, Change *change) {
+  Attempt a = {
+      .checker = checker, .source = source, .target = target, .change = change, .start = ladder_mark(&checker->ladder)};
+  unsigned met = conditions_met(&a);
+  const Step *step = checker->options.paranoid ? paranoid_strategy : usual_strategy;
+  ladder_begin_check(&checker->ladder);
+  while (step->method != METHOD_END && ((step->conditions & ~met) || !take_step(&a, *step)))
+    step++;
+  if (step->method == METHOD_END)
+    explain_undecided(&a);
+  context_free(&a.context);
+  return a.outcome;
+}
+
+static Outcome check_both_ways(Checker *checker, const Function *before, const Function *after, Change *change) {
+  Outcome forward = check_one_way(checker, before, after, change);
+  if (!checker->options.equivalent || verdict_is_failure(forward.verdict))
+    return forward;
+  Outcome backward = check_one_way(checker, after, before, NULL);
+  if (!verdict_is_worse(backward.verdict, forward.verdict)) {
+    forward.rung = MAX(forward.rung, backward.rung);
+    outcome_free(&backward);
+    return forward;
+  }
+  outcome_free(&forward);
+  char *detail = format_string("in the reverse direction, with source and target swapped%s%s",
+                               backward.detail ? ": " : "", backward.detail ? backward.detail : "");
+  free(backward.detail);
+  backward.detail = detail;
+  return backward;
+}
+
+static void certify(Checker *checker, const Function *source, Outcome *outcome) {
+  Error error;
+  char *claim = format_string("%s\t%s\t%s", checker->origin ? checker->origin : "", ir_text(source, source->name),
+                              outcome->confirmed ? "confirmed" : "unconfirmed");
+  bool written = certificate_write(&checker->ladder.kernel.library.certificate, claim, &error);
+  free(claim);
+  if (written)
+    return;
+  outcome_free(outcome);
+  *outcome = outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no certificate: %s", error.message);
+}
+
+static Outcome decide(Checker *checker, const Function *before, const Function *after, Change *change, bool confirms) {
+  Ladder *ladder = &checker->ladder;
+  ladder->terms.log = confirms ? &ladder->log : NULL;
+  ladder_abandon(ladder, (ProofMark){0});
+  ladder->contradicted = false;
+  Outcome outcome = check_both_ways(checker, before, after, change);
+  ladder->terms.log = NULL;
+  if (ladder->contradicted) {
+    outcome_free(&outcome);
+    return outcome_of(VERDICT_FAILED, REASON_CHECKER,
+                      "Z3 refutes a step of widen's own proof, so the checker is at fault");
+  }
+  outcome.confirmed = outcome.verdict == VERDICT_PROVED && confirms && !ladder->unconfirmed;
+  if (outcome.verdict == VERDICT_PROVED && checker->options.certificate_folder)
+    certify(checker, before, &outcome);
+  return outcome;
+}
+
+Outcome check_commit(Checker *checker, const Function *before, const Function *after, Change *change) {
+  return decide(checker, before, after, change, checker->options.confirming != CONFIRM_NOTHING);
+}
+
+Outcome check_pair(Checker *checker, const Function *source, const Function *target) {
+  return decide(checker, source, target, NULL, checker->options.confirming == CONFIRM_EVERYTHING);
+}

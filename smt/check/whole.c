@@ -1,0 +1,206 @@
+// Deciding a pair from the encoding of both functions whole.
+#include "smt/check/check.h"
+
+#include "smt/check/sweep.h"
+#include "smt/model/attributes.h"
+
+enum { CHOICE_BUDGET_SHARE = 4, ABSTRACT_BUDGET_SHARE = 20, DEFINED_RUNS = 300, REPLAY_STEPS = 10000 };
+
+static Outcome out_of_budget(void) {
+  Outcome outcome = outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the solver's budget ran out");
+  outcome.out_of_budget = true;
+  return outcome;
+}
+
+static bool source_chooses(const Refinement *r) { return term_node(r->encoder.terms, r->violation)->has_source_choice; }
+
+static Query whole_query(const Checker *checker, bool all_source_choices) {
+  return (Query){.budget = checker->options.budget / (all_source_choices ? CHOICE_BUDGET_SHARE : 1),
+                 .all_source_choices = all_source_choices,
+                 .retry_fresh = !checker->options.terse};
+}
+
+static bool is_abstractly_false(Checker *checker, Term formula) {
+  Ladder *ladder = &checker->ladder;
+  Query abstract = {.budget = checker->options.budget / ABSTRACT_BUDGET_SHARE, .abstract_arithmetic = true};
+  return !ladder->paranoid && term_has_hard_arithmetic(&ladder->terms, formula) &&
+         ladder_ask(ladder, formula, abstract) == SOLVER_UNSAT;
+}
+
+// The source may choose as it likes, so it is a proof if no input is a violation under all of a few ways of choosing.
+static SolverAnswer ask_under_tactics(Checker *checker, Refinement *r) {
+  Terms *terms = r->encoder.terms;
+  Term first = term_and(terms, r->given, violation_under(r, TACTIC_MATCH)), all = first;
+  for (Tactic tactic = 0; source_chooses(r) && tactic < TACTIC_COUNT; tactic++)
+    all = tactic == TACTIC_MATCH ? all : term_and(terms, all, violation_under(r, tactic));
+  if (is_abstractly_false(checker, all))
+    return SOLVER_UNSAT;
+  // Each way of choosing has its own copy of the circuits.
+  SolverAnswer answer = SOLVER_SAT;
+  if (first != all && term_has_hard_arithmetic(terms, all))
+    answer = ladder_ask(&checker->ladder, first, whole_query(checker, false));
+  return answer == SOLVER_SAT ? ladder_ask(&checker->ladder, all, whole_query(checker, false)) : answer;
+}
+
+static SolverAnswer ask_for_every_choice(Checker *checker, const Refinement *r) {
+  return ladder_ask(&checker->ladder, term_and(r->encoder.terms, r->given, r->violation),
+                    whole_query(checker, source_chooses(r)));
+}
+
+static bool replay_model(Checker *checker, const Refinement *r) {
+  Replay *replay = &checker->replay;
+  Oracle solution = solver_model(checker->ladder.solver);
+  model_begin(&replay->model, r->encoder.context, solution);
+  replay->favourites.count = 0;
+  VEC_EACH (choice, &r->sides[TARGET].choices) {
+    const TermNode *symbol = term_node(r->encoder.terms, *choice);
+    vec_push(&replay->favourites, solution.answer(solution.state, &(InputSymbol){.kind = SYMBOL_TARGET_CHOICE,
+                                                                                 .index = symbol_index(symbol),
+                                                                                 .bits = symbol->bits}));
+  }
+  return replay_confirm(replay);
+}
+
+static Outcome refute(Checker *checker, const PairContext *context, unsigned iterations, bool every_choice) {
+  Refinement r;
+  encode_refinement(&r, &checker->ladder.terms, context, TO_REFUTE, iterations);
+  SolverAnswer answer = refinement_unsupported(&r) ? SOLVER_UNKNOWN : ask_under_tactics(checker, &r);
+  bool replayed = answer == SOLVER_SAT && replay_model(checker, &r);
+  // Only a violation under every way of choosing refutes, which the interpreter can show only where there are few.
+  if (answer == SOLVER_SAT && source_chooses(&r) && (!replayed || checker->replay.difference.by_choice)) {
+    answer = every_choice ? ask_for_every_choice(checker, &r) : SOLVER_UNKNOWN;
+    replayed = answer == SOLVER_SAT && replay_model(checker, &r);
+  }
+  // The solver has excluded the source's other choices only as far as the encoding is exact.
+  const char *approximation = answer == SOLVER_SAT ? checker->replay.difference.approximation : NULL;
+  if (replayed && checker->replay.difference.by_choice)
+    approximation = r.sides[SOURCE].refutation_approximation;
+  refinement_free(&r);
+  if (replayed && !approximation)
+    return outcome_from_replay(checker, RUNG_EXACT_Z3);
+  if (answer == SOLVER_UNKNOWN)
+    return out_of_budget();
+  return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the only counterexample found rests on %s",
+                    approximation ? approximation : "something that is not modelled");
+}
+
+// An unrolling is the whole function if no defined run is still looping at the bound.
+static bool always_finishes(Checker *checker, const Refinement *r) {
+  Terms *terms = &checker->ladder.terms;
+  Term goes_on = term_and(terms, term_not(terms, r->sides[SOURCE].ub),
+                          term_or(terms, r->sides[SOURCE].unfinished, r->sides[TARGET].unfinished));
+  // Were the source only undefined by a choice, another choice could leave it looping.
+  if (term_node(terms, goes_on)->has_source_choice)
+    goes_on = term_or(terms, r->sides[SOURCE].unfinished, r->sides[TARGET].unfinished);
+  return ladder_ask(&checker->ladder, term_and(terms, r->given, goes_on),
+                    (Query){.budget = checker->options.budget / ABSTRACT_BUDGET_SHARE}) == SOLVER_UNSAT;
+}
+
+static const char *obstacle_to_proof(const PairContext *context, const Refinement *r) {
+  if (!header_attributes_kept(context))
+    return "the target has an attribute that the source lacks, and that is not modelled";
+  if (attributes_need_lockstep(context))
+    return "an attribute or metadata that is not modelled governs code that has changed";
+  return r->sides[SOURCE].proof_approximation ? r->sides[SOURCE].proof_approximation
+                                              : r->sides[TARGET].proof_approximation;
+}
+
+static Outcome check_unrolled(Checker *checker, const PairContext *context, unsigned iterations) {
+  Refinement r;
+  encode_refinement(&r, &checker->ladder.terms, context, TO_PROVE, iterations);
+  const char *unsupported = refinement_unsupported(&r), *obstacle = obstacle_to_proof(context, &r);
+  if (!unsupported && !checker->options.paranoid)
+    sweep_refinement(&checker->ladder, &r);
+  SolverAnswer answer = unsupported ? SOLVER_UNKNOWN : ask_under_tactics(checker, &r);
+  bool may_be_refuted = answer == SOLVER_SAT;
+  if (may_be_refuted && source_chooses(&r))
+    answer = ask_for_every_choice(checker, &r);
+  if (answer == SOLVER_UNSAT && !obstacle &&
+      ladder_ask(&checker->ladder, term_and(r.encoder.terms, r.given, r.invented_store), whole_query(checker, false)) !=
+          SOLVER_UNSAT)
+    obstacle = "the target may store where the source does not, which could race with another thread";
+  bool finishes = answer == SOLVER_UNSAT && always_finishes(checker, &r);
+  refinement_free(&r);
+  if (unsupported)
+    return outcome_of(VERDICT_UNSUPPORTED, REASON_NONE, "%s", unsupported);
+  if (may_be_refuted && answer != SOLVER_UNSAT)
+    return refute(checker, context, iterations, answer == SOLVER_SAT);
+  if (answer == SOLVER_UNKNOWN)
+    return out_of_budget();
+  if (!finishes)
+    return outcome_of(VERDICT_BOUNDED, REASON_NONE, "no counterexample within %u loop iteration%s", iterations,
+                      iterations == 1 ? "" : "s");
+  return obstacle ? outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no counterexample, but no proof: %s", obstacle)
+                  : outcome_proved(checker->ladder.highest);
+}
+
+Outcome check_by_encoding(Checker *checker, PairContext *context) {
+  prepare_runs(checker, context);
+  checker->replay.steps +=
+      (uint64_t)checker->options.iterations * context->functions[SOURCE]->nodes.count + REPLAY_STEPS;
+  // Short unrollings find most faults, and leave a bound to state if a longer one is too much.
+  Outcome outcome = check_unrolled(checker, context, 1);
+  for (unsigned iterations = 1; outcome.verdict == VERDICT_BOUNDED && iterations < checker->options.iterations;) {
+    iterations = MIN(2 * iterations, checker->options.iterations);
+    Outcome deeper = check_unrolled(checker, context, iterations);
+    bool gave_up = deeper.verdict == VERDICT_UNSUPPORTED || deeper.out_of_budget;
+    outcome_free(gave_up ? &deeper : &outcome);
+    if (gave_up)
+      break;
+    outcome = deeper;
+  }
+  return outcome;
+}
+
+static bool may_be_defined(Replay *replay, uint64_t seed) {
+  Run *run = &replay->runs[SOURCE];
+  run->choices.state = seed;
+  run_function(run, &replay->model, SOURCE, 2 * (uint64_t)replay->model.context->functions[SOURCE]->nodes.count);
+  return run->end != RUN_UNDEFINED;
+}
+
+bool check_always_undefined(Checker *checker, const Function *f) {
+  PairContext context;
+  Error error;
+  bool undefined = context_build(&context, f, f, &error);
+  if (undefined)
+    context_match_locals(&context);
+  undefined = undefined && !replay_walk(&checker->replay, &context, DEFINED_RUNS, may_be_defined);
+  if (undefined) {
+    Encoder e = {0};
+    Behaviour b;
+    Terms *terms = &checker->ladder.terms;
+    encoder_begin(&e, terms, &context);
+    encode_function(&b, &e, SOURCE, TO_SHOW_UNDEFINED, 1);
+    Term given = encode_layout(&e);
+    undefined = !b.unsupported && !term_node(terms, given)->has_undef &&
+                ladder_prove(&checker->ladder, given, b.ub, EFFORT_BRIEF);
+    behaviour_free(&b);
+    encoder_free(&e);
+  }
+  context_free(&context);
+  return undefined;
+}
+
+bool check_print_smt(Checker *checker, Buffer *out, const Function *source, const Function *target, Error *error) {
+  PairContext context;
+  Refinement r = {0};
+  bool encoded = context_build(&context, source, target, error);
+  if (encoded) {
+    context_match_locals(&context);
+    encode_refinement(&r, &checker->ladder.terms, &context, TO_PROVE, checker->options.iterations);
+    encoded = !refinement_unsupported(&r) || fail(error, "%s", refinement_unsupported(&r));
+  }
+  if (encoded) {
+    const char *obstacle = obstacle_to_proof(&context, &r);
+    if (obstacle)
+      buffer_printf(out, "; not exact: %s\n", obstacle);
+    if (r.sides[SOURCE].unfinished != TERM_FALSE || r.sides[TARGET].unfinished != TERM_FALSE)
+      buffer_printf(out, "; covers %u loop iterations\n", checker->options.iterations);
+    solver_print(checker->ladder.solver, out, r.encoder.terms, term_and(r.encoder.terms, r.given, r.violation),
+                 whole_query(checker, source_chooses(&r)));
+  }
+  refinement_free(&r);
+  context_free(&context);
+  return encoded;
+}

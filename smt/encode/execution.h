@@ -1,0 +1,30 @@
+// A function that is being encoded. Internal to this folder.
+#pragma once
+
+#include "engine/ir/cfg.h"
+#include "smt/encode/function.h"
+
+typedef struct {
+  Behaviour *behaviour;
+  Encoder *encoder;
+  Terms *terms;
+  const Function *f;
+  Cfg cfg;
+  Symbolic *values, *arriving; // by value; `arriving` is what a phi takes when its block next runs
+  Term *reached;               // by block: whether it runs next time round
+  Term guard;
+  Map evaluations; // by signature, of the opaque operations that choose
+} Execution;
+
+void undefined_if(Execution *x, Term condition);
+Symbolic apply_attributes(Execution *x, Symbolic value, const Attributes *attributes);
+Symbolic operand(Execution *x, Value v, uint32_t index);
+SymbolicScalar defined_operand(Execution *x, Value v, uint32_t index);
+
+Symbolic encode_access(Execution *x, Value v);
+Symbolic encode_alloca(Execution *x, Value v);
+
+void begin_event(Execution *x, Value v, const Symbolic *operands, uint32_t count, unsigned effects);
+Symbolic encode_event(Execution *x, Value v, const Symbolic *operands, uint32_t count);
+bool is_kept_opaque(Execution *x, Value v); // by a fast-math flag
+Symbolic encode_opaque(Execution *x, Value v, const Symbolic *operands, uint32_t count);

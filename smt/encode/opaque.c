@@ -1,0 +1,129 @@
+// What is not modelled: pure operations, and events.
+#include "smt/encode/execution.h"
+
+// Each word list is interned, so two are the same if their numbers are.
+static Text signature_of(const Function *f, Value v) {
+  Buffer key = {0};
+  Operation operation = *ir_operation(f, v);
+  operation.attributes = ir_attributes(f, v)->unmodelled;
+  buffer_append(&key, &operation, sizeof operation);
+  for (uint32_t i = 0; i < ir_operand_count(f, v); i++)
+    buffer_append(&key, &ir_slot_attributes(f, v, i)->unmodelled, sizeof(Text));
+  Text signature = pool_intern(ir_pool(f), key.items, key.count);
+  vec_free(&key);
+  return signature;
+}
+
+static bool allows_choice(const Function *f, Value v) { return ir_attributes(f, v)->traits & ALLOWS_CHOICE; }
+
+static bool has_flagged_operand(const Function *f, Value v) {
+  return allows_choice(f, ir_operand(f, v, 0)) || allows_choice(f, ir_operand(f, v, 1));
+}
+
+// A flag such as nsz or reassoc only permits, so the source may always keep to IEEE 754. It does so unless the target
+// has the same operation. The flags permit nothing more of a comparison whose operands have none.
+bool is_kept_opaque(Execution *x, Value v) {
+  if (!allows_choice(x->f, v))
+    return false;
+  const Function *other = x->encoder->context->functions[x->behaviour->side == SOURCE ? TARGET : SOURCE];
+  bool is_lone_comparison = ir_op(x->f, v) == OP_FCMP && !has_flagged_operand(x->f, v), has_partner = false;
+  x->behaviour->refutation_approximation = "a fast-math flag";
+  for (Value w = 1; w < other->nodes.count && !has_partner; w++) {
+    if (!ir_is_placed(other, w) || ir_op(other, w) != ir_op(x->f, v))
+      continue;
+    has_partner = is_lone_comparison ? words_imply(ir_text(other, ir_attributes(other, w)->unmodelled),
+                                                   ir_text(x->f, ir_attributes(x->f, v)->unmodelled))
+                                     : signature_of(other, w) == signature_of(x->f, v);
+  }
+  if (x->behaviour->side == SOURCE)
+    return has_partner && !is_lone_comparison;
+  return !(has_partner && is_lone_comparison);
+}
+
+// An unknown function of the operands. It folds them into a digest that is wide enough to tell any two rows apart.
+Symbolic encode_opaque(Execution *x, Value v, const Symbolic *operands, uint32_t count) {
+  const Operation *operation = ir_operation(x->f, v);
+  Terms *terms = x->terms;
+  Text signature = signature_of(x->f, v);
+  Term digest = term_symbol(terms, SYMBOL_OPAQUE, signature, MAX_BITS);
+  for (uint32_t i = 0; i < count; i++) {
+    for (unsigned k = 0; k < type_scalars(operands[i].type); k++) {
+      SymbolicScalar scalar = symbolic_scalar(x->encoder, operands[i], k);
+      Term bits = term_ite(terms, scalar.poison, term_like(terms, scalar.bits, 0), scalar.bits);
+      digest = term_apply(terms, SYMBOL_OPAQUE, 0, MAX_BITS, digest, bits, scalar.poison);
+      if (scalar.object)
+        digest = term_apply(terms, SYMBOL_OPAQUE, 0, MAX_BITS, digest, scalar.object, 0);
+    }
+  }
+  if (term_node(terms, digest)->has_undef || (operation->effects & EFFECT_MAKES_UNDEF))
+    x->behaviour->proof_approximation = "undef in an opaque operation";
+  if (operation->op == OP_OPAQUE_CONSTANT && strchr(ir_text(x->f, operation->detail), '@'))
+    x->behaviour->proof_approximation = "a global that is not modelled, and may hold undef";
+  x->behaviour->refutation_approximation = "an operation that is not modelled";
+  if (operation->effects & EFFECT_TRAPS)
+    undefined_if(x, term_apply(terms, SYMBOL_OPAQUE, 0, 1, digest, 0, 0));
+  // Each evaluation is a function of its own, which the source's evaluation of the same rank shares.
+  if (operation->effects & EFFECT_CHOOSES) {
+    uint32_t rank = map_get(&x->evaluations, signature) + 1;
+    map_put(&x->evaluations, signature, rank);
+    digest = term_apply(terms, SYMBOL_OPAQUE, 0, MAX_BITS, digest, term_constant(terms, 32, rank), 0);
+  }
+  SymbolicScalar scalars[MAX_SCALARS];
+  for (unsigned k = 0; k < type_scalars(operation->type); k++) {
+    Type own = scalar_type(x->encoder, operation->type, k);
+    scalars[k] = (SymbolicScalar){
+        term_apply(terms, SYMBOL_OPAQUE, 3 * k + 1, own.bits, digest, 0, 0),
+        term_apply(terms, SYMBOL_OPAQUE, 3 * k + 2, 1, digest, 0, 0),
+        own.kind == TYPE_PTR ? term_apply(terms, SYMBOL_OPAQUE, 3 * k + 3, OBJECT_BITS, digest, 0, 0) : 0};
+  }
+  return symbolic_new(x->encoder, operation->type, scalars);
+}
+
+void begin_event(Execution *x, Value v, const Symbolic *operands, uint32_t count, unsigned effects) {
+  Behaviour *b = x->behaviour;
+  Terms *terms = x->terms;
+  Term epoch = term_add_constant(terms, b->epoch, 1);
+  bool sees_memory = effects & (EFFECT_READS | EFFECT_WRITES);
+  if (b->purpose == TO_REFUTE && !(effects & EFFECT_PLAIN))
+    effects = 0;
+  vec_push(&b->events, (Event){x->guard, epoch, v, b->event_operands.count, count, b->writes.count, sees_memory,
+                               effects & EFFECT_UNWINDS, effects & EFFECT_FREES});
+  for (uint32_t i = 0; i < count; i++)
+    vec_push(&b->event_operands, operands[i]);
+  if (effects & EFFECT_WRITES) {
+    vec_push(&b->writes, (Write){.guard = x->guard, .epoch = epoch});
+    b->synchronized = term_ite(terms, x->guard, epoch, b->synchronized);
+  }
+  b->epoch = term_ite(terms, x->guard, epoch, b->epoch);
+  if (effects & EFFECT_STOPS)
+    x->guard = term_and(terms, x->guard, term_not(terms, term_apply(terms, SYMBOL_EVENT_STOPS, 0, 1, epoch, 0, 0)));
+}
+
+Symbolic encode_event(Execution *x, Value v, const Symbolic *operands, uint32_t count) {
+  const Operation *operation = ir_operation(x->f, v);
+  Encoder *e = x->encoder;
+  Behaviour *b = x->behaviour;
+  begin_event(x, v, operands, count, operation->effects);
+  if (!(operation->effects & EFFECT_PLAIN))
+    b->refutation_approximation = "an effect that is not modelled";
+  bool sees_undef = operation->effects & EFFECT_MAKES_UNDEF;
+  for (uint32_t i = 0; i < count; i++)
+    sees_undef |= symbolic_has_undef(e, operands[i]);
+  if (sees_undef || (e->context->leaks_undef && (operation->effects & EFFECT_READS) &&
+                     (type_scalars(operation->type) || !(operation->effects & EFFECT_OPEN))))
+    b->proof_approximation = "undef that may pass through a call";
+  b->may_move_undef |=
+      e->context->leaks_undef && (operation->effects & EFFECT_READS) && (operation->effects & EFFECT_WRITES);
+  Term epoch = vec_last(&b->events).epoch;
+  SymbolicScalar scalars[MAX_SCALARS];
+  for (unsigned k = 0; k < type_scalars(operation->type); k++) {
+    Type own = scalar_type(e, operation->type, k);
+    scalars[k] = (SymbolicScalar){term_apply(x->terms, SYMBOL_RESULT_BITS, k, own.bits, epoch, 0, 0),
+                                  term_apply(x->terms, SYMBOL_RESULT_POISON, k, 1, epoch, 0, 0), 0};
+    if (own.kind != TYPE_PTR)
+      continue;
+    Term object = object_from_outside(e, term_apply(x->terms, SYMBOL_RESULT_OBJECT, k, OBJECT_BITS, epoch, 0, 0));
+    scalars[k].object = term_ite(x->terms, object_is_shared(e, object), object, object_constant(e, OBJECT_NONE));
+  }
+  return symbolic_new(e, operation->type, scalars);
+}

@@ -1,0 +1,72 @@
+// What is known on one path through both functions.
+#include "smt/lockstep/simulation.h"
+
+Expr path_value(Simulation *s, const Path *path, Side side, Value v) {
+  const Function *f = s->context->functions[side];
+  Expr e = map_get(ir_is_placed(f, v) ? &path->values : &s->fixed, key_pair(side, v));
+  if (e)
+    return e;
+  REQUIRE(ir_is_constant(f, v));
+  e = expr_constant(s->exprs, f, v);
+  map_put(&s->fixed, key_pair(side, v), e);
+  return e;
+}
+
+void path_define(Path *path, Side side, Value v, Expr e) { map_put(&path->values, key_pair(side, v), e); }
+
+void path_assume(Path *path, Expr fact, uint64_t key) {
+  vec_push(&path->facts, fact);
+  vec_push(&path->fact_keys, key);
+}
+
+bool path_proves(Simulation *s, const Path *path, GoalKind kind, Expr source, Expr target, Effort effort) {
+  s->steps_left -= source == target ? 0 : 20;
+  return refiner_prove(s->refiner, (Goal){kind, source, target, path->facts.items, path->facts.count}, effort);
+}
+
+static bool follows_from_like_fact(Simulation *s, const Path *path, Expr truth, Effort effort) {
+  enum { MAX_TRIED = 8 };
+  const ExprNode wanted = *expr_node(s->exprs, truth);
+  for (uint32_t i = path->facts.count, tried = 0; i-- && tried < MAX_TRIED;) {
+    const ExprNode *fact = expr_node(s->exprs, path->facts.items[i]);
+    if (fact->role != wanted.role || fact->operation.op != wanted.operation.op)
+      continue;
+    tried++;
+    if (refiner_prove(s->refiner, (Goal){GOAL_IMPLIES, path->facts.items[i], truth, NULL, 0}, effort))
+      return true;
+  }
+  return false;
+}
+
+bool path_shows(Simulation *s, const Path *path, Expr truth, Effort effort) {
+  if (id_list_contains(&path->facts, truth) || follows_from_like_fact(s, path, truth, EFFORT_REWRITE))
+    return true;
+  Expr always = expr_int(s->exprs, type_int(1), 1);
+  if (path_proves(s, path, GOAL_IMPLIES, always, truth, EFFORT_REWRITE))
+    return true;
+  return effort != EFFORT_REWRITE && (follows_from_like_fact(s, path, truth, EFFORT_BRIEF) ||
+                                      path_proves(s, path, GOAL_IMPLIES, always, truth, effort));
+}
+
+Path path_copy(const Path *path) {
+  Path copy = {.at = {path->at[0], path->at[1]},
+               .at_join = {path->at_join[0], path->at_join[1]},
+
+               .loop_metadata = {path->loop_metadata[0], path->loop_metadata[1]},
+               .lone_rounds = path->lone_rounds,
+               .target_forked = path->target_forked,
+               .first_new = path->first_new,
+               .next_offer = path->next_offer};
+  map_assign(&copy.values, &path->values);
+  vec_assign(&copy.facts, &path->facts);
+  vec_assign(&copy.fact_keys, &path->fact_keys);
+  vec_assign(&copy.offers, &path->offers);
+  return copy;
+}
+
+void path_free(Path *path) {
+  map_free(&path->values);
+  vec_free(&path->facts);
+  vec_free(&path->fact_keys);
+  vec_free(&path->offers);
+}

@@ -1,0 +1,36 @@
+// Anything refines poison, but what takes its place may break an attribute that both sides make: captures, noalias,
+// returned, tail, a lifetime.
+#include "smt/lockstep/simulation.h"
+
+static Expr pointer_root(const Exprs *x, Expr e) {
+  while (expr_node(x, e)->role == ROLE_RESTRICTION ||
+         (expr_node(x, e)->role == ROLE_VALUE && expr_node(x, e)->operation.op == OP_GEP))
+    e = expr_operand(x, e, 0);
+  return e;
+}
+
+bool replaces_no_poison(Simulation *s, const Path *path, const Expr values[2]) {
+  return path_proves(s, path, GOAL_REFINES, values[TARGET], values[SOURCE], s->effort) ||
+         path_shows(s, path, expr_defined(s->exprs, values[SOURCE]), s->effort);
+}
+
+bool reveals_no_new_pointer(Simulation *s, const Path *path, const Expr values[2], Value v) {
+  Exprs *x = s->exprs;
+  Expr source = pointer_root(x, values[SOURCE]), target = pointer_root(x, values[TARGET]);
+  const ExprNode *passed = expr_node(x, target);
+  // A step that is poison carries no pointer at all, so a common root helps only where no attribute follows it about.
+  if (values[SOURCE] == values[TARGET] || (source == target && !s->follows_pointers && !map_get(&s->confined, v)) ||
+      (!type_may_hold_pointer(s->context->pool, expr_type(x, target)) && !map_get(&s->confined, v)) ||
+      (passed->role == ROLE_VALUE && !passed->count && passed->operation.op != OP_GLOBAL &&
+       passed->operation.op != OP_OPAQUE_CONSTANT))
+    return true;
+  return replaces_no_poison(s, path, values) ||
+         (source != target && !s->follows_pointers && !map_get(&s->confined, v) &&
+          path_proves(s, path, GOAL_REFINES, target, source, s->effort));
+}
+
+bool may_stand_for(Simulation *s, const Path *path, const Expr values[2], Value v, Effort effort) {
+  return path_proves(s, path, GOAL_REFINES, values[SOURCE], values[TARGET], effort) &&
+         reveals_no_new_pointer(s, path, values, v) &&
+         (!s->computes_returned || path_proves(s, path, GOAL_REFINES, values[TARGET], values[SOURCE], effort));
+}

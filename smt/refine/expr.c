@@ -1,0 +1,140 @@
+#include "smt/refine/expr.h"
+
+void exprs_reset(Exprs *x, const PairContext *context) {
+  x->context = context;
+  x->integers_have_provenance = false;
+  x->nodes.count = x->operands.count = 0;
+  map_clear(&x->index);
+  vec_extend(&x->nodes, 1);
+  vec_extend(&x->operands, 1);
+}
+
+void exprs_free(Exprs *x) {
+  vec_free(&x->nodes);
+  vec_free(&x->operands);
+  map_free(&x->index);
+}
+
+bool expr_is_opaque(const Exprs *x, Expr e) {
+  const ExprNode *node = expr_node(x, e);
+  const Attributes *attributes = attributes_get(x->context->pool, node->operation.attributes);
+  if (node->operation.op == OP_INTTOPTR && x->integers_have_provenance)
+    return true;
+  bool only_restricts = node->role == ROLE_RESTRICTION && !(attributes->traits & (MAKES_UB | ALLOWS_CHOICE));
+  return node->operation.op == OP_OPAQUE || node->operation.op == OP_OPAQUE_CONSTANT ||
+         (attributes->unmodelled && !only_restricts);
+}
+
+static bool makes_no_poison(const Exprs *x, const ExprNode *node) {
+  Opcode op = node->operation.op;
+  if (node->role != ROLE_VALUE || (node->operation.flags & (FLAGS_POISON | FLAGS_FINITE)) ||
+      attributes_get(x->context->pool, node->operation.attributes)->unmodelled)
+    return false;
+  return op == OP_CONSTANT || op == OP_GLOBAL || op == OP_UNDEF || op == OP_VECTOR || op == OP_ICMP ||
+         op == OP_SELECT || opcode_table[op].form == FORM_CAST ||
+         (opcode_table[op].form == FORM_BINARY && !opcode_is_shift(op));
+}
+
+Expr expr_make(Exprs *x, Role role, Operation operation, const Expr *operands, uint32_t count) {
+  uint64_t key = hash_bytes(&operation, sizeof operation) + role;
+  for (uint32_t i = 0; i < count; i++)
+    key = (key ^ operands[i]) * 0x9E3779B97F4A7C15U;
+  for (Expr found; (found = map_get(&x->index, key)); key++) {
+    const ExprNode *node = expr_node(x, found);
+    if (node->role == role && node->count == count && operation_equal(&node->operation, &operation) &&
+        (!count || memcmp(x->operands.items + node->first, operands, count * sizeof *operands) == 0))
+      return found;
+  }
+  ExprNode node = {
+      operation, x->operands.count, count, role, operation.op == OP_UNDEF || (operation.effects & EFFECT_MAKES_UNDEF),
+      false};
+  node.never_poison = makes_no_poison(x, &node);
+  for (uint32_t i = 0; i < count; i++) {
+    node.may_be_undef |= expr_node(x, operands[i])->may_be_undef;
+    node.never_poison &= expr_node(x, operands[i])->never_poison;
+    vec_push(&x->operands, operands[i]);
+  }
+  REQUIRE(operation.op != OP_FREEZE || !node.may_be_undef); // that would be no function of its operands
+  node.never_poison |= operation.op == OP_FREEZE;
+  vec_push(&x->nodes, node);
+  map_put(&x->index, key, x->nodes.count - 1);
+  return x->nodes.count - 1;
+}
+
+static Text restricting_part(Pool *pool, Text attributes, bool with_unmodelled) {
+  if (!attributes)
+    return 0;
+  Attributes part = *attributes_get(pool, attributes);
+  part.abi = part.noundef = 0;
+  part.dereferenceable = 0;
+  if (with_unmodelled)
+    return attributes_intern(pool, &part);
+  Buffer kept = {0};
+  const char *list = part.traits & MAKES_POISON ? pool_get(pool, part.unmodelled) : "", *word;
+  for (size_t length; (length = words_next(&list, &word));)
+    if (attribute_traits(word) & MAKES_POISON)
+      buffer_printf(&kept, "%s%.*s", kept.count ? "\t" : "", (int)length, word);
+  part.unmodelled = pool_intern(pool, kept.items, kept.count);
+  vec_free(&kept);
+  return attributes_intern(pool, &part);
+}
+
+Expr expr_leaf(Exprs *x, Type type, bool may_be_undef, Text attributes) {
+  bool defined = attributes_require_defined(attributes_get(x->context->pool, attributes));
+  Operation operation = {.type = type,
+                         .attributes = defined ? restricting_part(x->context->pool, attributes, false) : 0};
+  vec_push(&x->nodes, (ExprNode){operation, 0, 0, ROLE_LEAF, may_be_undef && !defined, defined});
+  return x->nodes.count - 1;
+}
+
+Expr expr_choice(Exprs *x, Type type) {
+  Expr leaf = expr_leaf(x, type, false, 0);
+  x->nodes.items[leaf].never_poison = true;
+  return leaf;
+}
+
+Expr expr_int(Exprs *x, Type type, Bits value) {
+  return expr_make(x, ROLE_VALUE, (Operation){.op = OP_CONSTANT, .type = type, .immediate = value}, NULL, 0);
+}
+
+Expr expr_constant(Exprs *x, const Function *f, Value constant) {
+  Operation operation = *ir_operation(f, constant);
+  uint32_t count = ir_operand_count(f, constant);
+  if (operation.op == OP_GLOBAL)
+    operation.immediate = 0; // its name tells it apart, in any module
+  if (!count)
+    return expr_make(x, ROLE_VALUE, operation, NULL, 0);
+  Expr *operands = NEW(Expr, count);
+  for (uint32_t i = 0; i < count; i++)
+    operands[i] = expr_constant(x, f, ir_operand(f, constant, i));
+  Expr e = expr_make(x, ROLE_VALUE, operation, operands, count);
+  free(operands);
+  return e;
+}
+
+Expr expr_restrict(Exprs *x, Expr e, Text attributes, bool with_unmodelled) {
+  Text part = restricting_part(x->context->pool, attributes, with_unmodelled);
+  const ExprNode *node = expr_node(x, e);
+  if (!part || (node->role == ROLE_LEAF && attributes_imply(x->context->pool, node->operation.attributes, part)))
+    return e;
+  return expr_make(x, ROLE_RESTRICTION, (Operation){.type = expr_type(x, e), .attributes = part}, &e, 1);
+}
+
+Expr expr_cast(Exprs *x, Opcode op, Expr e, Type to) { return expr_make(x, ROLE_VALUE, operation_of(op, to), &e, 1); }
+Expr expr_binary(Exprs *x, Opcode op, Expr a, Expr b) {
+  return expr_make(x, ROLE_VALUE, operation_of(op, expr_type(x, a)), (Expr[]){a, b}, 2);
+}
+Expr expr_defined(Exprs *x, Expr e) { return expr_make(x, ROLE_DEFINED, (Operation){0}, &e, 1); }
+
+Expr expr_compare(Exprs *x, Predicate predicate, Expr a, Expr b) {
+  return expr_make(x, ROLE_VALUE, (Operation){.op = OP_ICMP, .type = type_int(1), .variant = (uint8_t)predicate},
+                   (Expr[]){a, b}, 2);
+}
+
+Operation expr_operation(const Function *f, Value v) {
+  Operation operation = *ir_operation(f, v);
+  if (operation.attributes)
+    operation.attributes = attributes_intern(
+        ir_pool(f), &(Attributes){.unmodelled = ir_attributes(f, v)->unmodelled, .abi = ir_attributes(f, v)->abi});
+  return operation;
+}
