@@ -1,21 +1,31 @@
 # shellcheck shell=bash disable=SC2034 # the variables are for the scripts that source this
-set -euo pipefail
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+set -Eeuo pipefail
+shopt -s inherit_errexit failglob lastpipe
+trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 build=${WIDEN_BUILD:-$root/build}
 widen=$build/widen
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-# Runs a command on one processor, whatever its exit status.
-pinned() { taskset -c "${BENCH_CPU:-0}" "$@" || true; }
-# Prints how many seconds a command takes.
+# Runs a command, and fails unless its exit status is in a list such as 0,3.
+allowing() {
+  local allowed=$1 status=0
+  shift
+  "$@" || status=$?
+  [[ ,$allowed, == *,$status,* ]] || { echo "exit status $status, not $allowed: $*" >&2; return 1; }
+}
+# Runs a command on one processor.
+pinned() { taskset -c "${BENCH_CPU:-0}" "$@"; }
+# Prints how many seconds a command takes, and leaves its output in timed.out.
 timed() {
   local start=$EPOCHREALTIME
-  "$@" >"$work/timed.out" 2>&1 || true
+  "$@" >"$work/timed.out" 2>&1
   jq -n "($EPOCHREALTIME - $start) * 1000 | round / 1000"
 }
-summary() { jq -r "select(.summary).summary | $1"; }
+# Applies a jq filter to the summary in widen's JSON, and fails if there is none.
+summary() { jq -nr "[inputs.summary // empty] | if length == 1 then .[0] | $1 else error(\"no summary\") end"; }
 median() { jq -s 'sort | .[length / 2 | floor]'; }
 
 # Compiles the libraries that stand for real code to NAME.ll.

@@ -4,13 +4,15 @@ source "$(dirname "$0")/common.bash"
 
 pairs=("$root"/corpus/pairs/llvm/*.ll)
 ours=$(for _ in 1 2 3; do timed pinned "$widen" prove -j 1 "${pairs[@]}"; done | median)
-echo "widen: $(grep pairs: timed.out), $ours s with start-up"
+verdicts=$(grep pairs: timed.out)
+echo "widen: $verdicts, $ours s with start-up"
 pinned "$widen" prove -j 1 --json "$root/tests/lit/prove/wide_arithmetic.ll" | jq -r 'select(.file) | "\(.function): \(.verdict), \(.seconds * 1000) ms"'
 [[ -n $ALIVE_TV ]] || exit 0
 
-alive() { for pair in "$@"; do pinned "$ALIVE_TV" --disable-undef-input --smt-to=5000 "$pair"; done; }
+alive() { for pair in "$@"; do allowing 0,1 pinned "$ALIVE_TV" --disable-undef-input --smt-to=5000 "$pair"; done; }
 printf 'define void @src() {\n ret void\n}\ndefine void @tgt() {\n ret void\n}\n' >empty.ll
 start_up=$(timed alive "${pairs[@]/*/empty.ll}")
 total=$(timed alive "${pairs[@]}")
-echo "alive-tv: $(grep -c 'seems to be correct' timed.out) proved, $total s, of which $start_up s is start-up"
+proved=$(grep -c 'seems to be correct' timed.out)
+echo "alive-tv: $proved proved, $total s, of which $start_up s is start-up"
 jq -nr "\"ratio without its start-up: \(($total - $start_up) / $ours | round)\""

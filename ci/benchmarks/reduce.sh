@@ -4,12 +4,15 @@ source "$(dirname "$0")/common.bash"
 
 instructions() { opt-22 -S "$1" | grep -c '^  [^ ;]'; }
 compare() {
-  local name=$1 ours theirs
+  local name=$1 ours theirs reason our_size their_size
   shift
   ours=$(timed pinned "$widen" reduce --json "$@" buried.ll -o ours.ll)
-  local test=(interesting -j1 "$@" --reason "$(jq -r '.reason // empty' timed.out)")
-  theirs=$(timed pinned timeout "${LIMIT:-3600}" llvm-reduce-22 --test="$widen" "${test[@]/#/--test-arg=}" buried.ll -o theirs.ll)
-  jq -nr "\"$name: widen $(instructions ours.ll) instructions in $ours s; llvm-reduce $(instructions theirs.ll) in $theirs s; ratio \($theirs / $ours | round)\""
+  reason=$(jq -r '.reason // empty' timed.out)
+  local test=(interesting -j1 "$@" --reason "$reason")
+  theirs=$(timed allowing 0,124 pinned timeout "${LIMIT:-3600}" llvm-reduce-22 --test="$widen" "${test[@]/#/--test-arg=}" buried.ll -o theirs.ll)
+  our_size=$(instructions ours.ll)
+  their_size=$(instructions theirs.ll)
+  jq -nr "\"$name: widen $our_size instructions in $ours s; llvm-reduce $their_size in $theirs s; ratio \($theirs / $ours | round)\""
 }
 
 faults=(llvm-bugs/cgp-{addr-inbounds-reorder,addr-select-iv,ext-shl-nsw,ext-undef-operand,extuses-nneg,freeze-samesign}/input

@@ -1,4 +1,4 @@
-# The engine's rules at every width, on one processor.
+# The engine's rules at widths 1 to 64 and 128, on one processor.
 # shellcheck source=ci/benchmarks/common.bash
 source "$(dirname "$0")/common.bash"
 
