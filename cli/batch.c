@@ -73,13 +73,18 @@ static void add_test_name(Buffer *out, EntryName name) {
     buffer_add(out, name.name ? name.name : "file");
 }
 
-// An entry in a message is its counts, its file, test name, text and JSON line, each terminated, and its payload.
+// An entry in a message is its counts, its file, test name, obstacle, text and JSON line, each terminated, and its
+// payload.
 void batch_pack(const Batch *batch, EntryName name, CheckResult check, Entry *entry, Buffer *message) {
   entry->counts.verdict = check.outcome.verdict;
   entry->counts.payload_size = entry->payload.count;
   buffer_append(message, &entry->counts, sizeof entry->counts);
   buffer_append(message, name.file, strlen(name.file) + 1);
   add_test_name(message, name);
+  buffer_add_char(message, 0);
+  const char *obstacle = outcome_obstacle(&check.outcome);
+  if (obstacle)
+    buffer_append(message, obstacle, strcspn(obstacle, "\n"));
   buffer_add_char(message, 0);
   print_entry(message, name, &check, entry);
   buffer_add_char(message, 0);
@@ -93,7 +98,8 @@ void batch_pack(const Batch *batch, EntryName name, CheckResult check, Entry *en
   vec_free(&entry->payload);
 }
 
-void batch_work(Batch *batch, uint32_t job, Buffer *message) {
+static void work(void *state, uint32_t job, Buffer *message) {
+  Batch *batch = state;
   Entry entry = {.extra = json_object()};
   double started = seconds_now();
   batch->checker->origin = batch->name(batch->state, job).file;
@@ -102,15 +108,15 @@ void batch_work(Batch *batch, uint32_t job, Buffer *message) {
   batch_pack(batch, batch->name(batch->state, job), check, &entry, message);
 }
 
-static void work(void *batch, uint32_t job, Buffer *message) { batch_work(batch, job, message); }
-
-static void count(Batch *batch, const struct EntryCounts *counts) {
+static void count(Batch *batch, const struct EntryCounts *counts, const char *obstacle) {
   batch->skipped[counts->skip] += counts->skip != SKIP_NONE;
   batch->same_as_baseline += counts->same_as_baseline;
   batch->lines_not_run += counts->was_not_run && !counts->same_as_baseline;
   if (counts->skip || counts->same_as_baseline)
     return;
   batch->total++;
+  if (*obstacle)
+    ranking_add(&batch->obstacles, obstacle);
   batch->idle += counts->is_idle;
   batch->verdicts[counts->verdict]++;
   batch->excused += counts->excused;
@@ -153,8 +159,9 @@ void batch_collect(Batch *batch, uint32_t job, const Buffer *message) {
   for (const char *at = message->items; at != message->items + message->count; at += counts.payload_size) {
     memcpy(&counts, at, sizeof counts);
     at += sizeof counts;
-    const char *file = take_string(&at), *test = take_string(&at), *text = take_string(&at), *line = take_string(&at);
-    count(batch, &counts);
+    const char *file = take_string(&at), *test = take_string(&at), *obstacle = take_string(&at),
+               *text = take_string(&at), *line = take_string(&at);
+    count(batch, &counts, obstacle);
     if (options->json || !is_dull(options, &counts))
       show(batch, options->json ? line : text);
     if (options->json && options->trace)
@@ -167,25 +174,57 @@ void batch_collect(Batch *batch, uint32_t job, const Buffer *message) {
 }
 
 // Unless a subject runs in the worker, what died is the checker, which decides nothing.
-void batch_collect_death(Batch *batch, uint32_t job, EntryName name, const Buffer *last_words) {
-  Buffer message = {0};
-  Outcome outcome = outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the worker died%s%s", last_words->count ? ": " : "",
-                               buffer_string(last_words));
-  if (batch->runs_subject) {
-    outcome.verdict = VERDICT_FAILED;
-    outcome.reason = REASON_CRASH;
+static void pack_death(const Batch *batch, EntryName name, ProcessEnd end, const Buffer *last_words, Buffer *message) {
+  Entry entry = {.extra = json_object()};
+  Outcome outcome;
+  if (end == PROCESS_TIMED_OUT) {
+    outcome = outcome_undecided(VERDICT_UNKNOWN, "--timeout", "no answer within the %llu s of --timeout",
+                                (unsigned long long)batch->options->timeout);
+    entry.counts.seconds = (double)batch->options->timeout;
+  } else {
+    outcome = outcome_of(batch->runs_subject ? VERDICT_FAILED : VERDICT_UNKNOWN,
+                         batch->runs_subject ? REASON_CRASH : REASON_NONE, "the worker died%s%s",
+                         last_words->count ? ": " : "", buffer_string(last_words));
   }
-  batch_pack(batch, name, (CheckResult){.outcome = outcome}, &(Entry){.extra = json_object()}, &message);
+  batch_pack(batch, name, (CheckResult){.outcome = outcome}, &entry, message);
+}
+
+void batch_collect_death(Batch *batch, uint32_t job, EntryName name, ProcessEnd end, const Buffer *last_words) {
+  Buffer message = {0};
+  pack_death(batch, name, end, last_words, &message);
   batch_collect(batch, job, &message);
   vec_free(&message);
 }
 
-static void collect(void *state, uint32_t job, bool crashed, const Buffer *output) {
-  Batch *batch = state;
-  if (crashed)
-    batch_collect_death(batch, job, batch->name(batch->state, job), output);
+typedef struct {
+  Batch *batch;
+  Buffer *message;
+} Relay;
+
+static void work_for_relay(void *relay, uint32_t job, Buffer *message) { work(((Relay *)relay)->batch, job, message); }
+
+static void pass_on(void *state, uint32_t job, ProcessEnd end, const Buffer *output) {
+  Relay *relay = state;
+  if (end == PROCESS_SUCCEEDED)
+    buffer_append(relay->message, output->items, output->count);
   else
+    pack_death(relay->batch, relay->batch->name(relay->batch->state, job), end, output, relay->message);
+}
+
+// Only a process of its own can be stopped whatever it is doing.
+void batch_work_all(Batch *batch, uint32_t jobs, Buffer *message) {
+  if (batch->options->timeout)
+    jobs_run(&(Jobs){jobs, 1, &(Relay){batch, message}, work_for_relay, pass_on, batch->options->timeout});
+  for (uint32_t job = 0; job < jobs && !batch->options->timeout; job++)
+    work(batch, job, message);
+}
+
+static void collect(void *state, uint32_t job, ProcessEnd end, const Buffer *output) {
+  Batch *batch = state;
+  if (end == PROCESS_SUCCEEDED)
     batch_collect(batch, job, output);
+  else
+    batch_collect_death(batch, job, batch->name(batch->state, job), end, output);
   if (job + 1 < batch->running)
     progress("%llu done, %u to go: %s", (unsigned long long)batch->total, batch->running - job - 1,
              batch->name(batch->state, job + 1).name);
@@ -195,7 +234,7 @@ void batch_run(Batch *batch, uint32_t jobs) {
   batch->running = jobs;
   if (jobs)
     progress("%llu done, %u to go: %s", (unsigned long long)batch->total, jobs, batch->name(batch->state, 0).name);
-  jobs_run(&(Jobs){jobs, job_count(batch->options), batch, work, collect});
+  jobs_run(&(Jobs){jobs, job_count(batch->options), batch, work, collect, batch->options->timeout});
   progress_clear();
 }
 
@@ -240,6 +279,7 @@ static void add_json_summary(Buffer *out, const Batch *batch) {
     json_object_del(summary, "commits");
     json_object_del(summary, "rollbacks");
   }
+  json_object_set_new(summary, "obstacles", ranking_json(&batch->obstacles, "obstacle"));
   if (batch->options->baseline)
     json_set_count(summary, "same_as_baseline", batch->same_as_baseline);
   if (batch->options->run_lines)
@@ -276,6 +316,8 @@ static void print_summary(Buffer *out, const Batch *batch, const char *what) {
                   (unsigned long long)batch->lost);
   buffer_printf(out, "; %.2f s\n", seconds_now() - batch->started);
   print_rungs(out, tally);
+  if (batch->total > 1)
+    ranking_print(out, &batch->obstacles, "undecided because of:");
   if (batch->lost_records)
     buffer_printf(out, "%llu debug records lost their value\n", (unsigned long long)batch->lost_records);
   if (batch->options->coverage)
@@ -312,6 +354,7 @@ ExitStatus batch_close(Batch *batch, const char *what) {
     batch->had_error = true;
   }
   checker_free(batch->checker);
+  ranking_free(&batch->obstacles);
   if (batch->had_error)
     return EXIT_USAGE;
   if (failures > batch->excused)

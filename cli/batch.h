@@ -5,6 +5,7 @@
 #include "engine/support/process.h"
 #include "fuzz/report/json.h"
 #include "fuzz/report/junit.h"
+#include "fuzz/report/ranking.h"
 #include "fuzz/subject/input.h"
 
 // What a worker sends back for one function or pair.
@@ -46,6 +47,7 @@ typedef struct Batch {
   uint64_t idle, same_as_baseline, run_lines, lines_not_run, skipped[SKIP_COUNT];
   Tally tally;
   CoverageCounts coverage;
+  Ranking obstacles;
   JUnit junit;
   bool had_error, may_be_empty;
   double started;
@@ -55,10 +57,10 @@ typedef struct Batch {
 void batch_open(Batch *batch, const Options *options);
 void batch_run(Batch *batch, uint32_t jobs);
 // The steps of batch_run, for a command whose jobs each give many entries. A worker adds entries to its message.
-void batch_work(Batch *batch, uint32_t job, Buffer *message);
+void batch_work_all(Batch *batch, uint32_t jobs, Buffer *message);
 void batch_pack(const Batch *batch, EntryName name, CheckResult check, Entry *entry, Buffer *message); // frees both
 void batch_collect(Batch *batch, uint32_t job, const Buffer *message);
-void batch_collect_death(Batch *batch, uint32_t job, EntryName name, const Buffer *last_words);
+void batch_collect_death(Batch *batch, uint32_t job, EntryName name, ProcessEnd end, const Buffer *last_words);
 void batch_complain(Batch *batch, const char *file, const Error *error);
 ExitStatus batch_close(Batch *batch, const char *what); // prints the summary; `what` is the noun for an entry
 

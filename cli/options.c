@@ -136,6 +136,7 @@ CheckOptions check_options(const Options *options) {
   return (CheckOptions){.budget = options->budget,
                         .iterations = (unsigned)options->unroll,
                         .paranoid = options->paranoid,
+                        .undef_inputs = options->undef_inputs,
                         .equivalent = options->equivalent,
                         .confirming = confirming(options),
                         .cache_folder = options->cache,

@@ -42,10 +42,10 @@ typedef struct {
   StringList arguments, corpora;
   const char *output, *cache, *certificate, *emit_smt, *function, *junit;
   const char *fuzzer, *harness, *shard, *focus, *exchange, *reason, *cause, *widths;
-  uint64_t jobs, budget, unroll, time, runs, seed, hang_seconds, megabytes, max_findings, steps, min_checked;
+  uint64_t jobs, budget, timeout, unroll, time, runs, seed, hang_seconds, megabytes, max_findings, steps, min_checked;
   Percent max_undecided;
-  bool json, help, version, quiet, stress, lower, exercise, paranoid, quick, confirm, equivalent, trace, coverage,
-      all_widths, no_seeds, list_plants, no_sanitizers, lit, text, run_lines;
+  bool json, help, version, quiet, stress, lower, exercise, paranoid, quick, confirm, equivalent, undef_inputs, trace,
+      coverage, all_widths, no_seeds, list_plants, no_sanitizers, lit, text, run_lines;
 } Options;
 
 typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_NUMBER, OPTION_PERCENT, OPTION_SUBJECT } OptionKind;

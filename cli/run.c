@@ -69,7 +69,7 @@ static ExitStatus report_run(const Options *options, Run *run) {
     char *name = token_unquote(ir_text(run->f, run->f->name));
     json_add_line(&out, json_pack("{sososssoso}", "file", json_text(options->operands.items[0]), "function",
                                   json_text(name), "end", ends[run->end], "result", json_text(result.items),
-                                  "not_modelled", json_text(approximated ? run->approximation : NULL)));
+                                  "not_modelled", json_text(approximated ? run->approximation.what : NULL)));
     free(name);
   } else {
     if (options->trace)
@@ -78,7 +78,7 @@ static ExitStatus report_run(const Options *options, Run *run) {
     if (run->end == RUN_RETURNED)
       print_memory(&out, run);
     if (approximated)
-      buffer_printf(&out, "this rests on %s\n", run->approximation);
+      buffer_printf(&out, "this rests on %s\n", run->approximation.what);
     else if ((run->taint | run->result.taint) & TAINT_CHOICE)
       buffer_add(&out, "undef and frozen poison were taken as 0\n");
   }

@@ -59,11 +59,6 @@ static void pack_line(const Checking *c, EntryName name, struct EntryCounts coun
              &(Entry){.counts = counts, .extra = json_object()}, message);
 }
 
-static void pack_functions(Checking *c, Buffer *message) {
-  for (uint32_t i = 0; i < checking_entries(c); i++)
-    batch_work(&c->batch, i, message);
-}
-
 static void run_line(Checking *c, const RunLine *run, const Buffer *text, EntryName name, Buffer *message) {
   Subject *subject = &c->subject, *baseline = subject->baseline;
   Pool pool = {0};
@@ -77,7 +72,7 @@ static void run_line(Checking *c, const RunLine *run, const Buffer *text, EntryN
     ran = transform_either_way(c, run, &arguments, module);
   }
   if (ran)
-    pack_functions(c, message);
+    batch_work_all(&c->batch, checking_entries(c), message);
   else
     pack_line(c, name,
               (struct EntryCounts){.skip = likeness == LIKENESS_BOTH_REFUSE ? SKIP_REFUSED_BY_BOTH : SKIP_NONE,
@@ -103,12 +98,12 @@ static void work(void *state, uint32_t job, Buffer *message) {
     run_line(c, run, &s->tests.items[s->jobs.items[job].test].text, name, message);
 }
 
-static void collect(void *state, uint32_t job, bool crashed, const Buffer *message) {
+static void collect(void *state, uint32_t job, ProcessEnd end, const Buffer *message) {
   const Suite *s = state;
   Batch *batch = &s->checking->batch;
   batch->run_lines++;
-  if (crashed)
-    batch_collect_death(batch, job, name_job(s, job), message);
+  if (end != PROCESS_SUCCEEDED)
+    batch_collect_death(batch, job, name_job(s, job), end, message);
   else
     batch_collect(batch, job, message);
   if (job + 1 < s->jobs.count)
@@ -116,7 +111,7 @@ static void collect(void *state, uint32_t job, bool crashed, const Buffer *messa
 }
 
 static void finish_group(Suite *s) {
-  jobs_run(&(Jobs){s->jobs.count, job_count(s->checking->batch.options), s, work, collect});
+  jobs_run(&(Jobs){s->jobs.count, job_count(s->checking->batch.options), s, work, collect, 0});
   progress_clear();
   VEC_EACH (test, &s->tests) {
     vec_free(&test->text);

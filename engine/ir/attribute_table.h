@@ -26,14 +26,13 @@ typedef enum {
   CONTROL_DEPENDENT = 1 << 13,  // nor may the control flow round it change
   GOVERNS_NEIGHBOURS = 1 << 14, // on a call, it also speaks of the accesses round the call
   GOVERNS_FUNCTION = 1 << 15,   // it changes what instructions mean, so only an identical body is proved
-  TRUE_OF_ARITHMETIC = 1 << 16, // of any function with no loop, call or access
-  KEPT_BY_STUBS = 1 << 17,      // no run that ends breaks it: a stub does not unwind, recurse or synchronize
-  IN_MEMORY = 1 << 18,          // the pointer stands for a value that is passed in memory
-  COPIES = 1 << 19,             // of which the callee gets its own
-  IS_DEBUG = 1 << 20,           // is or holds debug information
-  TAGS_ACCESS = 1 << 21,        // only forbids accesses with certain other tags to meet this one
-  CLOBBERS = 1 << 22,           // the attribute itself writes to what the argument points to
-  IMPLIES_NOUNDEF = 1 << 23,
+  KEPT_BY_STUBS = 1 << 16,      // no run that ends breaks it: a stub does not unwind, recurse or synchronize
+  IN_MEMORY = 1 << 17,          // the pointer stands for a value that is passed in memory
+  COPIES = 1 << 18,             // of which the callee gets its own
+  IS_DEBUG = 1 << 19,           // is or holds debug information
+  TAGS_ACCESS = 1 << 20,        // only forbids accesses with certain other tags to meet this one
+  CLOBBERS = 1 << 21,           // the attribute itself writes to what the argument points to
+  IMPLIES_NOUNDEF = 1 << 22,
 
   MUST_MATCH = IS_ABI | RESTRICTS | UNCLASSIFIED,
   OF_EFFECTS = MAKES_UB | BY_EFFECTS | KEPT_BY_STUBS,

@@ -94,6 +94,7 @@ typedef struct {
   Text attributes; // an array of those that the target may weaken: its own, its result's and its arguments'
   unsigned align_log2;
   bool may_be_realigned;
+  bool address_is_unseen; // the module only calls it, loads from it and stores to it
   BodyPlace body;
 } Definition;
 

@@ -49,12 +49,13 @@ typedef enum {
   EFFECT_TERMINATOR = 1 << 6,
   EFFECT_MAKES_UNDEF = 1 << 7,
   EFFECT_CALL = 1 << 8,
-  EFFECT_OPEN = 1 << 9,      // calls a mere declaration: any result, with no other effect, is a real behaviour
-  EFFECT_PLAIN = 1 << 10,    // and no attribute limits it: every stub is a real behaviour
-  EFFECT_ACCESSES = 1 << 11, // operand 0 is an address, accessed for `size` bytes (atomicrmw, cmpxchg)
-  EFFECT_UNWINDS = 1 << 12,  // and a caller then sees memory as it stands
-  EFFECT_CHOOSES = 1 << 13,  // pure, but each evaluation may give another result
-  EFFECT_EXACT = 1 << 14,    // something unclassified governs it, so its operands may not even be refined
+  EFFECT_OPEN = 1 << 9,         // calls a mere declaration: any result, with no other effect, is a real behaviour
+  EFFECT_PLAIN = 1 << 10,       // and no attribute limits it: every stub is a real behaviour
+  EFFECT_ACCESSES = 1 << 11,    // operand 0 is an address, accessed for `size` bytes (atomicrmw, cmpxchg)
+  EFFECT_UNWINDS = 1 << 12,     // and a caller then sees memory as it stands
+  EFFECT_CHOOSES = 1 << 13,     // pure, but each evaluation may give another result
+  EFFECT_EXACT = 1 << 14,       // something unclassified governs it, so its operands may not even be refined
+  EFFECT_AS_DECLARED = 1 << 15, // a call that does no more than its attributes allow, as one with a bundle may
   EFFECTS_UNKNOWN = EFFECT_ORDERED | EFFECT_READS | EFFECT_WRITES | EFFECT_FREES | EFFECT_STOPS | EFFECT_UNWINDS,
 } Effect;
 
@@ -65,6 +66,8 @@ typedef enum {
   CALL_MEMSET,
   CALL_MEMCPY,
   CALL_MEMMOVE,
+  CALL_MASKED_LOAD,
+  CALL_MASKED_STORE,
   CALL_LIFETIME_START,
   CALL_LIFETIME_END,
   CALL_SCOPE_DECLARATION
@@ -99,6 +102,10 @@ static inline Operation operation_of(Opcode op, Type type) { return (Operation){
 static inline bool operation_equal(const Operation *a, const Operation *b) { return memcmp(a, b, sizeof *a) == 0; }
 static inline bool operation_calls(const Operation *operation, KnownCall call) {
   return operation->op == OP_OPAQUE && operation->variant == call;
+}
+// It is no event, but loads and stores, wherever memory is modelled.
+static inline bool operation_is_memory_intrinsic(const Operation *operation) {
+  return operation->op == OP_OPAQUE && operation->variant >= CALL_MEMSET && operation->variant <= CALL_MASKED_STORE;
 }
 static inline Type load_memory_type(const Operation *load) {
   return load->variant ? type_int((unsigned)load->immediate) : load->type;

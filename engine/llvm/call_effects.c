@@ -81,12 +81,14 @@ static bool chooses(Importer *importer, const Draft *draft, const Call *call) {
 }
 
 // The promise of a function in this module may be the very thing that is being checked. And the LangRef gives the
-// predicated and the fixed-point intrinsics undefined behaviour, although LLVM declares them speculatable.
+// predicated and the fixed-point intrinsics and cttz.elts undefined behaviour, although LLVM declares them
+// speculatable.
 static bool is_speculatable(const Draft *draft, const Call *call) {
   size_t length;
   const char *name = call_is_intrinsic(call) ? LLVMGetValueName2(call->callee, &length) : "";
   return has_attribute(draft, "speculatable") && !call->promises_more && call->callee &&
-         LLVMIsDeclaration(call->callee) && !strstr(name, ".vp.") && !is_fixed_point(call);
+         LLVMIsDeclaration(call->callee) && !strstr(name, ".vp.") && !strstr(name, ".cttz.elts.") &&
+         !is_fixed_point(call);
 }
 
 // LLVM knows these by name, so a bare declaration says as much as one with attributes.
@@ -106,14 +108,53 @@ static bool limits_stub(const Draft *draft, const Call *call) {
   return call->argument_traits & MAKES_UB;
 }
 
+// Without `align`, it is not settled how a masked access is aligned.
+static bool is_plain_masked_access(Importer *importer, const Draft *draft, const Call *call, bool is_store) {
+  Type data = is_store ? draft_operand_type(importer, draft, 0) : draft->operation.type;
+  return data.lanes && data.bits % 8 == 0 && data.kind != TYPE_FOREIGN && strstr(call->signature.items, " aligned") &&
+         type_is_default_pointer(draft_operand_type(importer, draft, is_store));
+}
+
+static bool is_plain_transfer(Importer *importer, const Draft *draft, bool fills) {
+  return !LLVMConstIntGetZExtValue(LLVMGetOperand(draft->llvm, 3)) && // it is not volatile
+         type_is_default_pointer(draft_operand_type(importer, draft, 0)) &&
+         (fills || type_is_default_pointer(draft_operand_type(importer, draft, 1))) &&
+         draft_operand_type(importer, draft, 2).kind == TYPE_INT;
+}
+
+static KnownCall known_intrinsic(const Call *call) {
+  static const struct {
+    const char *prefix;
+    KnownCall known;
+  } intrinsics[] = {
+      {"@llvm.memset.p0.", CALL_MEMSET},          {"@llvm.memset.inline.", CALL_MEMSET},
+      {"@llvm.memcpy.p0.", CALL_MEMCPY},          {"@llvm.memcpy.inline.", CALL_MEMCPY},
+      {"@llvm.memmove.p0.", CALL_MEMMOVE},        {"@llvm.masked.load.", CALL_MASKED_LOAD},
+      {"@llvm.masked.store.", CALL_MASKED_STORE}, {"@llvm.lifetime.start", CALL_LIFETIME_START},
+      {"@llvm.lifetime.end", CALL_LIFETIME_END},  {"@llvm.experimental.noalias.scope.decl", CALL_SCOPE_DECLARATION}};
+  for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
+    if (calls_intrinsic(call, intrinsics[i].prefix))
+      return intrinsics[i].known;
+  return CALL_OTHER;
+}
+
+// What LLVM declares of it only restates that meaning.
+static bool has_only_its_own_meaning(const Draft *draft, const Call *call) {
+  unsigned beyond = MUST_MATCH | BY_STATE | ALLOWS_CHOICE | MAKES_POISON;
+  return (draft->operation.effects & EFFECT_AS_DECLARED) && !call->promises_more && !(call->own_traits & beyond) &&
+         !(call->argument_traits & ((beyond & ~(unsigned)IS_ABI) | IN_MEMORY));
+}
+
 KnownCall call_known(Importer *importer, const Draft *draft, const Call *call) {
-  static const char *const intrinsics[] = {
-      [CALL_MEMSET] = "@llvm.memset.p0.",         [CALL_MEMCPY] = "@llvm.memcpy.p0.p0.",
-      [CALL_MEMMOVE] = "@llvm.memmove.p0.p0.",    [CALL_LIFETIME_START] = "@llvm.lifetime.start",
-      [CALL_LIFETIME_END] = "@llvm.lifetime.end", [CALL_SCOPE_DECLARATION] = "@llvm.experimental.noalias.scope.decl"};
-  for (KnownCall known = CALL_MEMSET; known < COUNT_OF(intrinsics); known++)
-    if (calls_intrinsic(call, intrinsics[known]))
-      return known;
+  KnownCall known = known_intrinsic(call);
+  if (known > CALL_MASKED_STORE)
+    return known;
+  if (known) {
+    bool is_plain = known >= CALL_MASKED_LOAD
+                        ? is_plain_masked_access(importer, draft, call, known == CALL_MASKED_STORE)
+                        : is_plain_transfer(importer, draft, known == CALL_MEMSET);
+    return is_plain && has_only_its_own_meaning(draft, call) ? known : CALL_OTHER;
+  }
   bool is_free = call->callee && LLVMIsDeclaration(call->callee) &&
                  starts_with(token_find(call->declaration, "@"), "@free(") &&
                  (draft->operation.effects & EFFECT_FREES) && is_library_function(importer, call->callee);
@@ -153,8 +194,10 @@ unsigned call_effects(Importer *importer, const Draft *draft, const Call *call) 
     effects |= EFFECT_OPEN | (limits_stub(draft, call) ? 0 : EFFECT_PLAIN);
   bool allocates =
       has_attribute(draft, "allockind") || has_attribute(draft, "noalias") || is_library_allocator(importer, call);
-  if (allocates || (call_is_intrinsic(call) && (effects & EFFECT_WRITES)) ||
+  bool yields_undef =
+      calls_intrinsic(call, "@llvm.experimental.vp.splice.") || calls_intrinsic(call, "@llvm.type.checked.load");
+  if (allocates || yields_undef || (call_is_intrinsic(call) && (effects & EFFECT_WRITES)) ||
       (call->callee ? !LLVMIsDeclaration(call->callee) : LLVMIsAConstant(LLVMGetCalledValue(draft->llvm)) != NULL))
     effects |= EFFECT_MAKES_UNDEF;
-  return effects | EFFECT_CALL;
+  return effects | EFFECT_CALL | (LLVMGetNumOperandBundles(draft->llvm) ? 0 : EFFECT_AS_DECLARED);
 }

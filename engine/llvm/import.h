@@ -45,7 +45,7 @@ Module *import_module(LLVMModuleRef source, Pool *pool);
 Function *import_function(Importer *importer, LLVMValueRef source, const char *header);
 Type import_type(Importer *importer, LLVMTypeRef type);
 Text import_type_spelling(Importer *importer, LLVMTypeRef type);
-bool type_has_fixed_size(Importer *importer, LLVMTypeRef type);
+bool type_has_fixed_size(LLVMTypeRef type);
 uint64_t type_member_count(LLVMTypeRef type); // of a struct, an array or a vector
 LLVMTypeRef type_member(LLVMTypeRef type, unsigned index);
 unsigned import_narrow_index(Importer *importer, LLVMTypeRef type); // 0 unless it is of pointers that have one

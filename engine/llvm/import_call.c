@@ -237,6 +237,8 @@ void draft_call(Importer *importer, Draft *draft) {
     draft->operation.detail = import_signature(importer, &call.signature);
     draft->operation.effects = (uint16_t)call_effects(importer, draft, &call);
     draft->operation.variant = (uint8_t)call_known(importer, draft, &call);
+    if (operation_is_memory_intrinsic(&draft->operation))
+      draft->operation.effects &= (uint16_t)~(EFFECT_MAKES_UNDEF | EFFECT_FREES);
   }
   vec_free(&call.form);
   vec_free(&call.signature);

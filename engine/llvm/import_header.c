@@ -39,6 +39,21 @@ unsigned import_keywords(Importer *importer, LLVMValueRef function, const char *
   return traits;
 }
 
+static bool address_is_unseen(LLVMValueRef pointer, unsigned depth) {
+  enum { MAX_STEPS = 16 };
+  for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    bool is_step =
+        LLVMIsAGetElementPtrInst(user) || (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr);
+    bool is_called = (LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) &&
+                     use == LLVMGetOperandUse(user, (unsigned)LLVMGetNumOperands(user) - 1);
+    bool is_accessed = LLVMIsALoadInst(user) || (LLVMIsAStoreInst(user) && use == LLVMGetOperandUse(user, 1));
+    if (is_step ? depth == MAX_STEPS || !address_is_unseen(user, depth + 1) : !is_called && !is_accessed)
+      return false;
+  }
+  return true;
+}
+
 static BodyPlace body_of(LLVMValueRef function, const char *header) {
   if (LLVMIsDeclaration(function) || LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
     return BODY_ELSEWHERE;
@@ -70,6 +85,7 @@ static Definition define_function(Importer *importer, LLVMValueRef function, con
   Definition definition = {.attributes = pool_intern(pool, attributes.items, attributes.count * sizeof(Text)),
                            .align_log2 = bits_length(LLVMGetAlignment(function) >> 1),
                            .may_be_realigned = import_may_be_realigned(function, header),
+                           .address_is_unseen = address_is_unseen(function, 0),
                            .body = body_of(function, header)};
   vec_free(&attributes);
   return definition;
@@ -102,7 +118,8 @@ static Definition define_global(Importer *importer, LLVMValueRef variable, const
                       .align_log2 = variable ? MAX(import_alignment(importer, variable),
                                                    import_preferred_alignment(importer, variable, line))
                                              : 0,
-                      .may_be_realigned = variable && import_may_be_realigned(variable, line)};
+                      .may_be_realigned = variable && import_may_be_realigned(variable, line),
+                      .address_is_unseen = variable && address_is_unseen(variable, 0)};
 }
 
 static void add_definition(Importer *importer, const char *name, Definition definition, Buffer *fixed) {

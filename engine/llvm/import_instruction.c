@@ -206,7 +206,7 @@ static unsigned opaque_effects(Importer *importer, Draft *draft) {
   case LLVMAlloca: return EFFECT_ORDERED | EFFECT_MAKES_UNDEF;
   case LLVMLoad:
     if (LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic || LLVMGetVolatile(instruction))
-      return EFFECTS_UNKNOWN;
+      return EFFECTS_UNKNOWN | (may_have_padding(draft) ? EFFECT_MAKES_UNDEF : 0);
     return EFFECT_ORDERED | EFFECT_READS | (may_have_padding(draft) ? EFFECT_MAKES_UNDEF : 0);
   case LLVMAtomicRMW:
   case LLVMAtomicCmpXchg:

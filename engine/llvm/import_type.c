@@ -12,8 +12,19 @@ Text import_type_spelling(Importer *importer, LLVMTypeRef type) {
   return spelling;
 }
 
-bool type_has_fixed_size(Importer *importer, LLVMTypeRef type) {
-  return !strstr(pool_get(importer->module->pool, import_type_spelling(importer, type)), "vscale x");
+// A target's own type may stand for a scalable vector.
+bool type_has_fixed_size(LLVMTypeRef type) {
+  switch (LLVMGetTypeKind(type)) {
+  case LLVMScalableVectorTypeKind:
+  case LLVMTargetExtTypeKind: return false;
+  case LLVMArrayTypeKind: return type_has_fixed_size(LLVMGetElementType(type));
+  case LLVMStructTypeKind:
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+      if (!type_has_fixed_size(LLVMStructGetTypeAtIndex(type, i)))
+        return false;
+    return true;
+  default: return true;
+  }
 }
 
 uint64_t type_member_count(LLVMTypeRef type) {

@@ -5,7 +5,9 @@
 
 typedef struct {
   Buffer output;
-  bool done, crashed;
+  double deadline;
+  ProcessEnd end;
+  bool done;
 } JobResult;
 
 static void serve_job(void *state, const Buffer *request, Buffer *reply) {
@@ -13,6 +15,13 @@ static void serve_job(void *state, const Buffer *request, Buffer *reply) {
   uint32_t job;
   memcpy(&job, request->items, sizeof job);
   jobs->work(jobs->state, job, reply);
+}
+
+// In milliseconds, as poll takes it. The oldest job is the first to run out of time.
+static int time_to_wait(const Jobs *jobs, const JobResult *oldest) {
+  const double milliseconds_per_second = 1000, longest_wait = 3600;
+  double left = MIN(MAX(oldest->deadline - seconds_now(), 0), longest_wait);
+  return jobs->seconds ? (int)(left * milliseconds_per_second) + 1 : -1;
 }
 
 void jobs_run(const Jobs *jobs) {
@@ -31,22 +40,23 @@ void jobs_run(const Jobs *jobs) {
       if (waiting[i].fd >= 0)
         continue;
       running[i] = started++;
+      results[running[i]].deadline = seconds_now() + (double)jobs->seconds;
       server_send(&workers[i], &(Buffer){.items = (char *)&running[i], .count = sizeof *running});
       waiting[i] = (struct pollfd){.fd = workers[i].socket, .events = POLLIN};
     }
     for (; collected < jobs->count && results[collected].done; collected++) {
-      jobs->collect(jobs->state, collected, results[collected].crashed, &results[collected].output);
+      jobs->collect(jobs->state, collected, results[collected].end, &results[collected].output);
       vec_free(&results[collected].output);
     }
     if (collected == jobs->count)
       break;
-    if (poll(waiting, count, -1) <= 0)
+    if (poll(waiting, count, time_to_wait(jobs, &results[collected])) < 0)
       continue;
     for (unsigned i = 0; i < count; i++) {
-      if (waiting[i].fd < 0 || !waiting[i].revents)
-        continue;
       JobResult *result = &results[running[i]];
-      result->crashed = server_receive(&workers[i], &result->output, 1) != PROCESS_SUCCEEDED;
+      if (waiting[i].fd < 0 || !(waiting[i].revents || (jobs->seconds && seconds_now() >= result->deadline)))
+        continue;
+      result->end = server_receive(&workers[i], &result->output, waiting[i].revents ? 1 : 0);
       result->done = true;
       waiting[i].fd = -1;
     }

@@ -202,7 +202,7 @@ static Value add_call(Builder *b) {
   Operation operation = {.op = OP_OPAQUE,
                          .type = argument ? (Type){0} : type_int(bits),
                          .detail = pool_string(pool, signature),
-                         .effects = EFFECTS_UNKNOWN | EFFECT_CALL | EFFECT_OPEN | EFFECT_PLAIN};
+                         .effects = EFFECTS_UNKNOWN | EFFECT_CALL | EFFECT_AS_DECLARED | EFFECT_OPEN | EFFECT_PLAIN};
   Value call = emit_instruction(b, operation, &argument, argument != 0);
   ir_edit(b->f, call)->spelling.form = pool_string(pool, form);
   map_put(&b->f->module->entities, pool_string(pool, name), pool_string(pool, declaration));

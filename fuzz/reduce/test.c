@@ -100,12 +100,12 @@ static void judge(void *state, uint32_t job, Buffer *reply) {
   subject_result_free(&result);
 }
 
-static void collect(void *state, uint32_t job, bool crashed, const Buffer *reply) {
+static void collect(void *state, uint32_t job, ProcessEnd end, const Buffer *reply) {
   const Trial *trial = state;
   uint32_t index = specimen_of(trial, job);
   Failure *failure = &trial->failures[index];
   bool blames_subject = trial->reducer->subject->options.kind->runs_in_judge && !trial->specimens[index].partner;
-  if (crashed) {
+  if (end != PROCESS_SUCCEEDED) {
     SubjectResult result = result_of_death(REASON_CRASH, buffer_string(reply));
     *failure = (Failure){.verdict = blames_subject ? VERDICT_FAILED : VERDICT_UNKNOWN,
                          .reason = REASON_CRASH,
@@ -136,7 +136,7 @@ bool reducer_test(Reducer *reducer, const Specimen *specimens, uint32_t count, T
   bool needs_outputs = count && !specimens->partner && !reducer->harness && reducer->subject->options.kind->transform;
   bool ran = !needs_outputs || transform(reducer, specimens, count);
   if (ran)
-    jobs_run(&(Jobs){count, reducer->workers, &trial, judge, collect});
+    jobs_run(&(Jobs){count, reducer->workers, &trial, judge, collect, 0});
   reducer->tries += count;
   return ran;
 }

@@ -54,6 +54,8 @@ void json_set_check_result(json_t *object, const CheckResult *check) {
   json_object_set_new(object, "counterexample", json_counterexample(outcome->counterexample));
   if (outcome->detail)
     json_set_text(object, "detail", outcome->detail);
+  if (outcome_obstacle(outcome))
+    json_set_text(object, "obstacle", outcome_obstacle(outcome));
   if (!check->ordinal)
     return;
   const TxnEvent *event = &check->event;

@@ -52,7 +52,7 @@ static void place_pointers(Model *s, const Function *f, uint32_t arena) {
 static bool is_testable(Run *run, uint32_t arena) {
   if (run->end != RUN_RETURNED || run->bad_layout || run->taint || run->result.taint ||
       run->writes.count > MAX_BYTES_PER_TEST || run->model->assignments.count > 3 * MAX_BYTES_PER_TEST ||
-      run_unchecked_attribute(run))
+      run_unchecked_attribute(run).what)
     return false;
   for (unsigned i = 0; i < type_scalars(run->result.type); i++)
     if (concrete_scalar(run, run->result, i).poison)

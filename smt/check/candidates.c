@@ -56,7 +56,7 @@ bool check_candidates(Checker *checker, const PairContext *context) {
   encode_refinement(&r, terms, context, TO_REFUTE, CANDIDATE_ITERATIONS);
   bool excluded = false;
   Random random = {1};
-  uint32_t tries = refinement_unsupported(&r) || r.sides[SOURCE].refutation_approximation
+  uint32_t tries = refinement_unsupported(&r) || r.sides[SOURCE].refutation_approximation.what
                        ? 0
                        : CANDIDATE_DRAWS * replay->candidate_count;
   Term formula = tries ? term_and(terms, r.given, r.violation) : TERM_FALSE;

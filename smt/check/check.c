@@ -10,6 +10,7 @@
 enum { MAX_JOINS_WITHOUT_CUTS = 3 };
 
 typedef enum {
+  METHOD_IDENTITY,
   METHOD_LAST_COUNTEREXAMPLE,
   METHOD_RUNS,
   METHOD_WINDOW,
@@ -36,6 +37,7 @@ typedef struct {
 
 static const Step usual_strategy[] = {
     {METHOD_WINDOW, EFFORT_REWRITE, IF_WINDOW},
+    {METHOD_IDENTITY, EFFORT_REWRITE, IF_NO_WINDOW},
     {METHOD_LAST_COUNTEREXAMPLE, EFFORT_BRIEF, IF_REFUTING},
     {METHOD_LOCKSTEP, EFFORT_REWRITE, IF_NO_WINDOW},
     {METHOD_RUNS, EFFORT_BRIEF, 0},
@@ -88,7 +90,7 @@ static bool has_few_paths(const Function *f) {
 static bool proved_in_lockstep(Attempt *a, Effort effort) {
   bool few_paths = has_few_paths(a->source);
   Value ignored;
-  if (!header_attributes_kept(&a->context))
+  if (attribute_gained(&a->context).what)
     return false;
   if (simulate(&a->checker->refiner, &a->context, !few_paths, effort, &a->stuck))
     return true;
@@ -112,9 +114,9 @@ static bool settle(Attempt *a, Outcome outcome) {
 static Outcome compare_governed(const Attempt *a) {
   if (a->source->governed_by == a->target->governed_by && functions_same(a->source, a->target))
     return outcome_proved(RUNG_SAME_TERMS);
-  return outcome_of(VERDICT_UNSUPPORTED, REASON_NONE,
-                    "the function has changed, and is governed by %s, which is not modelled",
-                    ir_text(a->source, a->context.governed_by));
+  return outcome_undecided(VERDICT_UNSUPPORTED, ir_text(a->source, a->context.governed_by),
+                           "the function has changed, and is governed by %s, which is not modelled",
+                           ir_text(a->source, a->context.governed_by));
 }
 
 // Returns whether the check is over.
@@ -125,12 +127,13 @@ static bool take_step(Attempt *a, Step step) {
     Error error;
     a->has_context = true;
     ladder_begin_check(&checker->ladder);
-    if (!context_build(&a->context, a->source, a->target, &error))
+    if (!checker_build_context(checker, &a->context, a->source, a->target, &error))
       return settle(a, outcome_of(VERDICT_UNSUPPORTED, REASON_NONE, "%s", error.message));
     if (a->context.governed_by)
       return settle(a, compare_governed(a));
   }
   switch (step.method) {
+  case METHOD_IDENTITY: return functions_same(a->source, a->target) && settle(a, outcome_proved(RUNG_SAME_TERMS));
   case METHOD_LAST_COUNTEREXAMPLE:
     return refuted_as_before(checker, &a->context) && settle(a, outcome_from_replay(checker, RUNG_CONCRETE));
   case METHOD_RUNS:
@@ -153,6 +156,8 @@ static void explain_undecided(Attempt *a) {
     a->outcome.out_of_budget = true;
   } else if (a->stuck) {
     Buffer text = {0};
+    if (!a->outcome.obstacle)
+      a->outcome.obstacle = copy_string(a->outcome.detail);
     buffer_printf(&text, "%s; a proof in lockstep stops at `", a->outcome.detail);
     ir_display_instruction(&text, a->target, a->stuck);
     buffer_add_char(&text, '`');

@@ -20,6 +20,7 @@ typedef struct {
   unsigned iterations; // of a loop that induction does not settle
   bool paranoid;       // whole functions go to Z3, with no rewriting and no cache
   bool equivalent;     // refinement in both directions
+  bool undef_inputs;   // arguments may be undef
   bool terse;          // only the verdict and the reason matter: no simplest input, no description
   Aim aim;
   Confirming confirming;
@@ -58,6 +59,8 @@ bool check_always_undefined(Checker *checker, const Function *f);
 bool check_print_smt(Checker *checker, Buffer *out, const Function *source, const Function *target, Error *error);
 
 // For this folder.
+bool checker_build_context(const Checker *checker, PairContext *context, const Function *source, const Function *target,
+                           Error *error);
 static inline bool budget_is_overdrawn(const WorkBudget *budget) {
   return budget->allowed && budget->allowed <= budget->spent;
 }

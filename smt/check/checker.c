@@ -42,3 +42,11 @@ void checker_grant_work(Checker *checker, uint64_t work) {
   top_up(&checker->for_functions, work, reserve);
   top_up(&checker->for_windows, work, RESERVE_IN_BUDGETS * reserve);
 }
+
+bool checker_build_context(const Checker *checker, PairContext *context, const Function *source, const Function *target,
+                           Error *error) {
+  bool built = context_build(context, source, target, error);
+  if (built && checker->options.undef_inputs)
+    context_allow_undef_inputs(context);
+  return built;
+}

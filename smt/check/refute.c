@@ -27,7 +27,7 @@ bool refuted_as_before(Checker *checker, PairContext *context) {
     return false;
   if (replay_differs(replay))
     return true;
-  if (!replay->difference.by_choice || replay->difference.approximation)
+  if (!replay->difference.by_choice || replay->difference.approximation.what)
     return false;
   replay->candidate_count = 1;
   model_assign(replay->candidates, &replay->model, context);
@@ -49,7 +49,7 @@ Outcome outcome_from_replay(Checker *checker, Rung rung) {
 
 bool check_refutes_by_running(Checker *checker, const Function *source, const Function *target, Outcome *outcome) {
   PairContext context;
-  bool refuted = context_build(&context, source, target, &(Error){0}) && !context.governed_by &&
+  bool refuted = checker_build_context(checker, &context, source, target, &(Error){0}) && !context.governed_by &&
                  refuted_by_running(checker, &context, false);
   if (refuted)
     *outcome = outcome_from_replay(checker, RUNG_CONCRETE);

@@ -21,6 +21,8 @@ static IdList unshared(const IdList *own, const IdList *other) {
 // the formula means what it did.
 void sweep_refinement(Ladder *ladder, Refinement *r) {
   Terms *terms = &ladder->terms;
+  if (!r->ub_excuses_all)
+    return;
   IdList ours = unshared(&r->sides[SOURCE].accessed, &r->sides[TARGET].accessed),
          theirs = unshared(&r->sides[TARGET].accessed, &r->sides[SOURCE].accessed);
   Term defined = term_not(terms, r->sides[SOURCE].ub), premise = term_and(terms, r->given, defined);

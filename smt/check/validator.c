@@ -125,7 +125,8 @@ static bool outgrows_context(Validator *validator) {
 static void survey_context(Validator *validator) {
   Error ignored; // check_pair will give the reason
   context_free(&validator->context);
-  validator->comparable = context_build(&validator->context, validator->before, validator->function, &ignored) &&
+  validator->comparable = checker_build_context(validator->checker, &validator->context, validator->before,
+                                                validator->function, &ignored) &&
                           !validator->context.governed_by;
 }
 

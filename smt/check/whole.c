@@ -61,6 +61,23 @@ static bool replay_model(Checker *checker, const Refinement *r) {
   return replay_confirm(replay);
 }
 
+// The encoding for a proof allows calls, opaque operations and attributes more than a run can show.
+static Obstacle why_not_replayed(const Checker *checker, const Refinement *r, SolverAnswer answer) {
+  for (Side side = SOURCE; side <= TARGET; side++) {
+    const Run *run = &checker->replay.runs[side];
+    if (answer == SOLVER_SAT && run->end > RUN_UNDEFINED)
+      return (Obstacle){run->problem, run->f, run->at, NULL};
+    if (r->sides[side].refutation_approximation.what)
+      return r->sides[side].refutation_approximation;
+  }
+  const Behaviour *source = &r->sides[SOURCE];
+  if (source->events.count)
+    return (Obstacle){"what a callee or another thread may do", r->encoder.context->functions[SOURCE],
+                      source->events.items[0].instruction, NULL};
+  return (Obstacle){.what = r->encoder.objects.count ? "where objects lie, or which of them a pointer reaches"
+                                                     : "a choice that no run could be made to repeat"};
+}
+
 static Outcome refute(Checker *checker, const PairContext *context, unsigned iterations, bool every_choice) {
   Refinement r;
   encode_refinement(&r, &checker->ladder.terms, context, TO_REFUTE, iterations);
@@ -72,16 +89,17 @@ static Outcome refute(Checker *checker, const PairContext *context, unsigned ite
     replayed = answer == SOLVER_SAT && replay_model(checker, &r);
   }
   // The solver has excluded the source's other choices only as far as the encoding is exact.
-  const char *approximation = answer == SOLVER_SAT ? checker->replay.difference.approximation : NULL;
+  Obstacle approximation = answer == SOLVER_SAT ? checker->replay.difference.approximation : (Obstacle){0};
   if (replayed && checker->replay.difference.by_choice)
     approximation = r.sides[SOURCE].refutation_approximation;
+  if (!replayed && !approximation.what)
+    approximation = why_not_replayed(checker, &r, answer);
   refinement_free(&r);
-  if (replayed && !approximation)
+  if (replayed && !approximation.what)
     return outcome_from_replay(checker, RUNG_EXACT_Z3);
   if (answer == SOLVER_UNKNOWN)
     return out_of_budget();
-  return outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the only counterexample found rests on %s",
-                    approximation ? approximation : "something that is not modelled");
+  return outcome_obstructed(VERDICT_UNKNOWN, "the only counterexample found rests on ", approximation);
 }
 
 // An unrolling is the whole function if no defined run is still looping at the bound.
@@ -96,42 +114,57 @@ static bool always_finishes(Checker *checker, const Refinement *r) {
                     (Query){.budget = checker->options.budget / ABSTRACT_BUDGET_SHARE}) == SOLVER_UNSAT;
 }
 
-static const char *obstacle_to_proof(const PairContext *context, const Refinement *r) {
-  if (!header_attributes_kept(context))
-    return "the target has an attribute that the source lacks, and that is not modelled";
-  if (attributes_need_lockstep(context))
-    return "an attribute or metadata that is not modelled governs code that has changed";
-  return r->sides[SOURCE].proof_approximation ? r->sides[SOURCE].proof_approximation
-                                              : r->sides[TARGET].proof_approximation;
+static Obstacle obstacle_to_proof(const PairContext *context, const Refinement *r) {
+  Obstacle obstacles[] = {attribute_gained(context), attribute_for_lockstep(context),
+                          r->sides[SOURCE].proof_approximation};
+  for (size_t i = 0; i < COUNT_OF(obstacles); i++)
+    if (obstacles[i].what)
+      return obstacles[i];
+  return r->sides[TARGET].proof_approximation;
+}
+
+static bool is_excluded(Checker *checker, const Refinement *r, Term violation) {
+  return ladder_ask(&checker->ladder, term_and(r->encoder.terms, r->given, violation), whole_query(checker, false)) ==
+         SOLVER_UNSAT;
+}
+
+// What the target must not do, although no caller could see it.
+static Obstacle unobserved_difference(Checker *checker, Refinement *r) {
+  Obstacle why;
+  if (!is_excluded(checker, r, r->invented_store))
+    return (Obstacle){.what = "the target may store where the source does not, which could race with another thread"};
+  return is_excluded(checker, r, governed_violation(r, &why)) ? (Obstacle){0} : why;
 }
 
 static Outcome check_unrolled(Checker *checker, const PairContext *context, unsigned iterations) {
   Refinement r;
   encode_refinement(&r, &checker->ladder.terms, context, TO_PROVE, iterations);
-  const char *unsupported = refinement_unsupported(&r), *obstacle = obstacle_to_proof(context, &r);
-  if (!unsupported && !checker->options.paranoid)
+  const Behaviour *stopped = &r.sides[r.sides[SOURCE].unsupported ? SOURCE : TARGET];
+  if (stopped->unsupported) {
+    Outcome outcome = outcome_obstructed(VERDICT_UNSUPPORTED, "", behaviour_obstacle(stopped, stopped->unsupported));
+    refinement_free(&r);
+    return outcome;
+  }
+  Obstacle obstacle = obstacle_to_proof(context, &r);
+  if (!checker->options.paranoid)
     sweep_refinement(&checker->ladder, &r);
-  SolverAnswer answer = unsupported ? SOLVER_UNKNOWN : ask_under_tactics(checker, &r);
+  SolverAnswer answer = ask_under_tactics(checker, &r);
   bool may_be_refuted = answer == SOLVER_SAT;
   if (may_be_refuted && source_chooses(&r))
     answer = ask_for_every_choice(checker, &r);
-  if (answer == SOLVER_UNSAT && !obstacle &&
-      ladder_ask(&checker->ladder, term_and(r.encoder.terms, r.given, r.invented_store), whole_query(checker, false)) !=
-          SOLVER_UNSAT)
-    obstacle = "the target may store where the source does not, which could race with another thread";
+  if (answer == SOLVER_UNSAT && !obstacle.what)
+    obstacle = unobserved_difference(checker, &r);
   bool finishes = answer == SOLVER_UNSAT && always_finishes(checker, &r);
   refinement_free(&r);
-  if (unsupported)
-    return outcome_of(VERDICT_UNSUPPORTED, REASON_NONE, "%s", unsupported);
   if (may_be_refuted && answer != SOLVER_UNSAT)
     return refute(checker, context, iterations, answer == SOLVER_SAT);
   if (answer == SOLVER_UNKNOWN)
     return out_of_budget();
   if (!finishes)
-    return outcome_of(VERDICT_BOUNDED, REASON_NONE, "no counterexample within %u loop iteration%s", iterations,
-                      iterations == 1 ? "" : "s");
-  return obstacle ? outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no counterexample, but no proof: %s", obstacle)
-                  : outcome_proved(checker->ladder.highest);
+    return outcome_undecided(VERDICT_BOUNDED, "a loop that induction does not settle",
+                             "no counterexample within %u loop iteration%s", iterations, iterations == 1 ? "" : "s");
+  return obstacle.what ? outcome_obstructed(VERDICT_UNKNOWN, "no counterexample, but no proof: ", obstacle)
+                       : outcome_proved(checker->ladder.highest);
 }
 
 Outcome check_by_encoding(Checker *checker, PairContext *context) {
@@ -162,7 +195,7 @@ static bool may_be_defined(Replay *replay, uint64_t seed) {
 bool check_always_undefined(Checker *checker, const Function *f) {
   PairContext context;
   Error error;
-  bool undefined = context_build(&context, f, f, &error);
+  bool undefined = checker_build_context(checker, &context, f, f, &error);
   if (undefined)
     context_match_locals(&context);
   undefined = undefined && !replay_walk(&checker->replay, &context, DEFINED_RUNS, may_be_defined);
@@ -185,14 +218,17 @@ bool check_always_undefined(Checker *checker, const Function *f) {
 bool check_print_smt(Checker *checker, Buffer *out, const Function *source, const Function *target, Error *error) {
   PairContext context;
   Refinement r = {0};
-  bool encoded = context_build(&context, source, target, error);
+  bool encoded = checker_build_context(checker, &context, source, target, error);
   if (encoded) {
     context_match_locals(&context);
     encode_refinement(&r, &checker->ladder.terms, &context, TO_PROVE, checker->options.iterations);
     encoded = !refinement_unsupported(&r) || fail(error, "%s", refinement_unsupported(&r));
   }
   if (encoded) {
-    const char *obstacle = obstacle_to_proof(&context, &r);
+    const char *obstacle = obstacle_to_proof(&context, &r).what;
+    Obstacle governed;
+    if (!obstacle && governed_violation(&r, &governed) != TERM_FALSE)
+      obstacle = governed.what;
     if (obstacle)
       buffer_printf(out, "; not exact: %s\n", obstacle);
     if (r.sides[SOURCE].unfinished != TERM_FALSE || r.sides[TARGET].unfinished != TERM_FALSE)

@@ -1,7 +1,7 @@
 // The instructions that allocate and access memory.
 #include "smt/encode/execution.h"
 
-static SymbolicScalar moved_by(Encoder *e, SymbolicScalar pointer, uint64_t offset) {
+SymbolicScalar pointer_moved(Encoder *e, SymbolicScalar pointer, uint64_t offset) {
   return (SymbolicScalar){term_add_constant(e->terms, pointer.bits, offset), pointer.poison, pointer.object};
 }
 
@@ -10,8 +10,9 @@ static Symbolic load_fields(Execution *x, const Operation *load, SymbolicScalar 
   const Pool *pool = e->context->pool;
   SymbolicScalar scalars[MAX_SCALARS];
   for (unsigned i = 0, count = 0; i < type_field_count(pool, type); i++) {
-    Symbolic field = memory_load(x->behaviour, moved_by(e, pointer, access_field_offset(pool, load, type, i)),
-                                 type_field(pool, type, i));
+    Symbolic field =
+        memory_load(x->behaviour, x->guard, pointer_moved(e, pointer, access_field_offset(pool, load, type, i)),
+                    type_field(pool, type, i));
     for (unsigned k = 0; k < type_scalars(field.type); k++)
       scalars[count++] = symbolic_scalar(e, field, k);
   }
@@ -29,13 +30,21 @@ static void store_fields(Execution *x, const Operation *store, SymbolicScalar po
   for (unsigned i = 0; i <= count && !b->unsupported; i++) {
     uint64_t next = i < count ? access_field_offset(pool, store, value.type, i) : access_size(store, value.type);
     for (; at < next && !b->unsupported; at++)
-      memory_store(b, x->guard, moved_by(e, pointer, at), behaviour_fresh(b, type_int(8), true));
+      memory_store(b, x->guard, pointer_moved(e, pointer, at), behaviour_fresh(b, type_int(8), true));
     if (i == count)
       break;
     field = (Symbolic){type_field(pool, value.type, i), field.first + type_scalars(field.type)};
-    memory_store(b, x->guard, moved_by(e, pointer, at), field);
+    memory_store(b, x->guard, pointer_moved(e, pointer, at), field);
     at += type_store_size(field.type);
   }
+}
+
+SymbolicScalar begin_access(Execution *x, Value v, uint32_t index, SymbolicScalar pointer, Term size, bool writes) {
+  Behaviour *b = x->behaviour;
+  Value address = ir_operand(x->f, v, index);
+  undefined_if(x, term_not(x->terms, memory_accessible(b, ir_type(x->f, address), &pointer, size, writes)));
+  vec_push(&b->accesses, (MemoryAccess){x->guard, b->epoch, pointer.object, pointer.bits, size, v, address, writes});
+  return pointer;
 }
 
 Symbolic encode_access(Execution *x, Value v) {
@@ -50,15 +59,14 @@ Symbolic encode_access(Execution *x, Value v) {
   for (unsigned i = 0; is_store && i < type_scalars(type); i++)
     vec_push(&b->accessed, symbolic_scalar(e, stored, i).bits);
   Term aligned = address_aligned(e, pointer.bits, operation->align_log2);
-  Term accessible = memory_accessible(b, ir_type(x->f, ir_operand(x->f, v, is_store)), &pointer,
-                                      memory_size(e, access_size(operation, type)), is_store);
+  undefined_if(x, term_not(x->terms, aligned));
+  pointer = begin_access(x, v, is_store, pointer, memory_size(e, access_size(operation, type)), is_store);
   // A volatile access may go to a device, which is no object.
   if (operation->flags & FLAG_VOLATILE)
-    b->proof_approximation = "a volatile access";
+    b->proof_approximation = behaviour_obstacle(b, "a volatile access");
   // Other threads may use the same bytes at any time, so it excuses no plain access.
   if (operation->flags & FLAG_ATOMIC)
-    b->proof_approximation = "an atomic access";
-  undefined_if(x, term_not(x->terms, term_and(x->terms, accessible, aligned)));
+    b->proof_approximation = behaviour_obstacle(b, "an atomic access");
   // It may synchronize with another thread, which may then write or free anything.
   if (operation->flags & FLAGS_ACCESS)
     begin_event(x, v, (Symbolic[]){symbolic_new(e, type_ptr(e->context->pointer_bits), &pointer), stored},

@@ -21,6 +21,10 @@ Symbolic apply_attributes(Execution *x, Symbolic value, const Attributes *attrib
 Symbolic operand(Execution *x, Value v, uint32_t index);
 SymbolicScalar defined_operand(Execution *x, Value v, uint32_t index);
 
+SymbolicScalar pointer_moved(Encoder *e, SymbolicScalar pointer, uint64_t offset);
+// Through operand `index`, whose value the pointer is made from. Returns the pointer, settled.
+SymbolicScalar begin_access(Execution *x, Value v, uint32_t index, SymbolicScalar pointer, Term size, bool writes);
+Symbolic encode_memory_intrinsic(Execution *x, Value v, const Symbolic *operands);
 Symbolic encode_access(Execution *x, Value v);
 Symbolic encode_alloca(Execution *x, Value v);
 

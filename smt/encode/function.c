@@ -11,7 +11,8 @@ void undefined_if(Execution *x, Term condition) {
 Symbolic apply_attributes(Execution *x, Symbolic value, const Attributes *attributes) {
   value = encode_restriction(x->encoder, value, attributes);
   if ((attributes->traits & MAKES_POISON) || (attributes->nofpclass && !type_is_ieee(ir_pool(x->f), value.type)))
-    x->behaviour->refutation_approximation = "an attribute that makes poison, and is not modelled";
+    x->behaviour->refutation_approximation =
+        behaviour_obstacle(x->behaviour, "an attribute that makes poison, and is not modelled");
   if (!attributes_require_defined(attributes))
     return value;
   undefined_if(x, behaviour_undefined(x->behaviour, value));
@@ -23,7 +24,8 @@ Symbolic apply_attributes(Execution *x, Symbolic value, const Attributes *attrib
     undefined_if(x, term_not(x->terms, memory_accessible(x->behaviour, value.type, &pointer,
                                                          memory_size(x->encoder, attributes->dereferenceable), false)));
   else
-    x->behaviour->proof_approximation = "dereferenceable on a type that is not modelled";
+    x->behaviour->proof_approximation =
+        behaviour_obstacle(x->behaviour, "dereferenceable on a type that is not modelled");
   return value;
 }
 
@@ -50,7 +52,7 @@ static Symbolic encode_from_operands(Execution *x, Value v) {
   if (operation->op == OP_FREEZE)
     operands[0] = behaviour_pin(b, operands[0]);
   if ((operation->flags & FLAGS_FINITE) && !type_is_ieee(ir_pool(x->f), operands[count - 1].type))
-    b->refutation_approximation = "a fast-math flag";
+    b->refutation_approximation = behaviour_obstacle(b, "a fast-math flag");
   bool is_opaque = operation->op == OP_OPAQUE || operation->op == OP_OPAQUE_CONSTANT || is_kept_opaque(x, v);
   if (operation->op == OP_FREEZE || operation->op == OP_ANYEXT ||
       (opcode_table[operation->op].makes_nan && !is_opaque)) {
@@ -58,7 +60,9 @@ static Symbolic encode_from_operands(Execution *x, Value v) {
     operands[count++] = behaviour_fresh(b, operation->type, false);
   }
   Term ub = TERM_FALSE;
-  if (operation->effects & EFFECT_ORDERED)
+  if (operation_is_memory_intrinsic(operation))
+    result = encode_memory_intrinsic(x, v, operands);
+  else if (operation->effects & EFFECT_ORDERED)
     result = encode_event(x, v, operands, count);
   else if (is_opaque)
     result = encode_opaque(x, v, operands, count);
@@ -128,7 +132,7 @@ static Symbolic returned_value(Execution *x, Value v) {
 static void leave_block(Execution *x, Value block) {
   const Function *f = x->f;
   Behaviour *b = x->behaviour;
-  Value v = ir_terminator(f, block);
+  Value v = b->at = ir_terminator(f, block);
   switch (ir_op(f, v)) {
   case OP_JUMP: follow_edge(x, block, ir_operand(f, v, 0), TERM_TRUE); break;
   case OP_BRANCH: {
@@ -158,6 +162,7 @@ static void run_block(Execution *x, Value block) {
     return;
   for (Value v = ir_next(x->f, block); v != ir_terminator(x->f, block) && !x->behaviour->unsupported;
        v = ir_next(x->f, v)) {
+    x->behaviour->at = v;
     Symbolic value = compute(x, v);
     if (type_scalars(value.type))
       assign(x, &x->values[v], entered, value);
@@ -177,6 +182,14 @@ static bool is_private_copy(const Function *f, Value argument) {
   return is_private;
 }
 
+static void allow_undef(Execution *x, Type type, uint32_t first, SymbolicScalar *scalars) {
+  Symbolic undef = behaviour_fresh(x->behaviour, type, true);
+  for (unsigned k = 0; k < type_scalars(type); k++)
+    scalars[k] =
+        scalar_choose(x->encoder, term_symbol(x->terms, SYMBOL_ARGUMENT_POISON, FIRST_UNDEF_FLAG + first + k, 1),
+                      symbolic_scalar(x->encoder, undef, k), scalars[k]);
+}
+
 static void bind_arguments(Execution *x) {
   Terms *terms = x->terms;
   uint32_t index = 0;
@@ -192,6 +205,8 @@ static void bind_arguments(Execution *x) {
             x->encoder,
             term_resize(terms, term_symbol(terms, SYMBOL_ARGUMENT_OBJECT, index, OBJECT_BITS - 1), OBJECT_BITS, false));
     }
+    if (argument_may_be_undef(x->encoder->context, (uint32_t)(argument - x->f->arguments.items)))
+      allow_undef(x, type, index - type_scalars(type), scalars);
     x->values[*argument] = apply_attributes(x, symbolic_new(x->encoder, type, scalars), ir_attributes(x->f, *argument));
     if (x->behaviour->purpose == TO_PROVE && is_private_copy(x->f, *argument))
       vec_push(&x->behaviour->copies, symbolic_scalar(x->encoder, x->values[*argument], 0).object);
@@ -231,6 +246,10 @@ static void encode_side(Behaviour *b, Encoder *e, const Behaviour *source, Side 
         run_block(&x, *block);
   VEC_EACH (block, &f->blocks)
     b->unfinished = term_or(e->terms, b->unfinished, x.reached[*block]);
+  if (!b->unsupported)
+    b->at = 0;
+  if (!b->unsupported && side == SOURCE)
+    b->ub = term_or(e->terms, b->ub, aliasing_is_broken(b));
   cfg_free(&x.cfg);
   map_free(&x.evaluations);
   free(x.values);
@@ -248,6 +267,8 @@ void encode_target(Behaviour *b, const Behaviour *source, unsigned iterations) {
 void behaviour_free(Behaviour *b) {
   vec_free(&b->copies);
   vec_free(&b->writes);
+  aliasing_free(b);
+  vec_free(&b->accesses);
   vec_free(&b->events);
   vec_free(&b->event_operands);
   vec_free(&b->accessed);

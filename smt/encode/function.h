@@ -2,6 +2,7 @@
 #pragma once
 
 #include "smt/encode/encoder.h"
+#include "smt/model/obstacle.h"
 
 // What is not modelled exactly is approximated in the direction that is safe for the answer wanted.
 typedef enum {
@@ -10,24 +11,39 @@ typedef enum {
   TO_SHOW_UNDEFINED, // the caller's memory is taken to be accessible, and to hold anything
 } Purpose;
 
+enum { PROBE_OBJECT, PROBE_ADDRESS, PROBE_OFFSET }; // the indices of SYMBOL_PROBE
 enum { NOT_STORED, WHOLE_BYTES, PIECE_BITS = 32 };
 
 typedef struct {
   Term guard;
-  Term object, address; // of a stored byte
+  Term object, address; // of a stored byte, or of the first of a range
   SymbolicScalar byte;
-  unsigned piece;    // which byte of which width it is, if that is not whole bytes; otherwise WHOLE_BYTES
-  Term synchronized; // as the behaviour had it then
-  Term epoch;        // instead, for whatever an event writes
+  unsigned piece;      // which byte of which width it is, if that is not whole bytes; otherwise WHOLE_BYTES
+  Term synchronized;   // as the behaviour had it then
+  Term epoch;          // instead, for whatever an event writes
+  Term length;         // of a range, which is filled with `byte` or copied; otherwise 0
+  SymbolicScalar from; // of a range that is copied
+  Symbolic whole;      // on the last byte of a store: its value,
+  Term start;          // and its address
 } Write;
+
+// The bytes that a load, a store or a memory intrinsic touches.
+typedef struct {
+  Term guard, epoch;
+  Term object, address, size;
+  Value instruction, pointer;
+  bool writes;
+} MemoryAccess;
 
 // A call, or a volatile or atomic access.
 typedef struct {
   Term guard, epoch; // the epoch that it begins
+  Term ub_before;
+  bool follows_choice; // one that lasts
   Value instruction;
   uint32_t first_operand, operand_count;
   uint32_t write_count; // memory as it finds it
-  bool sees_memory, unwinds, frees;
+  bool sees_memory, writes, unwinds, frees;
 } Event;
 
 typedef struct Behaviour {
@@ -40,19 +56,26 @@ typedef struct Behaviour {
   Term synchronized; // the last epoch at whose beginning another thread may have acted
   Symbolic result;
   VEC(Write) writes;
+  VEC(MemoryAccess) accesses;
+  struct Aliasing *aliasing; // worked out from them when it is first needed
   VEC(Event) events;
   VEC(Symbolic) event_operands;
   IdList accessed; // each address, and the bits of each stored scalar, in order
   IdList choices;  // its symbols, in the order in which they were made
-  uint32_t undef_count;
-  Term holders;                         // which object is at each address that the source accesses
-  IdList copies;                        // the objects of byval arguments that no callee can reach
-  bool may_move_undef;                  // a call so far may have copied undef to other memory
-  bool freezes;                         // makes a choice that lasts
-  const char *proof_approximation;      // why no proof can rest on this encoding
-  const char *refutation_approximation; // why the solver may have excluded choices on grounds that no run shows
-  const char *unsupported;              // why there is no encoding
+  uint32_t undef_count, copied_reads;
+  Term holders;                      // which object is at each address that the source accesses
+  IdList copies;                     // the objects of byval arguments that no callee can reach
+  bool may_move_undef;               // a call so far may have copied undef to other memory
+  bool freezes;                      // makes a choice that lasts
+  Value at;                          // the instruction that is being encoded
+  Obstacle proof_approximation;      // why no proof can rest on this encoding
+  Obstacle refutation_approximation; // why the solver may have excluded choices on grounds that no run shows
+  const char *unsupported;           // why there is no encoding
 } Behaviour;
+
+static inline Obstacle behaviour_obstacle(const Behaviour *b, const char *what) {
+  return (Obstacle){what, b->encoder->context->functions[b->side], b->at, NULL};
+}
 
 // Each cycle is followed `iterations` times in all.
 void encode_target(Behaviour *b, const Behaviour *source, unsigned iterations);
@@ -69,19 +92,36 @@ Term behaviour_undefined(Behaviour *b, Symbolic value); // poison, or able to ta
 
 // memory.c
 SymbolicScalar memory_byte(Behaviour *b, uint32_t write_count, Term object, Term address);
-// Settles the pointer, which is of this type: it gets the object that it reaches, and its flat address.
-Term memory_accessible(Behaviour *b, Type type, SymbolicScalar *pointer, Term size, bool for_writing);
-Term memory_size(Encoder *e, uint64_t bytes);
 // These take a settled pointer, and no aggregate.
-Symbolic memory_load(Behaviour *b, SymbolicScalar pointer, Type type);
+Symbolic memory_load(Behaviour *b, Term guard, SymbolicScalar pointer, Type type); // right where the guard holds
 void memory_store(Behaviour *b, Term guard, SymbolicScalar pointer, Symbolic value);
+void memory_fill(Behaviour *b, Term guard, SymbolicScalar pointer, Term length, Symbolic byte);
+void memory_copy(Behaviour *b, Term guard, SymbolicScalar to, SymbolicScalar from, Term length);
+bool memory_has_ranges(const Behaviour *b);
 Term memory_is_written(Behaviour *b,
                        const Write *like); // the function stores to that byte between the same synchronizations
 Term memory_piece(Behaviour *b, uint32_t write_count, Term object, Term address); // of the last store, or NOT_STORED
 bool memory_has_pieces(const Behaviour *b);
+
+// object.c
 Term object_from_outside(Encoder *e, Term object); // never the mark of an integer
 Term object_is_local(Encoder *e, Term object);
 Term object_is_shared(Encoder *e, Term object); // with callees
+Term objects_equal(Encoder *e, Term a, Term b);
+Term object_is_writable_by_events(const Behaviour *b, Term object);
+Term object_reached(Encoder *e, Term object, Term holder); // `holder`, if the pointer is made from an integer
+bool is_waved_through(const Behaviour *b, SymbolicScalar pointer);
+// Settles the pointer, which is of this type: it gets the object that it reaches, and its flat address.
+Term memory_accessible(Behaviour *b, Type type, SymbolicScalar *pointer, Term size, bool for_writing);
+Term memory_size(Encoder *e, uint64_t bytes);
+Term range_holds(Encoder *e, Term start, Term length, Term address);
+Term ranges_overlap(Encoder *e, Term a, Term a_length, Term b, Term b_length); // if neither is empty
+
+// aliasing.c
+void aliasing_free(Behaviour *b);
+Term aliasing_is_broken(Behaviour *source); // for certain
+// Where it holds, the event of a defined source does not read that byte.
+Term hidden_from_event(Behaviour *source, const Event *event, Term object, Term address);
 
 // refinement.c
 typedef struct {
@@ -94,6 +134,7 @@ typedef struct {
   Term given;          // the layout of objects
   Term violation;      // the target does something that the source, with its choices, does not
   Term invented_store; // it writes a shared byte that the source does not
+  bool ub_excuses_all; // so that a violation says that the source is defined
   VEC(Wish) wishes;    // the values that are compared
   uint32_t bytes_compared;
 } Refinement;
@@ -103,6 +144,10 @@ static inline const char *refinement_unsupported(const Refinement *r) {
   return r->sides[SOURCE].unsupported ? r->sides[SOURCE].unsupported : r->sides[TARGET].unsupported;
 }
 void refinement_free(Refinement *r);
+
+// governed.c
+// Whether the target may break noalias, readonly, captures or a tag where the source does not. If so, `why` names one.
+Term governed_violation(Refinement *r, Obstacle *why);
 
 // tactics.c
 typedef enum {

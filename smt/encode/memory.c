@@ -1,126 +1,7 @@
 // Memory: bytes that are named by an object and an address, and that remember the object of a stored pointer.
 #include "smt/encode/function.h"
 
-enum { MAX_SPELLED_OUT_BYTES = 512 };
-
-Term object_is_local(Encoder *e, Term object) {
-  return term_not(e->terms, term_with(e->terms, T_ULT, object, OBJECT_FIRST_LOCAL));
-}
-
-Term object_is_shared(Encoder *e, Term object) {
-  Term shared = term_not(e->terms, object_is_local(e, object));
-  for (uint32_t i = 0; i < e->context->locals.count; i++)
-    if (e->context->locals.items[i].escapes)
-      shared = term_or(e->terms, shared, term_with(e->terms, T_EQ, object, OBJECT_FIRST_LOCAL + i));
-  return shared;
-}
-
-Term object_from_outside(Encoder *e, Term object) {
-  return term_ite(e->terms, term_with(e->terms, T_EQ, object, OBJECT_INTEGER), object_constant(e, OBJECT_NONE), object);
-}
-
-static Term is_global(Encoder *e, Term object) {
-  return term_with(e->terms, T_ULT, term_with(e->terms, T_SUB, object, OBJECT_FIRST_GLOBAL), e->context->globals.count);
-}
-
-static Term is_constant_global(Encoder *e, Term object) {
-  Term is_constant = TERM_FALSE;
-  for (uint32_t i = 0; i < e->context->globals.count; i++)
-    if (e->context->globals.items[i].constant)
-      is_constant = term_or(e->terms, is_constant, term_with(e->terms, T_EQ, object, OBJECT_FIRST_GLOBAL + i));
-  return is_constant;
-}
-
-static Term is_read_only(Encoder *e, Term object) {
-  Terms *terms = e->terms;
-  Term read_only = term_and(terms, term_not(terms, term_or(terms, object_is_local(e, object), is_global(e, object))),
-                            term_apply(terms, SYMBOL_OBJECT_READ_ONLY, 0, 1, object, 0, 0));
-  return term_or(terms, read_only, is_constant_global(e, object));
-}
-
-static Term is_private_copy(const Behaviour *b, Term object) {
-  Terms *terms = b->encoder->terms;
-  Term is_copy = TERM_FALSE;
-  VEC_EACH (copy, &b->copies)
-    is_copy = term_or(terms, is_copy, term_equal(terms, object, *copy));
-  return is_copy;
-}
-
-// The target's event is the source's, so it frees nothing where the source's attributes say so.
-static Term may_free(const Behaviour *b, const Event *event) {
-  Terms *terms = b->encoder->terms;
-  Term frees = event->guard;
-  for (uint32_t i = 0; b->source && i < b->source->events.count; i++) {
-    const Event *theirs = &b->source->events.items[i];
-    if (!theirs->frees)
-      frees = term_and(terms, frees,
-                       term_not(terms, term_and(terms, theirs->guard, term_equal(terms, theirs->epoch, event->epoch))));
-  }
-  return frees;
-}
-
-static Term is_freed(Behaviour *b, Term object) {
-  Encoder *e = b->encoder;
-  Terms *terms = e->terms;
-  Term freed = term_apply(terms, SYMBOL_OBJECT_DANGLING, 0, 1, object, 0, 0);
-  VEC_EACH (event, &b->events)
-    if (event->frees)
-      freed = term_or(terms, freed,
-                      term_and(terms, term_and(terms, may_free(b, event), term_not(terms, is_private_copy(b, object))),
-                               term_apply(terms, SYMBOL_OBJECT_FREED, 0, 1, event->epoch, object, 0)));
-  return term_and(terms, term_not(terms, term_or(terms, object_is_local(e, object), is_global(e, object))), freed);
-}
-
-// A pointer that is made from an integer reaches whatever lives at the address that it has when it is used.
-static Term reached_object(Terms *terms, Map *resolved, Term object, Term holder) {
-  const TermNode node = *term_node(terms, object);
-  if (node.op == T_SYMBOL && symbol_kind(&node) == SYMBOL_OWNER)
-    return holder;
-  Term result = node.op == T_ITE ? map_get(resolved, object) : object;
-  if (result)
-    return result;
-  Term if_true = reached_object(terms, resolved, node.operands[1], holder);
-  result = term_ite(terms, node.operands[0], if_true, reached_object(terms, resolved, node.operands[2], holder));
-  map_put(resolved, object, result);
-  return result;
-}
-
-static bool is_waved_through(const Behaviour *b, SymbolicScalar pointer) {
-  return b->purpose == TO_SHOW_UNDEFINED && !term_is_constant(b->encoder->terms, pointer.object);
-}
-
-Term memory_accessible(Behaviour *b, Type type, SymbolicScalar *pointer, Term size, bool for_writing) {
-  Encoder *e = b->encoder;
-  Terms *terms = e->terms;
-  Term holder = address_symbol(e, SYMBOL_HOLDER, type, b->epoch, pointer->bits);
-  bool is_unchecked = is_waved_through(b, *pointer);
-  if (b->purpose != TO_REFUTE || (b->side == TARGET && pointer->object == object_of_address(e, type, pointer->bits))) {
-    Map resolved = {0};
-    pointer->object = reached_object(terms, &resolved, pointer->object, holder);
-    map_free(&resolved);
-  }
-  pointer->bits = flat_address(e, type, pointer->object, pointer->bits);
-  if (is_unchecked)
-    return TERM_TRUE;
-  Term end = term_is_constant(terms, size) ? term_add_constant(terms, pointer->bits, term_value(terms, size))
-                                           : term_binary(terms, T_ADD, pointer->bits, size);
-  Term accessible =
-      term_and(terms, pointer_in_bounds(e, pointer->object, pointer->bits), pointer_in_bounds(e, pointer->object, end));
-  accessible = term_and(terms, accessible, term_not(terms, is_freed(b, pointer->object)));
-  accessible = term_and(terms, accessible, term_not(terms, term_binary(terms, T_UADD_WRAPS, pointer->bits, size)));
-  // Constants may share an address, so it does not tell which of them is there.
-  if (b->side == SOURCE)
-    b->holders = term_and(
-        terms, b->holders,
-        term_implies(terms, term_and(terms, accessible, term_not(terms, is_constant_global(e, pointer->object))),
-                     term_equal(terms, pointer->object, holder)));
-  return for_writing ? term_and(terms, accessible, term_not(terms, is_read_only(e, pointer->object))) : accessible;
-}
-
-// A size that no object has stays one.
-Term memory_size(Encoder *e, uint64_t bytes) {
-  return term_constant(e->terms, e->context->pointer_bits, MIN(bytes, bits_mask(e->context->pointer_bits)));
-}
+enum { MAX_SPELLED_OUT_BYTES = 512, MAX_UNROLLED_BYTES = 64, MAX_COPIED_READS = 20000, MAX_GUARD_DEPTH = 12 };
 
 static SymbolicScalar outside_byte(Encoder *e, Term epoch, Term object, Term address) {
   Terms *terms = e->terms;
@@ -155,7 +36,7 @@ static SymbolicScalar initial_byte(Behaviour *b, Term object, Term address) {
     if (is_this == TERM_FALSE)
       continue;
     if (global->may_hold_undef)
-      b->proof_approximation = "a constant that may hold undef";
+      b->proof_approximation = behaviour_obstacle(b, "a constant that may hold undef");
     if (global->contents)
       byte = scalar_choose(e, is_this,
                            constant_byte(e, global, object_constant(e, OBJECT_FIRST_GLOBAL + i), address, byte), byte);
@@ -167,10 +48,27 @@ static SymbolicScalar initial_byte(Behaviour *b, Term object, Term address) {
   return scalar_choose(e, object_is_local(e, object), undef, byte);
 }
 
-static Term write_hits(Terms *terms, const Write *write, Term object, Term address) {
-  return term_and(
-      terms, write->guard,
-      term_and(terms, term_equal(terms, write->object, object), term_equal(terms, write->address, address)));
+static Term write_hits(Encoder *e, const Write *write, Term object, Term address) {
+  Terms *terms = e->terms;
+  Term is_there = write->length ? range_holds(e, write->address, write->length, address)
+                                : term_equal(terms, write->address, address);
+  return term_and(terms, write->guard, term_and(terms, objects_equal(e, write->object, object), is_there));
+}
+
+// `place` is the write's own. Each byte of a range that is filled with undef is an undef of its own.
+static SymbolicScalar written_byte(Behaviour *b, uint32_t place, Term address) {
+  Encoder *e = b->encoder;
+  const Write *write = &b->writes.items[place];
+  if (!write->length)
+    return write->byte;
+  if (!write->from.bits)
+    return symbolic_scalar(e, behaviour_use(b, symbolic_new(e, type_int(8), &write->byte)), 0);
+  if (++b->copied_reads > MAX_COPIED_READS)
+    b->unsupported = "too many copies of copies";
+  if (b->unsupported)
+    return outside_byte(e, b->epoch, write->object, address);
+  Term offset = term_binary(e->terms, T_DISTANCE, address, write->address);
+  return memory_byte(b, place, write->from.object, term_binary(e->terms, T_ADD, write->from.bits, offset));
 }
 
 SymbolicScalar memory_byte(Behaviour *b, uint32_t write_count, Term object, Term address) {
@@ -179,16 +77,17 @@ SymbolicScalar memory_byte(Behaviour *b, uint32_t write_count, Term object, Term
   uint32_t first = write_count;
   const Write *writes = b->writes.items;
   while (first && !(writes[first - 1].guard == TERM_TRUE && writes[first - 1].object == object &&
-                    writes[first - 1].address == address))
+                    writes[first - 1].address == address && !writes[first - 1].length))
     first--;
   SymbolicScalar byte = first ? writes[first - 1].byte : initial_byte(b, object, address);
   for (const Write *write = writes + first; first < write_count; first++, write++) {
     if (!write->epoch) {
-      byte = scalar_choose(e, write_hits(terms, write, object, address), write->byte, byte);
+      Term hits = write_hits(e, write, object, address);
+      if (hits != TERM_FALSE)
+        byte = scalar_choose(e, hits, written_byte(b, first, address), byte);
       continue;
     }
-    Term writable = term_and(terms, object_is_shared(e, object),
-                             term_not(terms, term_or(terms, is_read_only(e, object), is_private_copy(b, object))));
+    Term writable = object_is_writable_by_events(b, object);
     Term written =
         term_and(terms, writable, term_apply(terms, SYMBOL_BYTE_WRITTEN, 0, 1, write->epoch, object, address));
     byte =
@@ -203,7 +102,7 @@ Term memory_is_written(Behaviour *b, const Write *like) {
   VEC_EACH (write, &b->writes)
     if (!write->epoch)
       written = term_or(terms, written,
-                        term_and(terms, write_hits(terms, write, like->object, like->address),
+                        term_and(terms, write_hits(b->encoder, write, like->object, like->address),
                                  term_equal(terms, write->synchronized, like->synchronized)));
   return written;
 }
@@ -219,22 +118,30 @@ bool memory_has_pieces(const Behaviour *b) {
   return false;
 }
 
+bool memory_has_ranges(const Behaviour *b) {
+  VEC_EACH (write, &b->writes)
+    if (write->length)
+      return true;
+  return false;
+}
+
 Term memory_piece(Behaviour *b, uint32_t write_count, Term object, Term address) {
   Terms *terms = b->encoder->terms;
   Term piece = term_constant(terms, PIECE_BITS, NOT_STORED);
   for (const Write *write = b->writes.items; write_count--; write++)
     if (!write->epoch)
-      piece = term_ite(terms, write_hits(terms, write, object, address), term_like(terms, piece, write->piece), piece);
+      piece =
+          term_ite(terms, write_hits(b->encoder, write, object, address), term_like(terms, piece, write->piece), piece);
   return piece;
 }
 
 // A width that is not whole bytes reads only what a store of that width wrote at that address, and nothing else reads
 // that.
-static Term is_misread(Behaviour *b, Term object, Term address, unsigned piece) {
+static Term is_misread(Behaviour *b, uint32_t write_count, Term object, Term address, unsigned piece) {
   Terms *terms = b->encoder->terms;
   if (piece == WHOLE_BYTES && !memory_has_pieces(b))
     return TERM_FALSE;
-  Term stored = memory_piece(b, b->writes.count, object, address);
+  Term stored = memory_piece(b, write_count, object, address);
   return term_not(terms,
                   term_or(terms, term_with(terms, T_EQ, stored, NOT_STORED), term_with(terms, T_EQ, stored, piece)));
 }
@@ -282,20 +189,17 @@ static bool is_wholly_undef(const Encoder *e, Symbolic value) {
   return true;
 }
 
-Symbolic memory_load(Behaviour *b, SymbolicScalar pointer, Type type) {
+static Symbolic load_bytes(Behaviour *b, uint32_t write_count, SymbolicScalar pointer, Type type) {
   Encoder *e = b->encoder;
   unsigned size = type_store_size(type), lanes = type_lanes(type), used = type_total_bits(type) % 8;
-  if (is_waved_through(b, pointer))
-    return behaviour_fresh(b, type, false);
-  if (b->may_move_undef && object_is_shared(e, pointer.object) != TERM_FALSE)
-    b->proof_approximation = "undef that may pass through a call";
   SymbolicScalar *bytes = NEW(SymbolicScalar, size), scalars[MAX_LANES];
   for (unsigned i = 0; i < size; i++) {
-    SymbolicScalar byte = memory_byte(b, b->writes.count, pointer.object, byte_address(e, pointer, i, size));
+    SymbolicScalar byte = memory_byte(b, write_count, pointer.object, byte_address(e, pointer, i, size));
     // What the target then gets is not even the same at each use, so a proof must hold for poison.
     if (b->side == TARGET && b->purpose == TO_PROVE)
-      byte.poison = term_or(e->terms, byte.poison,
-                            is_misread(b, pointer.object, byte_address(e, pointer, i, size), piece_of(type, i)));
+      byte.poison =
+          term_or(e->terms, byte.poison,
+                  is_misread(b, write_count, pointer.object, byte_address(e, pointer, i, size), piece_of(type, i)));
     if (used && i == size - 1)
       byte.bits = without_padding(b, byte.bits, used);
     bytes[e->context->big_endian ? size - 1 - i : i] = byte;
@@ -303,7 +207,7 @@ Symbolic memory_load(Behaviour *b, SymbolicScalar pointer, Type type) {
   Symbolic row = symbolic_new(e, type_vector(type_int(8), size), bytes);
   // A pointer that is wholly undef may have any object. One that is partly so is given fewer than it may have.
   if (type.kind == TYPE_PTR && symbolic_has_undef(e, row)) {
-    b->refutation_approximation = "a pointer that is loaded from undef";
+    b->refutation_approximation = behaviour_obstacle(b, "a pointer that is loaded from undef");
     if (is_wholly_undef(e, row)) {
       free(bytes);
       return behaviour_fresh(b, type, true);
@@ -315,6 +219,63 @@ Symbolic memory_load(Behaviour *b, SymbolicScalar pointer, Type type) {
   }
   free(bytes);
   return symbolic_new(e, type, scalars);
+}
+
+static bool guard_implies(const Terms *terms, Term guard, Term other, unsigned depth) {
+  if (other == TERM_TRUE || guard == other)
+    return true;
+  return depth < MAX_GUARD_DEPTH && term_op(terms, guard) == T_AND &&
+         (guard_implies(terms, term_operand(terms, guard, 0), other, depth + 1) ||
+          guard_implies(terms, term_operand(terms, guard, 1), other, depth + 1));
+}
+
+static bool write_misses(Encoder *e, const Write *write, SymbolicScalar pointer, unsigned size) {
+  if (write->epoch)
+    return object_is_shared(e, pointer.object) == TERM_FALSE;
+  if (objects_equal(e, write->object, pointer.object) == TERM_FALSE)
+    return true;
+  for (unsigned i = 0; i < size; i++)
+    if (write_hits(e, write, pointer.object, term_add_constant(e->terms, pointer.bits, i)) != TERM_FALSE)
+      return false;
+  return true;
+}
+
+static void note_read(Behaviour *b, SymbolicScalar pointer) {
+  if (b->may_move_undef && object_is_shared(b->encoder, pointer.object) != TERM_FALSE)
+    b->proof_approximation = behaviour_obstacle(b, "undef that may pass through a call");
+}
+
+// A store of the same type to the same place gives its value whole, which spares the solver its bytes.
+Symbolic memory_load(Behaviour *b, Term guard, SymbolicScalar pointer, Type type) {
+  Encoder *e = b->encoder;
+  if (is_waved_through(b, pointer))
+    return behaviour_fresh(b, type, false);
+  note_read(b, pointer);
+  IdList stores = {0};
+  Symbolic value = {0};
+  uint32_t count = b->writes.count;
+  while (count && !value.type.kind) {
+    const Write *write = &b->writes.items[count - 1];
+    if (type_equal(write->whole.type, type) && write->object == pointer.object && write->start == pointer.bits) {
+      if (guard_implies(e->terms, guard, write->guard, 0))
+        value = write->whole;
+      else
+        vec_push(&stores, count - 1);
+      count -= type_store_size(type);
+    } else if (write_misses(e, write, pointer, type_store_size(type))) {
+      count--;
+    } else {
+      break;
+    }
+  }
+  if (!value.type.kind)
+    value = load_bytes(b, count, pointer, type);
+  while (stores.count) {
+    const Write *write = &b->writes.items[vec_pop(&stores)];
+    value = symbolic_choose(e, write->guard, write->whole, value);
+  }
+  vec_free(&stores);
+  return value;
 }
 
 static bool is_plain_undef(const Encoder *e, Symbolic value) {
@@ -345,24 +306,78 @@ static Term stored_object(Encoder *e, Symbolic value, unsigned significance) {
   return term_ite(terms, is_null, object_constant(e, OBJECT_INTEGER), scalar.object);
 }
 
+// Bytes are compared one by one, which would let the source choose each apart from the others.
+static Symbolic as_stored(Behaviour *b, Symbolic value) {
+  if (b->side != SOURCE || b->purpose != TO_PROVE || is_plain_undef(b->encoder, value))
+    return value;
+  b->freezes = true;
+  return behaviour_pin(b, value);
+}
+
+static Write byte_write(const Behaviour *b, Term guard, Term object, Term address, SymbolicScalar byte) {
+  return (Write){.guard = guard,
+                 .object = object,
+                 .address = address,
+                 .byte = byte,
+                 .piece = WHOLE_BYTES,
+                 .synchronized = b->synchronized};
+}
+
 void memory_store(Behaviour *b, Term guard, SymbolicScalar pointer, Symbolic value) {
   Encoder *e = b->encoder;
-  // Bytes are compared one by one, which would let the source choose each apart from the others.
-  if (b->side == SOURCE && b->purpose == TO_PROVE && !is_plain_undef(e, value)) {
-    value = behaviour_pin(b, value);
-    b->freezes = true;
-  }
+  value = as_stored(b, value);
   // A byte is poison as a whole, which is too much for the lanes that share it.
   for (unsigned i = 1; value.type.bits % 8 && i < type_lanes(value.type); i++)
     if (b->side == SOURCE && symbolic_scalar(e, value, i).poison != symbolic_scalar(e, value, 0).poison)
-      b->proof_approximation = b->refutation_approximation = "poison in a lane that shares its byte with another";
+      b->proof_approximation = b->refutation_approximation =
+          behaviour_obstacle(b, "poison in a lane that shares its byte with another");
   unsigned size = type_store_size(value.type), used = type_total_bits(value.type) % 8;
   for (unsigned i = 0; i < size; i++) {
     SymbolicScalar byte = symbolic_extract(e, value, 8 * i, 8);
     if (used && i == size - 1)
       byte.bits = padding(b, term_resize(e->terms, byte.bits, used, false));
     byte.object = stored_object(e, value, i);
-    vec_push(&b->writes, (Write){guard, pointer.object, byte_address(e, pointer, i, size), byte,
-                                 piece_of(value.type, i), b->synchronized, 0});
+    vec_push(&b->writes, byte_write(b, guard, pointer.object, byte_address(e, pointer, i, size), byte));
+    vec_last(&b->writes).piece = piece_of(value.type, i);
+  }
+  if (value.type.lanes && value.type.bits % 8)
+    return;
+  vec_last(&b->writes).whole = value;
+  vec_last(&b->writes).start = pointer.bits;
+}
+
+static bool is_short(const Terms *terms, Term length) {
+  return term_is_constant(terms, length) && term_value(terms, length) <= MAX_UNROLLED_BYTES;
+}
+
+void memory_fill(Behaviour *b, Term guard, SymbolicScalar pointer, Term length, Symbolic byte) {
+  Encoder *e = b->encoder;
+  SymbolicScalar filling = symbolic_scalar(e, as_stored(b, byte), 0);
+  filling.object = object_constant(e, OBJECT_INTEGER);
+  if (!is_short(e->terms, length)) {
+    vec_push(&b->writes, byte_write(b, guard, pointer.object, pointer.bits, filling));
+    vec_last(&b->writes).length = length;
+    return;
+  }
+  for (unsigned i = 0; i < term_value(e->terms, length); i++)
+    vec_push(&b->writes, byte_write(b, guard, pointer.object, term_add_constant(e->terms, pointer.bits, i),
+                                    symbolic_scalar(e, behaviour_use(b, symbolic_new(e, type_int(8), &filling)), 0)));
+}
+
+// All bytes are read before any is written.
+void memory_copy(Behaviour *b, Term guard, SymbolicScalar to, SymbolicScalar from, Term length) {
+  Terms *terms = b->encoder->terms;
+  note_read(b, from);
+  if (memory_has_pieces(b))
+    b->proof_approximation = behaviour_obstacle(b, "a copy of what may be the padding of a narrow store");
+  if (!is_short(terms, length)) {
+    vec_push(&b->writes, byte_write(b, guard, to.object, to.bits, (SymbolicScalar){0}));
+    vec_last(&b->writes).length = length;
+    vec_last(&b->writes).from = from;
+    return;
+  }
+  for (uint32_t i = 0, before = b->writes.count; i < term_value(terms, length); i++) {
+    SymbolicScalar byte = memory_byte(b, before, from.object, term_add_constant(terms, from.bits, i));
+    vec_push(&b->writes, byte_write(b, guard, to.object, term_add_constant(terms, to.bits, i), byte));
   }
 }

@@ -27,7 +27,7 @@ bool is_kept_opaque(Execution *x, Value v) {
     return false;
   const Function *other = x->encoder->context->functions[x->behaviour->side == SOURCE ? TARGET : SOURCE];
   bool is_lone_comparison = ir_op(x->f, v) == OP_FCMP && !has_flagged_operand(x->f, v), has_partner = false;
-  x->behaviour->refutation_approximation = "a fast-math flag";
+  x->behaviour->refutation_approximation = behaviour_obstacle(x->behaviour, "a fast-math flag");
   for (Value w = 1; w < other->nodes.count && !has_partner; w++) {
     if (!ir_is_placed(other, w) || ir_op(other, w) != ir_op(x->f, v))
       continue;
@@ -56,10 +56,11 @@ Symbolic encode_opaque(Execution *x, Value v, const Symbolic *operands, uint32_t
     }
   }
   if (term_node(terms, digest)->has_undef || (operation->effects & EFFECT_MAKES_UNDEF))
-    x->behaviour->proof_approximation = "undef in an opaque operation";
+    x->behaviour->proof_approximation = behaviour_obstacle(x->behaviour, "undef in an opaque operation");
   if (operation->op == OP_OPAQUE_CONSTANT && strchr(ir_text(x->f, operation->detail), '@'))
-    x->behaviour->proof_approximation = "a global that is not modelled, and may hold undef";
-  x->behaviour->refutation_approximation = "an operation that is not modelled";
+    x->behaviour->proof_approximation =
+        behaviour_obstacle(x->behaviour, "a global that is not modelled, and may hold undef");
+  x->behaviour->refutation_approximation = behaviour_obstacle(x->behaviour, "an operation that is not modelled");
   if (operation->effects & EFFECT_TRAPS)
     undefined_if(x, term_apply(terms, SYMBOL_OPAQUE, 0, 1, digest, 0, 0));
   // Each evaluation is a function of its own, which the source's evaluation of the same rank shares.
@@ -86,8 +87,8 @@ void begin_event(Execution *x, Value v, const Symbolic *operands, uint32_t count
   bool sees_memory = effects & (EFFECT_READS | EFFECT_WRITES);
   if (b->purpose == TO_REFUTE && !(effects & EFFECT_PLAIN))
     effects = 0;
-  vec_push(&b->events, (Event){x->guard, epoch, v, b->event_operands.count, count, b->writes.count, sees_memory,
-                               effects & EFFECT_UNWINDS, effects & EFFECT_FREES});
+  vec_push(&b->events, (Event){x->guard, epoch, b->ub, b->freezes, v, b->event_operands.count, count, b->writes.count,
+                               sees_memory, effects & EFFECT_WRITES, effects & EFFECT_UNWINDS, effects & EFFECT_FREES});
   for (uint32_t i = 0; i < count; i++)
     vec_push(&b->event_operands, operands[i]);
   if (effects & EFFECT_WRITES) {
@@ -105,13 +106,13 @@ Symbolic encode_event(Execution *x, Value v, const Symbolic *operands, uint32_t 
   Behaviour *b = x->behaviour;
   begin_event(x, v, operands, count, operation->effects);
   if (!(operation->effects & EFFECT_PLAIN))
-    b->refutation_approximation = "an effect that is not modelled";
+    b->refutation_approximation = behaviour_obstacle(b, "an effect that is not modelled");
   bool sees_undef = operation->effects & EFFECT_MAKES_UNDEF;
   for (uint32_t i = 0; i < count; i++)
     sees_undef |= symbolic_has_undef(e, operands[i]);
   if (sees_undef || (e->context->leaks_undef && (operation->effects & EFFECT_READS) &&
                      (type_scalars(operation->type) || !(operation->effects & EFFECT_OPEN))))
-    b->proof_approximation = "undef that may pass through a call";
+    b->proof_approximation = behaviour_obstacle(b, "undef that may pass through a call");
   b->may_move_undef |=
       e->context->leaks_undef && (operation->effects & EFFECT_READS) && (operation->effects & EFFECT_WRITES);
   Term epoch = vec_last(&b->events).epoch;

@@ -64,11 +64,26 @@ static Term passes_unknown_test(Encoder *e, const char *word, size_t length, Typ
   return term_apply(e->terms, SYMBOL_OPAQUE, 0, 1, name, bits, 0);
 }
 
+// A foreign vector or aggregate is one scalar here, but a test fails lane by lane. So what fails becomes another
+// unknown value, and it is left open whether that counts as poison.
+static SymbolicScalar poisoned_by_test(Encoder *e, Type type, SymbolicScalar scalar, Term fails, uint64_t test) {
+  Terms *terms = e->terms;
+  if (type.kind == TYPE_FOREIGN && strchr("<[{%", *type_spelling(e->context->pool, type))) {
+    Term name = term_constant(terms, 64, test);
+    scalar.bits =
+        term_ite(terms, fails, term_apply(terms, SYMBOL_OPAQUE, 1, type.bits, name, scalar.bits, 0), scalar.bits);
+    fails = term_and(terms, fails, term_apply(terms, SYMBOL_OPAQUE, 2, 1, name, scalar.bits, 0));
+  }
+  scalar.poison = term_or(terms, scalar.poison, fails);
+  return scalar;
+}
+
 Symbolic encode_restriction(Encoder *e, Symbolic value, const Attributes *attributes) {
   if (!attributes_restrict(attributes))
     return value;
   Terms *terms = e->terms;
   SymbolicScalar scalars[MAX_SCALARS];
+  Text test = value.type.kind >= TYPE_AGGREGATE ? pool_intern(e->context->pool, attributes, sizeof *attributes) : 0;
   for (unsigned i = 0; i < type_scalars(value.type); i++) {
     SymbolicScalar *scalar = &scalars[i];
     *scalar = symbolic_scalar(e, value, i);
@@ -86,15 +101,14 @@ Symbolic encode_restriction(Encoder *e, Symbolic value, const Attributes *attrib
         term_not(terms, float_is_forbidden(e, scalar_type(e, value.type, i), scalar->bits, attributes->nofpclass)));
     // What a foreign value holds is not modelled, so whether it passes is one more unknown.
     if (value.type.kind == TYPE_FOREIGN)
-      allowed = term_apply(terms, SYMBOL_OPAQUE, pool_intern(e->context->pool, attributes, sizeof *attributes), 1,
-                           scalar->bits, 0, 0);
+      allowed = term_apply(terms, SYMBOL_OPAQUE, test, 1, scalar->bits, 0, 0);
     // So is whether it passes each attribute that is not modelled.
     const char *list = pool_get(e->context->pool, attributes->unmodelled), *word;
     for (size_t length; (length = words_next(&list, &word));)
       if (attribute_traits(word) & MAKES_POISON)
         allowed =
             term_and(terms, allowed, passes_unknown_test(e, word, length, scalar_type(e, value.type, i), scalar->bits));
-    scalar->poison = term_or(terms, scalar->poison, term_not(terms, allowed));
+    *scalar = poisoned_by_test(e, scalar_type(e, value.type, i), *scalar, term_not(terms, allowed), test);
   }
   return symbolic_new(e, value.type, scalars);
 }
@@ -171,7 +185,9 @@ static SymbolicScalar selected_scalar(Encoder *e, const Operation *operation, co
                                         symbolic_scalar(e, operands[2], scalar));
   Term is_forbidden = float_is_forbidden(e, scalar_type(e, operation->type, scalar), picked.bits,
                                          flags_forbidden_classes(operation->flags));
-  return poisoned_if(e, picked, term_or(e->terms, condition.poison, is_forbidden));
+  picked =
+      poisoned_by_test(e, scalar_type(e, operation->type, scalar), picked, is_forbidden, key_pair(operation->flags, 0));
+  return poisoned_if(e, picked, condition.poison);
 }
 
 // The mask is as wide as an index, and the bits above it stay.

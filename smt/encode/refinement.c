@@ -30,7 +30,7 @@ static Term value_refines(Refinement *r, Symbolic source, Symbolic target) {
   Behaviour *from = &r->sides[SOURCE], *to = &r->sides[TARGET];
   bool varies = symbolic_has_undef(e, target);
   if (varies && from->freezes && symbolic_has_undef(e, source))
-    from->proof_approximation = "undef beside a frozen value";
+    from->proof_approximation = behaviour_obstacle(from, "undef beside a frozen value");
   Term holds = TERM_TRUE;
   for (unsigned draw = 0; draw < 1U + (varies && from->freezes); draw++) {
     Symbolic drawn = behaviour_pin(from, source), shown = behaviour_pin(to, target);
@@ -43,10 +43,30 @@ static Term value_refines(Refinement *r, Symbolic source, Symbolic target) {
   return holds;
 }
 
-static Term byte_refines(Refinement *r, const uint32_t write_counts[2], Term object, Term address, bool at_return) {
+// A caller sees its own memory when the function returns, which is when `event` is NULL, or unwinds.
+static Term is_visible(Refinement *r, const Event *event, bool sees_memory, Term object, Term address) {
   Encoder *e = &r->encoder;
   Terms *terms = e->terms;
-  Term visible = at_return ? term_with(terms, T_ULT, object, OBJECT_FIRST_LOCAL) : object_is_shared(e, object);
+  Term to_caller = !event || event->unwinds ? term_not(terms, object_is_local(e, object)) : TERM_FALSE;
+  if (!sees_memory || to_caller == TERM_TRUE || object_is_shared(e, object) == TERM_FALSE)
+    return to_caller;
+  Term hidden = hidden_from_event(&r->sides[SOURCE], event, object, address);
+  return hidden == TERM_FALSE
+             ? object_is_shared(e, object)
+             : term_or(terms, to_caller, term_and(terms, object_is_shared(e, object), term_not(terms, hidden)));
+}
+
+typedef struct {
+  uint32_t write_counts[2];
+  const Event *event; // of the source
+  bool sees_memory;
+} Moment;
+
+static Term byte_refines(Refinement *r, const Moment *moment, Term object, Term address) {
+  const uint32_t *write_counts = moment->write_counts;
+  Encoder *e = &r->encoder;
+  Terms *terms = e->terms;
+  Term visible = is_visible(r, moment->event, moment->sees_memory, object, address);
   if (visible == TERM_FALSE)
     return TERM_TRUE;
   SymbolicScalar bytes[2];
@@ -67,14 +87,20 @@ static Term byte_refines(Refinement *r, const uint32_t write_counts[2], Term obj
   return term_implies(terms, visible, holds);
 }
 
-static Term memory_refines(Refinement *r, const uint32_t write_counts[2], bool at_return) {
+static Term memory_refines(Refinement *r, const Moment *moment) {
+  const uint32_t *write_counts = moment->write_counts;
   Terms *terms = r->encoder.terms;
+  Behaviour *source = &r->sides[SOURCE];
   if (!write_counts[SOURCE] && !write_counts[TARGET])
     return TERM_TRUE;
   // One unknown byte stands for all, unless the source could then choose after seeing which it is.
-  if (!r->sides[SOURCE].choices.count && !r->sides[SOURCE].undef_count && !r->encoder.context->locals.count)
-    return byte_refines(r, write_counts, term_symbol(terms, SYMBOL_PROBE, 0, OBJECT_BITS),
-                        term_symbol(terms, SYMBOL_PROBE, 1, r->encoder.context->pointer_bits), at_return);
+  // Only a choice that lasts ties one byte to another.
+  bool has_ranges = memory_has_ranges(source) || memory_has_ranges(&r->sides[TARGET]);
+  if (has_ranges && source->freezes)
+    source->proof_approximation = behaviour_obstacle(source, "a long memset or memcpy beside a frozen value or a NaN");
+  if (has_ranges || (!source->choices.count && !source->undef_count && !r->encoder.context->locals.count))
+    return byte_refines(r, moment, term_symbol(terms, SYMBOL_PROBE, PROBE_OBJECT, OBJECT_BITS),
+                        term_symbol(terms, SYMBOL_PROBE, PROBE_ADDRESS, r->encoder.context->pointer_bits));
   Term holds = TERM_TRUE;
   Map compared = {0};
   for (Side side = SOURCE; side <= TARGET; side++) {
@@ -84,7 +110,7 @@ static Term memory_refines(Refinement *r, const uint32_t write_counts[2], bool a
       if (r->bytes_compared > MAX_COMPARED_BYTES)
         r->sides[SOURCE].unsupported = "too many stores to compare";
       if (!write.epoch && map_add(&compared, key_pair(write.object, write.address)))
-        holds = term_and(terms, holds, byte_refines(r, write_counts, write.object, write.address, at_return));
+        holds = term_and(terms, holds, byte_refines(r, moment, write.object, write.address));
     }
   }
   map_free(&compared);
@@ -99,7 +125,7 @@ static Term event_refines(Refinement *r, const Event *source, const Event *targe
     return term_not(terms, together);
   bool sees_memory = source->sees_memory || target->sees_memory;
   Term holds = sees_memory || source->unwinds
-                   ? memory_refines(r, (uint32_t[]){source->write_count, target->write_count}, !sees_memory)
+                   ? memory_refines(r, &(Moment){{source->write_count, target->write_count}, source, sees_memory})
                    : TERM_TRUE;
   for (uint32_t i = 0; i < source->operand_count; i++)
     holds = term_and(terms, holds,
@@ -115,24 +141,39 @@ static Term invents_no_store(Refinement *r) {
   VEC_EACH (write, &r->sides[TARGET].writes) {
     if (write->epoch || r->sides[SOURCE].unsupported)
       continue;
-    Term is_visible = term_and(terms, write->guard, object_is_shared(&r->encoder, write->object));
-    holds = term_and(terms, holds, term_implies(terms, is_visible, memory_is_written(&r->sides[SOURCE], write)));
+    Write byte = *write;
+    Term is_shared = term_and(terms, write->guard, object_is_shared(&r->encoder, write->object));
+    if (write->length) {
+      Term offset = term_symbol(terms, SYMBOL_PROBE, PROBE_OFFSET, r->encoder.context->pointer_bits);
+      byte.address = term_binary(terms, T_ADD, write->address, offset);
+      is_shared = term_and(terms, is_shared, term_binary(terms, T_ULT, offset, write->length));
+    }
+    if (is_shared != TERM_FALSE)
+      holds = term_and(terms, holds, term_implies(terms, is_shared, memory_is_written(&r->sides[SOURCE], &byte)));
   }
   return holds;
 }
 
-static Term observations_refine(Refinement *r) {
+// `in_step`: the target makes each event that the source makes after a choice and before it is undefined.
+static Term observations_refine(Refinement *r, Term *in_step) {
   Terms *terms = r->encoder.terms;
   Behaviour *source = &r->sides[SOURCE], *target = &r->sides[TARGET];
   if ((uint64_t)source->events.count * target->events.count > MAX_EVENT_PAIRS)
     source->unsupported = "too many calls to encode whole";
   Term holds = term_and(terms, term_equal(terms, source->epoch, target->epoch),
                         term_equal(terms, source->returns, target->returns));
-  VEC_EACH (from, &source->events)
-    VEC_EACH (to, &target->events)
-      if (!source->unsupported)
-        holds = term_and(terms, holds, event_refines(r, from, to));
-  Term final = memory_refines(r, (uint32_t[]){source->writes.count, target->writes.count}, true);
+  *in_step = TERM_TRUE;
+  VEC_EACH (from, &source->events) {
+    Term matches = TERM_TRUE;
+    for (uint32_t i = 0; i < target->events.count && !source->unsupported; i++)
+      matches = term_and(terms, matches, event_refines(r, from, &target->events.items[i]));
+    holds = term_and(terms, holds, matches);
+    if (from->follows_choice)
+      *in_step = term_and(terms, *in_step,
+                          term_implies(terms, term_and(terms, from->guard, term_not(terms, from->ub_before)),
+                                       term_and(terms, matches, term_at_most(terms, from->epoch, target->epoch))));
+  }
+  Term final = memory_refines(r, &(Moment){{source->writes.count, target->writes.count}, NULL, false});
   if (source->result.type.kind && target->result.type.kind)
     final = term_and(terms, final, value_refines(r, source->result, target->result));
   return term_and(terms, holds, term_implies(terms, source->returns, final));
@@ -207,9 +248,18 @@ void encode_refinement(Refinement *r, Terms *terms, const PairContext *context, 
   encode_target(target, source, iterations);
   if (source->unsupported || target->unsupported)
     return;
-  Term differs = term_and(terms, term_not(terms, target->unfinished), term_not(terms, observations_refine(r)));
+  Term in_step;
+  Term differs =
+      term_and(terms, term_not(terms, target->unfinished), term_not(terms, observations_refine(r, &in_step)));
   r->violation = term_and(terms, term_not(terms, term_or(terms, source->ub, source->unfinished)),
                           term_or(terms, target->ub, differs));
+  // A callee's answer is to the call that the target makes. The source may not choose to make another, and then be
+  // undefined because of that answer.
+  r->ub_excuses_all = purpose != TO_PROVE || in_step == TERM_TRUE || !term_node(terms, source->ub)->has_source_choice;
+  if (!r->ub_excuses_all)
+    r->violation = term_or(terms, r->violation,
+                           term_and(terms, term_not(terms, term_or(terms, source->unfinished, target->unfinished)),
+                                    term_not(terms, in_step)));
   r->invented_store = purpose == TO_PROVE
                           ? term_and(terms, term_not(terms, term_or(terms, source->ub, source->unfinished)),
                                      term_not(terms, invents_no_store(r)))

@@ -20,6 +20,7 @@ void run_tag_access(Run *run, Value access, Scalar pointer, uint64_t size) {
   }
 }
 
+// Returns the word.
 static const char *unchecked_argument(Run *run, Value argument) {
   const Attributes *attributes = ir_attributes(run->f, argument);
   const char *list = ir_text(run->f, attributes->unmodelled), *word;
@@ -38,9 +39,9 @@ static const char *unchecked_argument(Run *run, Value argument) {
                 ((attribute_traits(word) & BY_CAPTURE) && !use.captured && !pointer.poison &&
                  (!use.compared || use.origins == 1));
     if (!kept)
-      return "an attribute of an argument";
+      return word;
   }
-  return NULL;
+  return words_find(ir_text(run->f, attributes->abi), "swifterror");
 }
 
 // An sret pointer is aligned for its type, which is not kept here. No scalar or usual vector needs more than this.
@@ -95,8 +96,8 @@ static bool keeps_memory_attribute(Run *run, const char *word, size_t length) {
   return true;
 }
 
-const char *run_unchecked_attribute(Run *run) {
-  const char *list = ir_text(run->f, run->f->unmodelled), *word, *approximation = NULL;
+Obstacle run_unchecked_attribute(Run *run) {
+  const char *list = ir_text(run->f, run->f->unmodelled), *word;
   bool frees = false;
   VEC_EACH (event, &run->events)
     frees |= (event->effects & EFFECT_FREES) != 0;
@@ -109,12 +110,13 @@ const char *run_unchecked_attribute(Run *run) {
                 (attribute_is(word, "speculatable") && !run->events.count && !run->writes.count) ||
                 (attribute_is(word, "memory") && keeps_memory_attribute(run, word, length));
     if (!kept)
-      return "an attribute of the function";
+      return (Obstacle){.what = "an attribute of the function", .word = word};
   }
   VEC_EACH (argument, &run->f->arguments)
-    approximation = approximation ? approximation : unchecked_argument(run, *argument);
-  return attributes_get(run->context->pool, run->f->return_attributes)->unmodelled ? "an attribute of the result"
-                                                                                   : approximation;
+    if ((word = unchecked_argument(run, *argument)))
+      return (Obstacle){.what = "an attribute of an argument", .word = word};
+  word = ir_text(run->f, attributes_get(run->context->pool, run->f->return_attributes)->unmodelled);
+  return (Obstacle){.what = *word ? "an attribute of the result" : NULL, .word = word};
 }
 
 // Any attribute of an argument but those on its value may say what others do to its object, as noalias and byval do.

@@ -1,7 +1,7 @@
 // The calls whose effect on memory the interpreter knows.
 #include "smt/interpret/run.h"
 
-enum { MAX_INTRINSIC_BYTES = 1 << 14 };
+enum { MAX_INTRINSIC_BYTES = 1 << 14, BYTES_PER_STEP = 16 };
 
 static void run_lifetime(Run *run, Scalar pointer, bool starts) {
   ObjectUse *use = run_object(run, pointer.object);
@@ -19,11 +19,9 @@ static void run_lifetime(Run *run, Scalar pointer, bool starts) {
 }
 
 static void run_transfer(Run *run, const ConcreteValue *operands, bool fills, bool may_overlap) {
-  uint64_t size =
-      (uint64_t)concrete_scalar(run, concrete_require_defined(run, operands[2], "a length that is poison or undef"), 0)
-          .bits;
-  if (size > MAX_INTRINSIC_BYTES)
-    run_end(run, RUN_UNFINISHED, "a very long copy");
+  Bits length =
+      concrete_scalar(run, concrete_require_defined(run, operands[2], "a length that is poison or undef"), 0).bits;
+  uint64_t size = (uint64_t)MIN(length, UINT64_MAX);
   if (!size || run->end != RUN_GOING)
     return;
   Scalar to = concrete_scalar(run, concrete_require_defined(run, operands[0], "access through poison or undef"), 0);
@@ -33,6 +31,11 @@ static void run_transfer(Run *run, const ConcreteValue *operands, bool fills, bo
     return;
   if (!fills && !may_overlap && to.bits != from.bits && to.bits < from.bits + size && from.bits < to.bits + size)
     run_end(run, RUN_UNDEFINED, "memcpy between overlapping ranges");
+  if (size > MAX_INTRINSIC_BYTES || size / BYTES_PER_STEP > run->steps_left)
+    run_end(run, RUN_UNFINISHED, "a very long copy");
+  if (run->end != RUN_GOING)
+    return;
+  run->steps_left -= size / BYTES_PER_STEP;
   uint32_t before = run->writes.count;
   for (uint64_t i = 0; i < size; i++) {
     Byte byte = fills ? (Byte){.undef = operands[1],
@@ -59,22 +62,58 @@ static void run_free_call(Run *run, ConcreteValue given) {
     run_object(run, pointer.object)->ended = true;
 }
 
-bool run_known_call(Run *run, Value call, const ConcreteValue *operands) {
-  const Operation *operation = ir_operation(run->f, call);
-  if (operation->variant && (ir_attributes(run->f, call)->traits & GOVERNS_NEIGHBOURS))
+static bool lane_is_on(Run *run, ConcreteValue mask, unsigned lane) {
+  run->taint |= mask.taint;
+  if (concrete_scalar(run, mask, lane).poison)
+    run_approximate(run, "a mask that is poison");
+  return concrete_scalar(run, mask, lane).bits && run->end == RUN_GOING;
+}
+
+// `data` is what is stored, or what the lanes that are off yield.
+static ConcreteValue run_masked(Run *run, ConcreteValue given, ConcreteValue mask, ConcreteValue data, bool is_store) {
+  Type element = type_element(data.type);
+  unsigned size = type_store_size(element);
+  uint32_t object = OBJECT_NONE;
+  for (unsigned i = 0; i < data.type.lanes; i++) {
+    if (!lane_is_on(run, mask, i))
+      continue;
+    Scalar pointer = concrete_scalar(run, concrete_require_defined(run, given, "access through poison or undef"), 0);
+    pointer.bits = (pointer.bits + (Bits)i * size) & bits_mask(given.type.bits);
+    if (run->end != RUN_GOING ||
+        !(is_store ? run_reach(run, &pointer, size, true) : run_reach_alive(run, &pointer, size)))
+      break;
+    if (object && object != pointer.object)
+      run_end(run, RUN_UNDEFINED, "lanes in two objects");
+    object = pointer.object;
+    ConcreteValue lane = concrete_new(run, type_int(32), &(Scalar){.bits = i}, 0);
+    if (is_store)
+      run_store(run, pointer,
+                concrete_apply(run, &(Operation){.op = OP_EXTRACTELEMENT, .type = element},
+                               (ConcreteValue[]){data, lane}, 2));
+    else
+      data = concrete_apply(run, &(Operation){.op = OP_INSERTELEMENT, .type = data.type},
+                            (ConcreteValue[]){data, run_load(run, pointer, element), lane}, 3);
+  }
+  return is_store ? (ConcreteValue){0} : data;
+}
+
+ConcreteValue run_known_call(Run *run, Value call, const ConcreteValue *operands) {
+  KnownCall known = ir_operation(run->f, call)->variant;
+  if (ir_attributes(run->f, call)->traits & GOVERNS_NEIGHBOURS)
     run_approximate(run, "aliasing metadata");
-  switch ((KnownCall)operation->variant) {
+  switch (known) {
   case CALL_MEMSET:
   case CALL_MEMCPY:
-  case CALL_MEMMOVE:
-    run_transfer(run, operands, operation->variant == CALL_MEMSET, operation->variant == CALL_MEMMOVE);
-    return true;
+  case CALL_MEMMOVE: run_transfer(run, operands, known == CALL_MEMSET, known == CALL_MEMMOVE); break;
+  case CALL_MASKED_LOAD: return run_masked(run, operands[0], operands[1], operands[2], false);
+  case CALL_MASKED_STORE: return run_masked(run, operands[1], operands[2], operands[0], true);
   case CALL_LIFETIME_START:
   case CALL_LIFETIME_END:
     run_lifetime(run, concrete_scalar(run, operands[ir_operand_count(run->f, call) - 1], 0),
-                 operation->variant == CALL_LIFETIME_START);
-    return true;
-  case CALL_FREE: run_free_call(run, operands[0]); return true;
-  default: return false;
+                 known == CALL_LIFETIME_START);
+    break;
+  case CALL_FREE: run_free_call(run, operands[0]); break;
+  default: UNREACHABLE();
   }
+  return (ConcreteValue){0};
 }

@@ -4,7 +4,7 @@
 #include "smt/model/attributes.h"
 
 static bool is_certain(const Difference *difference) {
-  return difference->reason && !difference->approximation && !difference->by_choice;
+  return difference->reason && !difference->approximation.what && !difference->by_choice;
 }
 
 // Keeps the first difference that is certain, or else the first.
@@ -18,7 +18,8 @@ static void consider(Difference *best, Difference found, Run *source, const Run 
   else if ((target_taint | target->taint) & TAINT_APPROXIMATE)
     found.approximation = target->approximation;
   found.by_choice = source_taint & TAINT_CHOICE;
-  if (!best->reason || (!is_certain(best) && !found.approximation && (best->approximation || !found.by_choice)))
+  if (!best->reason ||
+      (!is_certain(best) && !found.approximation.what && (best->approximation.what || !found.by_choice)))
     *best = found;
 }
 
@@ -52,11 +53,11 @@ static void compare_data(Difference *best, Difference found, Run *source, Run *t
     Reason unless_poison = to.recipe ? REASON_UNDEF : REASON_VALUE;
     found.reason = b.poison ? REASON_POISON : unless_poison;
     if (!b.poison && other_object && (a.bits == b.bits || MAX(a.object, b.object) >= OBJECT_FIRST_LOCAL))
-      found.approximation = object_approximation(a.object, b.object);
+      found.approximation.what = object_approximation(a.object, b.object);
     if (!b.poison && !a.bits && !b.bits && ir_has_opcode(source->f, OP_PTRMASK))
-      found.approximation = "what a pointer that is masked to 0 may reach";
+      found.approximation.what = "what a pointer that is masked to 0 may reach";
     if (from.type.kind == TYPE_FOREIGN)
-      found.approximation = "a type that is not modelled";
+      found.approximation.what = "a type that is not modelled";
     found.drawn[SOURCE] = answers[i % 2];
     found.drawn[TARGET] = draws[i % 2];
   }
@@ -76,18 +77,18 @@ static void compare_byte(Difference *best, Difference found, Run *const runs[2],
     return;
   found.reason = REASON_MEMORY;
   if (!b.poison && a.pointee != b.pointee && (a.bits == b.bits || MAX(a.pointee, b.pointee) >= OBJECT_FIRST_LOCAL) &&
-      !found.approximation)
-    found.approximation = object_approximation(a.pointee, b.pointee);
+      !found.approximation.what)
+    found.approximation.what = object_approximation(a.pointee, b.pointee);
   if (a.padded != b.padded && !b.poison)
-    found.approximation = "the padding of a narrow store";
+    found.approximation.what = "the padding of a narrow store";
   if (has_twin(runs[SOURCE]->context, place.object))
-    found.approximation = "which alloca stands for which";
+    found.approximation.what = "which alloca stands for which";
   if (!run_is_shared(runs[SOURCE], place.object, found.event))
-    found.approximation = "a call that reaches an alloca";
+    found.approximation.what = "a call that reaches an alloca";
   if (run_object(runs[SOURCE], place.object)->ended)
-    found.approximation = "what is left in an object that is gone";
+    found.approximation.what = "what is left in an object that is gone";
   if (found.event && run_hides_from_stubs(runs[SOURCE], place.object))
-    found.approximation = "what a call sees of an object that may be out of its reach";
+    found.approximation.what = "what a call sees of an object that may be out of its reach";
   consider(best, found, runs[SOURCE], runs[TARGET], a.taint, b.taint);
 }
 
@@ -130,14 +131,19 @@ static bool compare_events(Difference *best, Run *const runs[2], uint32_t compar
   Run *source = runs[SOURCE], *target = runs[TARGET];
   for (uint32_t i = 0; i < MAX(source->events.count, target->events.count) && !is_certain(best); i++) {
     Difference found = {.place = AT_EVENT, .event = i + 1};
-    if (!is_fixed_event(source, i) || !is_fixed_event(target, i))
-      found.approximation = "an effect that is not modelled";
+    for (Side side = SOURCE; side <= TARGET; side++)
+      if (!is_fixed_event(runs[side], i))
+        found.approximation =
+            (Obstacle){"an effect that is not modelled", runs[side]->f, runs[side]->events.items[i].instruction, NULL};
     if (i >= source->events.count || i >= target->events.count ||
         !same_event(source->context, source->events.items[i].instruction, target->events.items[i].instruction)) {
       if (i >= target->events.count && target->end != RUN_RETURNED)
         return true;
       if (differs_only_in_attributes(source, target, i))
-        found.approximation = "the attributes of a call or an access";
+        found.approximation =
+            (Obstacle){"the attributes of a call or an access", target->f, target->events.items[i].instruction, NULL};
+      if (i < source->events.count && atomic_is_weakened(source, target, i))
+        found.approximation = (Obstacle){0};
       found.reason = REASON_MEMORY;
       consider(best, found, source, target, 0, 0);
       return false;
@@ -160,7 +166,7 @@ Difference runs_compare(Run *source, Run *target) {
   if ((source->end != RUN_RETURNED && source->end != RUN_STOPPED) || target->end > RUN_UNDEFINED)
     return best;
   bool in_step = compare_events(&best, runs, compared);
-  Difference found = {.approximation = in_step ? NULL : "an effect that is not modelled"};
+  Difference found = {.approximation.what = in_step ? NULL : "an effect that is not modelled"};
   if (target->end == RUN_UNDEFINED) {
     found.reason = REASON_UB;
     consider(&best, found, source, target, 0, 0);
@@ -170,13 +176,13 @@ Difference runs_compare(Run *source, Run *target) {
     compare_memory(&best, found, runs, (uint32_t[]){source->writes.count, target->writes.count}, compared);
   }
   if (source->bad_layout || target->bad_layout)
-    best.approximation = "where objects lie in memory";
-  if (best.reason && !best.approximation)
+    best.approximation.what = "where objects lie in memory";
+  if (best.reason && !best.approximation.what)
     best.approximation = run_unchecked_attribute(source);
-  for (Side side = SOURCE; side <= TARGET && best.reason && !best.approximation; side++) {
-    best.approximation = run_unchecked_copy(runs[side]);
-    if (!best.approximation)
-      best.approximation = run_unchecked_object(source, runs[side]);
+  for (Side side = SOURCE; side <= TARGET && best.reason && !best.approximation.what; side++) {
+    best.approximation.what = run_unchecked_copy(runs[side]);
+    if (!best.approximation.what)
+      best.approximation.what = run_unchecked_object(source, runs[side]);
   }
   return best;
 }

@@ -11,14 +11,14 @@ void run_end(Run *run, RunEnd end, const char *problem) {
 }
 
 unsigned run_note_approximation(Run *run, const char *what) {
-  if (!run->approximation)
-    run->approximation = what;
+  if (!run->approximation.what)
+    run->approximation = (Obstacle){what, run->f, run->at, NULL};
   return TAINT_APPROXIMATE;
 }
 
 void run_approximate(Run *run, const char *what) {
   if (!(run->taint & TAINT_APPROXIMATE))
-    run->approximation = what;
+    run->approximation = (Obstacle){what, run->f, run->at, NULL};
   run->taint |= TAINT_APPROXIMATE;
 }
 
@@ -115,15 +115,16 @@ static ConcreteValue execute_opaque(Run *run, Value v, const ConcreteValue *oper
   if (operation->effects & EFFECT_TRAPS)
     run_approximate(run, "an operation that is not modelled");
   if (operation->effects & EFFECT_ORDERED) {
-    if (run->end == RUN_GOING)
+    if (run->end == RUN_GOING && !operation_is_memory_intrinsic(operation))
       run_event(run, v, operands, count, operation->effects);
     if ((words_find(ir_text(run->f, ir_attributes(run->f, v)->unmodelled), "tail") ||
          words_find(ir_text(run->f, ir_attributes(run->f, v)->abi), "musttail")) &&
         may_reach_alloca(run, operands, count))
       run_approximate(run, "a tail call that may reach an alloca");
-    if (run_known_call(run, v, operands))
-      return (ConcreteValue){0};
-    if (!(operation->effects & EFFECT_OPEN))
+    if (operation->variant && operation->variant != CALL_SCOPE_DECLARATION)
+      return run_known_call(run, v, operands);
+    if (!(operation->effects & EFFECT_OPEN) &&
+        !((operation->effects & EFFECT_ACCESSES) && run_atomic_update(run, v, operands[0])))
       run_approximate(run, "a call or an instruction whose effect is not modelled");
   }
   for (uint32_t i = 0; i < count; i++) {
@@ -259,16 +260,37 @@ static void reset(Run *run, Model *model, Side side, uint64_t steps) {
   run->side = side;
   run->steps_left = steps;
   run->end = RUN_GOING;
-  run->problem = run->approximation = NULL;
+  run->problem = NULL;
+  run->approximation = (Obstacle){0};
   run->result = (ConcreteValue){0};
   run->bad_layout = false;
   run->at = run->taint = run->pending_taint = run->extra_locals = run->chosen_bits = 0;
   run->lanes.count = run->values.count = run->operands.count = run->recipes.count = run->writes.count = 0;
   run->recipe_bytes.count = run->events.count = run->objects.count = run->trace.count = run->given.count = 0;
+  run->accesses.count = 0;
   map_clear(&run->latest_write);
   map_clear(&run->access_tags);
   vec_extend(&run->lanes, 1);
   vec_extend(&run->values, run->f->nodes.count);
+}
+
+static ConcreteValue with_undef_scalars(Run *run, ConcreteValue given, uint32_t first) {
+  Type type = given.type;
+  for (unsigned i = 0; i < type_scalars(type); i++) {
+    if (!model_is_undef(run->model, first + i))
+      continue;
+    ConcreteValue undef = concrete_undef(run, type_scalar(run->context->pool, type, i));
+    ConcreteValue lane = concrete_new(run, type_int(32), &(Scalar){.bits = i}, 0);
+    if (type.kind == TYPE_AGGREGATE)
+      given = concrete_apply(run, &(Operation){.op = OP_INSERTVALUE, .type = type, .immediate = i},
+                             (ConcreteValue[]){given, undef}, 2);
+    else if (type.lanes)
+      given = concrete_apply(run, &(Operation){.op = OP_INSERTELEMENT, .type = type},
+                             (ConcreteValue[]){given, undef, lane}, 3);
+    else
+      given = undef;
+  }
+  return given;
 }
 
 void run_function(Run *run, Model *model, Side side, uint64_t steps) {
@@ -277,6 +299,8 @@ void run_function(Run *run, Model *model, Side side, uint64_t steps) {
   uint32_t index = 0;
   VEC_EACH (argument, &f->arguments) {
     ConcreteValue given = ask_for_value(run, SYMBOL_ARGUMENT_BITS, index, 0, ir_type(f, *argument));
+    if (argument_may_be_undef(run->context, ir_index(f, *argument)))
+      given = with_undef_scalars(run, given, index);
     run->values.items[*argument] = run_attributes(run, given, ir_attributes(f, *argument));
     vec_push(&run->given, given);
     index += type_scalars(given.type);
@@ -307,6 +331,7 @@ void run_free(Run *run) {
   vec_free(&run->writes);
   vec_free(&run->recipe_bytes);
   vec_free(&run->events);
+  vec_free(&run->accesses);
   vec_free(&run->objects);
   vec_free(&run->trace);
   vec_free(&run->given);

@@ -104,6 +104,7 @@ static Bits plainest_answer(Model *s, const InputSymbol *input) {
 static Bits invented_answer(Model *s, const InputSymbol *input) {
   switch (input->kind) {
   case SYMBOL_BYTE_BITS: return random_next(&s->random);
+  case SYMBOL_ARGUMENT_POISON: // the flags for undef, which no offer has set
   case SYMBOL_BYTE_WRITTEN:
   case SYMBOL_EVENT_STOPS: return random_percent(&s->random, s->small_percent > 50 ? 0 : 20);
   default: return plainest_answer(s, input);
@@ -126,6 +127,11 @@ Bits model_value(Model *s, const InputSymbol *input) {
 Bits model_read(Model *s, SymbolKind kind, Bits a, Bits b, Bits c) {
   InputSymbol input = model_symbol(s, kind, 0, 0, a, b, c);
   return model_value(s, &input);
+}
+
+bool model_is_undef(Model *s, uint32_t argument_scalar) {
+  InputSymbol flag = model_symbol(s, SYMBOL_ARGUMENT_POISON, FIRST_UNDEF_FLAG + argument_scalar, 1, 0, 0, 0);
+  return model_value(s, &flag);
 }
 
 uint32_t model_object_at(Model *s, Bits address) {

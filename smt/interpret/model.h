@@ -37,6 +37,7 @@ Assignment *model_find(const Model *s, const InputSymbol *input);
 void model_set(Model *s, InputSymbol input, Bits value);
 Bits model_read(Model *s, SymbolKind kind, Bits a, Bits b, Bits c); // one with no index
 
+bool model_is_undef(Model *s, uint32_t argument_scalar);
 uint32_t model_object_at(Model *s, Bits address);   // of those that have been placed, allocas aside
 uint32_t model_new_object(Model *s, uint64_t size); // of the caller
 // If values are being invented, these fill in one of the type before its parts are asked for.

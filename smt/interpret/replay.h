@@ -7,9 +7,9 @@
 typedef enum { AT_END, AT_RESULT, AT_EVENT, AT_OPERAND, AT_BYTE } Place;
 
 typedef struct {
-  Reason reason;             // REASON_NONE when the target's run refines the source's
-  const char *approximation; // why it may not be a real difference
-  bool by_choice;            // another choice of the source might match
+  Reason reason;          // REASON_NONE when the target's run refines the source's
+  Obstacle approximation; // why it may not be a real difference
+  bool by_choice;         // another choice of the source might match
   Place place;
   uint32_t event, operand; // 1 + the event's index; 0 at the return
   ConcreteValue drawn[2];  // the values, by side

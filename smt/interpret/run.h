@@ -2,6 +2,7 @@
 #pragma once
 
 #include "smt/interpret/model.h"
+#include "smt/model/obstacle.h"
 
 typedef struct {
   Bits bits;
@@ -66,6 +67,12 @@ typedef struct {
   ConcreteValue result;
 } TraceStep;
 
+typedef struct {
+  Value instruction; // a load, a store or an atomicrmw
+  Scalar pointer;
+  uint64_t size;
+} RunAccess;
+
 typedef enum { RUN_GOING, RUN_RETURNED, RUN_STOPPED, RUN_UNDEFINED, RUN_UNFINISHED, RUN_UNSUPPORTED } RunEnd;
 
 typedef struct Run {
@@ -84,10 +91,10 @@ typedef struct Run {
   Value at;            // the instruction at which it ended
   const char *problem; // what was undefined or unsupported
   ConcreteValue result;
-  unsigned taint;            // of what decided its path, or could have made it undefined
-  unsigned pending_taint;    // of the value that is being computed
-  const char *approximation; // the first thing that it did which is not modelled
-  bool bad_layout;           // the model's objects overlap, or break their declarations
+  unsigned taint;         // of what decided its path, or could have made it undefined
+  unsigned pending_taint; // of the value that is being computed
+  Obstacle approximation; // the first thing that it did which is not modelled
+  bool bad_layout;        // the model's objects overlap, or break their declarations
 
   VEC(Scalar) lanes;
   VEC(ConcreteValue) values, operands; // by value; of recipes and events
@@ -95,6 +102,7 @@ typedef struct Run {
   VEC(Recipe) recipes;
   VEC(Byte) writes, recipe_bytes;
   VEC(RunEvent) events;
+  VEC(RunAccess) accesses;
   VEC(ObjectUse) objects;
   VEC(TraceStep) trace;
   Map latest_write, access_tags;
@@ -160,9 +168,11 @@ Scalar run_defined_operand(Run *run, Value v, uint32_t index, const char *proble
 ConcreteValue run_attributes(Run *run, ConcreteValue concrete, const Attributes *attributes);
 void run_event(Run *run, Value v, const ConcreteValue *operands, uint32_t count, unsigned effects);
 void run_tag_access(Run *run, Value access, Scalar pointer, uint64_t size);
-bool run_known_call(Run *run, Value call,
-                    const ConcreteValue *operands);      // of a memory intrinsic or free: whether it is one
-const char *run_unchecked_attribute(Run *run);           // one that the finished run may have broken
+ConcreteValue run_known_call(Run *run, Value call, const ConcreteValue *operands); // of a memory intrinsic or free
+// Whether that event of the source is an atomic access, whose bytes the target accesses in pieces or in a weaker way.
+bool atomic_is_weakened(Run *source, Run *target, uint32_t event);
+bool run_atomic_update(Run *run, Value v, ConcreteValue address); // returns whether the run is still exact
+Obstacle run_unchecked_attribute(Run *run);                       // one that the finished run may have broken
 bool run_hides_from_stubs(Run *source, uint32_t object); // an attribute or its linkage may keep a callee from it
 const char *run_unchecked_object(Run *source,
                                  Run *run); // what a stub did to it, or whether it has an address of its own

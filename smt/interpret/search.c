@@ -18,7 +18,7 @@ static bool run_target(Replay *replay) {
   target->favourite_count = replay->favourites.count;
   run_function(target, &replay->model, TARGET, replay->steps);
   replay->difference = runs_compare(&replay->runs[SOURCE], target);
-  return replay->difference.reason && !replay->difference.approximation;
+  return replay->difference.reason && !replay->difference.approximation.what;
 }
 
 // Where the source chooses only a few bits, every choice is tried.
@@ -134,9 +134,9 @@ bool replay_confirm(Replay *replay) {
   for (replay->target_seed = 1; replay->target_seed <= TARGET_DRAWS; replay->target_seed++) {
     if (replay_differs(replay))
       return true;
-    if (replay->difference.approximation)
+    if (replay->difference.approximation.what)
       approximate = replay->difference;
-    if (!replay->difference.reason || replay->difference.approximation)
+    if (!replay->difference.reason || replay->difference.approximation.what)
       continue;
     shown = replay->target_seed;
     if (survives_draws(replay))

@@ -3,7 +3,7 @@
 // stay.
 #include "smt/lockstep/simulation.h"
 
-#include "engine/ir/token.h"
+#include "smt/model/tags.h"
 
 enum { MAX_AGED_OFFERS = 32 };
 
@@ -28,32 +28,6 @@ static bool is_out_of_reach(Simulation *s, Value base, Value event) {
   return is_private;
 }
 
-static const char *scope_list(const Function *f, Value v, const char *kind) {
-  const char *word = words_find(ir_text(f, ir_attributes(f, v)->unmodelled), kind);
-  return word ? strchr(word, '{') : NULL;
-}
-
-// Whether there are some scopes in the first list, and all are in the second. Each is written <N>.
-static bool scopes_are_among(const char *scopes, const char *others) {
-  if (!scopes || !others || scopes[1] != '<')
-    return false;
-  for (const char *at = scopes + 1; *at == '<'; at += strspn(at, ", ")) {
-    size_t length = (size_t)(token_group_end(at) - at);
-    if (!memmem(others, strcspn(others, "}"), at, length))
-      return false;
-    at += length;
-    if (*at == '}')
-      return true;
-  }
-  return false;
-}
-
-bool same_scopes(const Function *f, Value a, Value b) {
-  const char *first = scope_list(f, a, "!alias.scope"), *second = scope_list(f, b, "!alias.scope");
-  return scopes_are_among(first, second) &&
-         scopes_are_among(second, first); // NOLINT(readability-suspicious-call-argument): both ways
-}
-
 // Returns whether the offer is still of use.
 static bool age_offer(Simulation *s, Offer *offer, Value event) {
   const Function *f = s->context->functions[SOURCE];
@@ -68,7 +42,7 @@ static bool age_offer(Simulation *s, Offer *offer, Value event) {
       (ir_op(f, event) != OP_STORE || (ir_flags(f, event) & FLAGS_ACCESS)))
     return false;
   offer->by_scope = true;
-  return scopes_are_among(scope_list(f, offer->instruction, "!alias.scope"), scope_list(f, event, "!noalias"));
+  return scopes_keep_apart(f, offer->instruction, event);
 }
 
 void age_offers(Simulation *s, Path *path) {

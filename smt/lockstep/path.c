@@ -48,10 +48,12 @@ bool path_shows(Simulation *s, const Path *path, Expr truth, Effort effort) {
                                       path_proves(s, path, GOAL_IMPLIES, always, truth, effort));
 }
 
-Path path_copy(const Path *path) {
+// Waiting paths are what takes memory, so a copy is charged by its size.
+Path path_copy(Simulation *s, const Path *path) {
+  enum { ENTRIES_PER_STEP = 2 };
+  s->steps_left -= (path->values.count + path->facts.count + path->offers.count) / ENTRIES_PER_STEP;
   Path copy = {.at = {path->at[0], path->at[1]},
                .at_join = {path->at_join[0], path->at_join[1]},
-
                .loop_metadata = {path->loop_metadata[0], path->loop_metadata[1]},
                .lone_rounds = path->lone_rounds,
                .target_forked = path->target_forked,

@@ -30,9 +30,9 @@ static void take_edge(Simulation *s, Path *path, Side side, Value to) {
     path_define(path, side, phi = ir_next(f, phi), *e);
   vec_free(&arriving);
   path->at[side] = v;
-  // Empty blocks come and go, so they make poor cuts.
-  path->at_join[side] =
-      info->heads_cycle || (s->cuts_everywhere && info->predecessors.count > 1 && ir_op(f, v) != OP_JUMP);
+  // An empty block before another join comes and goes, so it makes a poor cut.
+  bool leads_to_join = ir_op(f, v) == OP_JUMP && cfg_block(&s->cfgs[side], ir_operand(f, v, 0))->predecessors.count > 1;
+  path->at_join[side] = info->heads_cycle || (s->cuts_everywhere && info->predecessors.count > 1 && !leads_to_join);
 }
 
 static Stop advance(Simulation *s, Path *path, Side side) {
@@ -100,9 +100,8 @@ static bool is_settled(Simulation *s, const Path *path, Expr e, unsigned depth) 
 }
 
 // Takes the exit that the target must take, given that the source has just taken its `nth` under `condition` (or 0).
-static bool decide_target(Simulation *s, Path *path, Expr condition, uint32_t nth) {
+static bool take_target_exit(Simulation *s, Path *path, Exits exits, Expr condition, uint32_t nth) {
   enum { PAIRED, FROM_FACTS };
-  Exits exits = list_exits(s, path, TARGET);
   Value taken = 0;
   for (unsigned attempt = 0; attempt < (s->effort == EFFORT_REWRITE ? 2U : 4U) && !taken; attempt++) {
     Effort effort = attempt < 2 ? EFFORT_REWRITE : s->effort;
@@ -119,10 +118,16 @@ static bool decide_target(Simulation *s, Path *path, Expr condition, uint32_t nt
         taken = exit.block;
     }
   }
-  vec_free(&exits);
   if (taken)
     take_edge(s, path, TARGET, taken);
   return taken != 0;
+}
+
+static bool decide_target(Simulation *s, Path *path) {
+  Exits exits = list_exits(s, path, TARGET);
+  bool decided = take_target_exit(s, path, exits, 0, 0);
+  vec_free(&exits);
+  return decided;
 }
 
 static bool are_in_same_block(const Simulation *s, const Path *path) {
@@ -133,7 +138,7 @@ static bool are_in_same_block(const Simulation *s, const Path *path) {
 // The exits cover every defined run, and each is followed under its own condition. An exit that leads nowhere is
 // undefined behaviour: the source owes nothing there, and the target must be shown not to take it.
 static bool fork_side(Simulation *s, const Path *path, Side side, bool target_waits) {
-  Exits exits = list_exits(s, path, side);
+  Exits exits = list_exits(s, path, side), theirs = target_waits ? list_exits(s, path, TARGET) : (Exits){0};
   Expr key = fork_key(s, path, side);
   // The source may take a choice from a later one of the target only while the path to that one does not depend on it.
   bool commits_choices = side == SOURCE && !(target_waits && key == fork_key(s, path, TARGET) &&
@@ -143,7 +148,7 @@ static bool fork_side(Simulation *s, const Path *path, Side side, bool target_wa
     Exit exit = exits.items[i];
     if (!exit.block && side == SOURCE)
       continue;
-    Path next = path_copy(path);
+    Path next = path_copy(s, path);
     path_assume(&next, exit.condition, key_pair(path->at[side], 2 * i + side + 1));
     if (commits_choices)
       withdraw_choices(&next);
@@ -152,15 +157,16 @@ static bool fork_side(Simulation *s, const Path *path, Side side, bool target_wa
       path_assume(&next, expr_defined(s->exprs, key), 0);
     if (exit.block)
       take_edge(s, &next, side, exit.block);
-    bool in_step = target_waits && decide_target(s, &next, exit.condition, i);
+    bool in_step = target_waits && take_target_exit(s, &next, theirs, exit.condition, i);
     if (!in_step && is_infeasible(s, &next, exit.block ? EFFORT_REWRITE : s->effort)) {
       path_free(&next);
       continue;
     }
-    defined = exit.block && (!s->is_rigid || (in_step && are_in_same_block(s, &next)));
+    defined = exit.block && s->steps_left > 0 && (!s->is_rigid || (in_step && are_in_same_block(s, &next)));
     vec_push(&s->paths, next);
   }
   vec_free(&exits);
+  vec_free(&theirs);
   return defined;
 }
 
@@ -170,7 +176,7 @@ static bool fork_after_event(Simulation *s, const Path *path) {
   for (uint32_t i = 0; i < ir_operand_count(source, path->at[SOURCE]); i++) {
     if (ir_op(source, ir_operand(source, path->at[SOURCE], i)) != OP_BLOCK)
       continue;
-    Path next = path_copy(path);
+    Path next = path_copy(s, path);
     take_edge(s, &next, SOURCE, ir_operand(source, path->at[SOURCE], i));
     take_edge(s, &next, TARGET, ir_operand(target, path->at[TARGET], i));
     vec_push(&s->paths, next);
@@ -243,10 +249,10 @@ static bool follow(Simulation *s, Path *path) {
     if (target == STOP_JOIN) {
       pass_join(s, path, TARGET);
     } else if (target == STOP_FORK && target_forks_first(s, path, source)) {
-      if (!decide_target(s, path, 0, 0))
+      if (!decide_target(s, path))
         return target_forks_safely(s, path) && fork_side(s, path, TARGET, false);
     } else if (source == STOP_JOIN) {
-      if (target != STOP_FORK || !decide_target(s, path, 0, 0))
+      if (target != STOP_FORK || !decide_target(s, path))
         pass_join(s, path, SOURCE);
     } else if (source == STOP_FORK) {
       return fork_side(s, path, SOURCE, target == STOP_FORK);
@@ -338,6 +344,16 @@ static bool explore_until_settled(Simulation *s, Value *stuck) {
   return proved;
 }
 
+static void index_phi_operands(Simulation *s) {
+  for (Side side = SOURCE; side <= TARGET; side++) {
+    const Function *f = side_function(s, side);
+    VEC_EACH (block, &f->blocks)
+      for (Value phi = ir_next(f, *block); ir_op(f, phi) == OP_PHI; phi = ir_next(f, phi))
+        for (uint32_t i = 0; i < ir_operand_count(f, phi); i += 2)
+          map_put(&s->incoming[side], key_pair(phi, ir_operand(f, phi, i + 1)), ir_operand(f, phi, i));
+  }
+}
+
 bool simulate(Refiner *r, const PairContext *context, bool cuts_everywhere, Effort effort, Value *stuck) {
   Simulation s = {.refiner = r,
                   .exprs = &r->exprs,
@@ -361,6 +377,7 @@ bool simulate(Refiner *r, const PairContext *context, bool cuts_everywhere, Effo
     find_progress_loops(&s.cfgs[SOURCE], SOURCE, &s.must_progress);
   s.is_rigid = ir_has_trait(context->functions[SOURCE], CONTROL_DEPENDENT) ||
                ir_has_trait(context->functions[TARGET], CONTROL_DEPENDENT);
+  index_phi_operands(&s);
   s.follows_pointers = attributes_follow_pointers(context->functions[TARGET]);
   find_confined_values(context->functions[TARGET], &s.confined);
   bool proved = (!s.is_rigid || same_control_flow(&s)) && explore_until_settled(&s, stuck);
@@ -376,6 +393,8 @@ bool simulate(Refiner *r, const PairContext *context, bool cuts_everywhere, Effo
     cfg_free(&s.cfgs[side]);
   }
   map_free(&s.fixed);
+  map_free(&s.incoming[SOURCE]);
+  map_free(&s.incoming[TARGET]);
   map_free(&s.cut_at);
   map_free(&s.scratch);
   map_free(&s.confined);

@@ -66,6 +66,7 @@ typedef struct {
   Cfg cfgs[2];
   IdList *live[2]; // by block index: the instructions that are live after its phis
   Map fixed;       // by side and value: arguments and constants
+  Map incoming[2]; // by phi and predecessor
   Expr last_argument;
   VEC(Path) paths;
   VEC(Cut) cuts;
@@ -83,7 +84,7 @@ void path_define(Path *path, Side side, Value v, Expr e);
 void path_assume(Path *path, Expr fact, uint64_t key);
 bool path_proves(Simulation *s, const Path *path, GoalKind kind, Expr source, Expr target, Effort effort);
 bool path_shows(Simulation *s, const Path *path, Expr truth, Effort effort);
-Path path_copy(const Path *path);
+Path path_copy(Simulation *s, const Path *path);
 void path_free(Path *path);
 
 bool is_event(const Function *f, Value v);
@@ -100,6 +101,5 @@ bool may_stand_for(Simulation *s, const Path *path, const Expr values[2], Value 
 
 void age_offers(Simulation *s, Path *path); // at the source's event
 void withdraw_choices(Path *path);
-bool same_scopes(const Function *f, Value a, Value b);
 
 void arrive_at_cut(Simulation *s, Path *path);

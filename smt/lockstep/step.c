@@ -3,6 +3,7 @@
 #include "smt/lockstep/simulation.h"
 
 #include "smt/model/attributes.h"
+#include "smt/model/tags.h"
 
 bool is_event(const Function *f, Value v) {
   return ir_op(f, v) == OP_STORE || (ir_flags(f, v) & FLAGS_ACCESS) || (ir_operation(f, v)->effects & EFFECT_ORDERED);
@@ -35,7 +36,7 @@ bool step_arguments(Simulation *s, Path *path) {
   const Function *source = s->context->functions[SOURCE];
   Expr *leaves = NEW(Expr, source->arguments.count);
   for (uint32_t i = 0; i < source->arguments.count; i++)
-    leaves[i] = expr_leaf(s->exprs, ir_type(source, source->arguments.items[i]), false,
+    leaves[i] = expr_leaf(s->exprs, ir_type(source, source->arguments.items[i]), argument_may_be_undef(s->context, i),
                           ir_operation(source, source->arguments.items[i])->attributes);
   s->last_argument = s->exprs->nodes.count - 1;
   bool defined = true;
@@ -251,7 +252,8 @@ static Expr choose_result(Simulation *s, Path *path, Side side, Value v, Operati
 
 Expr step_phi(Simulation *s, Path *path, Side side, Value phi, Value from) {
   const Function *f = s->context->functions[side];
-  Expr operands[2] = {expr_restrict(s->exprs, path_value(s, path, side, ir_phi_incoming(f, phi, from)),
+  Expr operands[2] = {expr_restrict(s->exprs,
+                                    path_value(s, path, side, map_get(&s->incoming[side], key_pair(phi, from))),
                                     ir_operation(f, phi)->attributes, true)};
   Text flags = ir_operation(f, phi)->attributes ? ir_attributes(f, phi)->unmodelled : 0;
   // Any other fast-math flag allows more than one result.

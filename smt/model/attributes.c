@@ -1,18 +1,7 @@
 #include "smt/model/attributes.h"
 
-#include "engine/ir/cfg.h"
-
-static bool is_straight_arithmetic(const Function *f) {
-  VEC_EACH (node, &f->nodes)
-    if (node->state == NODE_PLACED && (node->operation.op == OP_LOAD || node->operation.op == OP_STORE ||
-                                       (node->operation.effects & ~EFFECT_CHOOSES)))
-      return false;
-  Cfg cfg;
-  cfg_build(&cfg, f);
-  bool has_cycle = cfg.has_cycle;
-  cfg_free(&cfg);
-  return !has_cycle;
-}
+#include "smt/model/effects.h"
+#include "smt/model/inference.h"
 
 bool unmodelled_imply(const Pool *pool, const Attributes *source, const Attributes *target) {
   return source->abi == target->abi &&
@@ -41,25 +30,52 @@ static bool converts_confined_pointer(const Function *f) {
   return converts;
 }
 
-bool header_attributes_kept(const PairContext *context) {
-  const Function *source = context->functions[SOURCE], *target = context->functions[TARGET];
-  const Pool *pool = context->pool;
-  const char *list = pool_get(pool, target->unmodelled), *word;
+static bool is_implied(const char *list, const char *word, size_t length) {
+  if (attribute_is(word, "memory"))
+    return memory_effects_within(memory_effects_allowed(list), memory_effects_stated(word));
+  if (attribute_is(word, "captures"))
+    return captures_within(captures_allowed(list), captures_stated(word));
+  return words_imply_word(list, word, length);
+}
+
+static const char *gained_by_function(const Function *source, const Function *target) {
+  const char *granted = ir_text(source, source->unmodelled), *list = ir_text(target, target->unmodelled), *word;
   for (size_t length; (length = words_next(&list, &word));) {
-    bool suits_arithmetic =
-        (attribute_traits(word) & TRUE_OF_ARITHMETIC) || words_contain("memory(none)", word, length);
-    if (!words_imply_word(pool_get(pool, source->unmodelled), word, length) &&
-        !(suits_arithmetic && is_straight_arithmetic(target)))
-      return false;
+    // Returning is the only progress that it can make.
+    bool must_return =
+        attribute_is(word, "willreturn") && words_find(granted, "mustprogress") && body_only_reads(target);
+    if (!is_implied(granted, word, length) && !must_return && !body_implies(target, word))
+      return word;
   }
-  for (uint32_t i = 0; i < source->arguments.count; i++)
-    if (!unmodelled_imply(pool, ir_attributes(source, source->arguments.items[i]),
-                          ir_attributes(target, target->arguments.items[i])))
-      return false;
-  return !may_dereference_a_copy(source, target) &&
-         (!converts_confined_pointer(target) || converts_confined_pointer(source)) &&
-         unmodelled_imply(pool, attributes_get(pool, source->return_attributes),
-                          attributes_get(pool, target->return_attributes));
+  return NULL;
+}
+
+// `argument` is 0 for the result.
+static const char *gained_by_value(const Function *target, Value argument, Text granted, Text own) {
+  const Pool *pool = ir_pool(target);
+  const char *list = pool_get(pool, attributes_get(pool, own)->unmodelled), *word;
+  for (size_t length; (length = words_next(&list, &word));)
+    if (!is_implied(pool_get(pool, attributes_get(pool, granted)->unmodelled), word, length) &&
+        !(argument && body_implies_of_argument(target, argument, word)))
+      return word;
+  return NULL;
+}
+
+Obstacle attribute_gained(const PairContext *context) {
+  const Function *source = context->functions[SOURCE], *target = context->functions[TARGET];
+  const char *word = source->unmodelled == target->unmodelled ? NULL : gained_by_function(source, target);
+  for (uint32_t i = 0; !word && i < source->arguments.count; i++) {
+    Value argument = target->arguments.items[i];
+    word = gained_by_value(target, argument, ir_operation(source, source->arguments.items[i])->attributes,
+                           ir_operation(target, argument)->attributes);
+  }
+  if (!word)
+    word = gained_by_value(target, 0, source->return_attributes, target->return_attributes);
+  if (!word && may_dereference_a_copy(source, target))
+    word = "dereferenceable";
+  if (!word && converts_confined_pointer(target) && !converts_confined_pointer(source))
+    word = "captures";
+  return (Obstacle){.what = word ? "the target may break an attribute where the source does not" : NULL, .word = word};
 }
 
 bool same_event(const PairContext *context, Value source, Value target) {
@@ -155,46 +171,106 @@ void find_confined_values(const Function *f, Map *confined) {
   vec_free(&pending);
 }
 
-// An event's own attributes are compared with its partner's. What they say of the code round it is not.
-static bool governs_more_than_event(const Function *f, Value v, bool shares_locals) {
-  const Attributes *own = ir_attributes(f, v);
-  if ((own->traits & (GOVERNS_NEIGHBOURS | CONTROL_DEPENDENT)) || (ir_operation(f, v)->effects & EFFECT_EXACT))
-    return true;
-  // Most attributes of an argument are broken by what the callee does, which would be undefined on poison too.
-  for (uint32_t i = 0; i < ir_operand_count(f, v); i++)
-    if (ir_slot_attributes(f, v, i)->traits & (BY_STATE | BY_CAPTURE | GOVERNS_NEIGHBOURS))
-      return true;
-  return shares_locals &&
-         (words_find(ir_text(f, own->unmodelled), "tail") || words_find(ir_text(f, own->abi), "musttail"));
+static const char *word_with(const Function *f, Text list, unsigned any, unsigned none) {
+  for (const char *at = ir_text(f, list), *word; words_next(&at, &word);)
+    if ((attribute_traits(word) & any) && !(attribute_traits(word) & none))
+      return word;
+  return NULL;
 }
 
-bool attributes_need_lockstep(const PairContext *context) {
-  const Function *f = context->functions[TARGET];
+// The encoding matches tagged accesses byte by byte, which says nothing of a tag that has offsets of its own.
+static const char *word_beyond_tags(const Function *f, Value v, unsigned traits) {
+  const Attributes *own = ir_attributes(f, v);
+  const char *word = word_with(f, own->unmodelled, traits, TAGS_ACCESS);
+  return word ? word : words_find(ir_text(f, own->unmodelled), "!tbaa.struct");
+}
+
+// An event's own attributes are compared with its partner's. What they say of the code round it is not.
+static const char *word_beyond_event(const Function *f, Value v, bool shares_locals) {
+  const Attributes *own = ir_attributes(f, v);
+  const char *word = word_beyond_tags(f, v, GOVERNS_NEIGHBOURS | CONTROL_DEPENDENT);
+  if (word || operation_is_memory_intrinsic(ir_operation(f, v)))
+    return word;
+  word = word_with(f, own->abi, CONTROL_DEPENDENT | UNCLASSIFIED, 0);
+  // Most attributes of an argument are broken by what the callee does, which would be undefined on poison too.
+  for (uint32_t i = 0; !word && i < ir_operand_count(f, v); i++) {
+    const Attributes *slot = ir_slot_attributes(f, v, i);
+    word = word_with(f, slot->unmodelled, BY_STATE | GOVERNS_NEIGHBOURS, 0);
+    word = word ? word : word_with(f, slot->abi, UNCLASSIFIED, 0);
+  }
+  if (!word && (ir_operation(f, v)->effects & EFFECT_EXACT))
+    return "unclassified";
+  if (word || !shares_locals)
+    return word;
+  word = words_find(ir_text(f, own->unmodelled), "tail");
+  return word ? word : words_find(ir_text(f, own->abi), "musttail");
+}
+
+// The attributes of a pure operation that is opaque are part of the unknown function that stands for it.
+static const char *word_beyond_operation(const Function *f, Value v) {
+  const Operation *operation = ir_operation(f, v);
+  const Attributes *own = ir_attributes(f, v);
+  if (operation->op == OP_OPAQUE ? !(own->traits & GOVERNS_NEIGHBOURS)
+                                 : (operation->effects & EFFECT_CHOOSES) && own->traits == ALLOWS_CHOICE)
+    return NULL;
+  const char *word = operation->op == OP_LOAD || operation->op == OP_STORE ? word_beyond_tags(f, v, ~0U)
+                                                                           : word_with(f, own->unmodelled, ~0U, 0);
+  for (uint32_t i = 0; !word && i < ir_operand_count(f, v); i++)
+    word = word_with(f, ir_slot_attributes(f, v, i)->unmodelled, ~0U, 0);
+  return word;
+}
+
+static bool limits_accesses(const char *word) { return (attribute_traits(word) & BY_HIDDEN) == BY_ACCESSES; }
+
+bool argument_is_governed(const Function *f, Value argument) {
+  for (const char *list = ir_text(f, ir_attributes(f, argument)->unmodelled), *word; words_next(&list, &word);)
+    if (limits_accesses(word) && !body_implies_of_argument(f, argument, word))
+      return true;
+  return false;
+}
+
+static const char *word_beyond_header(const Function *f) {
+  for (const char *list = ir_text(f, f->unmodelled), *word; words_next(&list, &word);)
+    if ((attribute_traits(word) & BY_HIDDEN) && !body_implies(f, word))
+      return word;
+  // dereferenceable_or_null speaks of the state on entry, which both sides share.
+  VEC_EACH (argument, &f->arguments)
+    for (const char *list = ir_text(f, ir_attributes(f, *argument)->unmodelled), *word; words_next(&list, &word);)
+      if ((attribute_traits(word) & BY_HIDDEN) && !limits_accesses(word) &&
+          !attribute_is(word, "dereferenceable_or_null") && !body_implies_of_argument(f, *argument, word))
+        return word;
+  return word_with(f, attributes_get(ir_pool(f), f->return_attributes)->unmodelled, BY_HIDDEN, 0);
+}
+
+static Obstacle governs_change(const Function *f, Value at, const char *word) {
+  return (Obstacle){word ? "an attribute or metadata that is not modelled governs code that has changed" : NULL, f, at,
+                    word};
+}
+
+Obstacle attribute_for_lockstep(const PairContext *context) {
+  const Function *source = context->functions[SOURCE], *f = context->functions[TARGET];
   bool touches_pointers = type_may_hold_pointer(context->pool, f->return_type), shares_locals = false;
-  if (returned_argument(f) || ir_has_trait(context->functions[SOURCE], CONTROL_DEPENDENT))
-    return true;
+  if (returned_argument(f) && !body_implies_of_argument(f, returned_argument(f), "returned"))
+    return governs_change(f, 0, "returned");
+  for (Value v = 1; v < source->nodes.count; v++)
+    if (ir_is_placed(source, v) && (ir_attributes(source, v)->traits & CONTROL_DEPENDENT))
+      return (Obstacle){"an instruction that depends on the control flow round it", source, v, NULL};
   VEC_EACH (local, &context->locals) {
     shares_locals |= local->escapes;
     if (local->starts_dead[TARGET])
-      return true;
+      return (Obstacle){"a lifetime marker on an alloca whose accesses have changed", f, local->allocas[TARGET], NULL};
   }
   for (Value v = 1; v < f->nodes.count; v++) {
     if (!ir_is_placed(f, v))
       continue;
     const Operation *operation = ir_operation(f, v);
     bool is_event = operation->effects & EFFECT_ORDERED;
-    // The attributes of a pure operation that is opaque are part of the unknown function that stands for it.
-    unsigned traits = ir_attributes(f, v)->traits;
-    bool is_unknown = operation->op == OP_OPAQUE ? !(traits & GOVERNS_NEIGHBOURS)
-                                                 : (operation->effects & EFFECT_CHOOSES) && traits == ALLOWS_CHOICE;
-    if (is_event ? governs_more_than_event(f, v, shares_locals) : !is_unknown && ir_attributes(f, v)->unmodelled)
-      return true;
-    for (uint32_t i = 0; i < ir_operand_count(f, v); i++) {
-      if (!is_event && !is_unknown && ir_slot_attributes(f, v, i)->unmodelled)
-        return true;
+    const char *word = is_event ? word_beyond_event(f, v, shares_locals) : word_beyond_operation(f, v);
+    if (word)
+      return governs_change(f, v, word);
+    for (uint32_t i = 0; i < ir_operand_count(f, v); i++)
       touches_pointers |= type_may_hold_pointer(context->pool, ir_type(f, ir_operand(f, v, i)));
-    }
     touches_pointers |= operation->op == OP_LOAD || operation->op == OP_STORE || is_event;
   }
-  return touches_pointers && header_governs_pointers(f);
+  return governs_change(f, 0, touches_pointers ? word_beyond_header(f) : NULL);
 }

@@ -3,13 +3,17 @@
 #pragma once
 
 #include "smt/model/context.h"
+#include "smt/model/obstacle.h"
 
-bool header_attributes_kept(const PairContext *context); // the target's, for itself, its result and its arguments
+// One on the target, its result or its arguments that neither the source's attributes nor its own body imply.
+Obstacle attribute_gained(const PairContext *context);
 // Whether it is the same call or access, and the target has no stronger attributes on it. Operands are not compared.
 bool same_event(const PairContext *context, Value source, Value target);
 bool unmodelled_imply(const Pool *pool, const Attributes *source, const Attributes *target);
-// Whether the target has an attribute that depends on more than what a caller can observe.
-bool attributes_need_lockstep(const PairContext *context);
+// One of the target's that depends on more than the whole encoding sees.
+Obstacle attribute_for_lockstep(const PairContext *context);
+// Whether it has an attribute that limits which accesses are made through it, and that the body alone may break.
+bool argument_is_governed(const Function *f, Value argument);
 bool header_governs_pointers(const Function *f); // it may matter which pointer another is made from
 // Adds the values that come from an argument whose capture is limited.
 void find_confined_values(const Function *f, Map *confined);

@@ -1,6 +1,7 @@
 #include "smt/model/context.h"
 
 #include "smt/model/environment.h"
+#include "smt/model/flow.h"
 
 #include <limits.h>
 
@@ -35,12 +36,17 @@ static bool add_global(PairContext *context, const Global *global, Error *error)
   return true;
 }
 
-static bool undef_reaches_an_effect(const Function *f) {
+bool argument_may_be_undef(const PairContext *context, uint32_t index) {
+  const Function *source = context->functions[SOURCE];
+  return context->undef_inputs && !attributes_require_defined(ir_attributes(source, source->arguments.items[index]));
+}
+
+static bool undef_reaches_an_effect(const PairContext *context, const Function *f) {
   IdList pending = {0};
   Map seen = {0};
   bool reaches = false;
   for (Value v = 1; v < f->nodes.count; v++)
-    if (ir_op(f, v) == OP_UNDEF)
+    if (ir_op(f, v) == OP_UNDEF || (ir_op(f, v) == OP_ARGUMENT && argument_may_be_undef(context, ir_index(f, v))))
       vec_push(&pending, v);
   while (pending.count && !reaches) {
     Value tainted = vec_pop(&pending);
@@ -58,12 +64,20 @@ static bool undef_reaches_an_effect(const Function *f) {
   return reaches;
 }
 
+// What a callee stores is taken to be of the type that is then loaded.
+static bool stores_opaquely(const Operation *operation) {
+  return (operation->effects & EFFECT_WRITES) &&
+         (!(operation->effects & EFFECT_CALL) || operation_is_memory_intrinsic(operation));
+}
+
 // Bytes that are stored at one width and loaded at another, or from another address, may hold undef, if either width is
 // not whole bytes. So do the gaps in an aggregate that is stored.
 static bool may_misread_padding(const Function *f) {
   unsigned widths[2] = {0}; // of the loads, and of the stores: UINT_MAX if they differ
   bool has_padding = false;
   for (Value v = 1; v < f->nodes.count; v++) {
+    if (ir_is_placed(f, v) && stores_opaquely(ir_operation(f, v)))
+      widths[1] = UINT_MAX;
     if (!ir_is_placed(f, v) || (ir_op(f, v) != OP_LOAD && ir_op(f, v) != OP_STORE))
       continue;
     Type type = ir_accessed_type(f, v);
@@ -105,9 +119,27 @@ static bool survey(PairContext *context, const Function *f, Error *error) {
       return false;
   }
   context->leaks_undef =
-      context->leaks_undef || (context->has_undef && undef_reaches_an_effect(f)) || may_misread_padding(f);
+      context->leaks_undef || (context->has_undef && undef_reaches_an_effect(context, f)) || may_misread_padding(f);
   context->has_undef |= context->leaks_undef;
   return true;
+}
+
+static bool may_be_label(const Function *f, Value pointer) {
+  IdList roots = pointer_roots(f, pointer);
+  bool may = false;
+  VEC_EACH (root, &roots)
+    may |= ir_op(f, *root) == OP_GLOBAL && ir_global(f, *root)->is_label;
+  vec_free(&roots);
+  return may;
+}
+
+// The LangRef lets the address of a block be compared with null alone.
+static bool compares_labels(const Function *f) {
+  for (Value v = 1; v < f->nodes.count; v++)
+    for (uint32_t i = 0; i < 2 && ir_is_placed(f, v) && ir_op(f, v) == OP_ICMP; i++)
+      if (ir_op(f, ir_operand(f, v, 1 - i)) != OP_CONSTANT && may_be_label(f, ir_operand(f, v, i)))
+        return true;
+  return false;
 }
 
 bool context_build(PairContext *context, const Function *source, const Function *target, Error *error) {
@@ -132,7 +164,18 @@ bool context_build(PairContext *context, const Function *source, const Function 
   for (uint32_t i = of_source; i < context->globals.count; i++)
     if (context->globals.items[i].is_label)
       return fail(error, "the address of a block that the source does not name alike");
+  bool has_label = false;
+  VEC_EACH (global, &context->globals)
+    has_label |= global->is_label;
+  if (has_label && (compares_labels(source) || compares_labels(target)))
+    context->governed_by = pool_string(context->pool, "a comparison of the address of a block");
   return true;
+}
+
+void context_allow_undef_inputs(PairContext *context) {
+  context->undef_inputs = context->has_undef = true;
+  for (Side side = SOURCE; side <= TARGET; side++)
+    context->leaks_undef |= undef_reaches_an_effect(context, context->functions[side]);
 }
 
 static bool escapes(const Function *f, Value alloca) {

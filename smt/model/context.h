@@ -20,10 +20,11 @@ typedef struct {
   unsigned pointer_bits;
   unsigned address_bits; // that every pointer of the pair can index
   bool big_endian, null_is_valid;
-  bool has_undef;   // whether any value on either side can be undef
-  bool leaks_undef; // whether what a load or a call yields can be
-  bool same_ids;    // the target is the source, edited in place
-  Text governed_by; // what allows only an identical body to be proved, or 0
+  bool has_undef;    // whether any value on either side can be undef
+  bool leaks_undef;  // whether what a load or a call yields can be
+  bool undef_inputs; // arguments may be undef
+  bool same_ids;     // the target is the source, edited in place
+  Text governed_by;  // what allows only an identical body to be proved, or 0
   VEC(Global) globals;
   Map global_objects; // by name
   VEC(Local) locals;
@@ -32,6 +33,8 @@ typedef struct {
 
 // Fails, saying why, if the functions cannot be compared. The pair context must be freed in either case.
 bool context_build(PairContext *context, const Function *source, const Function *target, Error *error);
+void context_allow_undef_inputs(PairContext *context);
+bool argument_may_be_undef(const PairContext *context, uint32_t index);
 void context_match_locals(PairContext *context);
 void context_free(PairContext *context);
 

@@ -34,7 +34,15 @@ static const Definition *definition_of(const Module *module, Text name) {
   return place ? &module->definitions.items[place - 1] : NULL;
 }
 
-static bool definition_refines(const Pool *pool, const Definition *source, const Definition *target) {
+static Text with_word(Pool *pool, Text attributes, const char *word) {
+  Attributes more = *attributes_get(pool, attributes);
+  char *words = format_string("%s\t%s", pool_get(pool, more.unmodelled), word);
+  more.unmodelled = pool_string(pool, words);
+  free(words);
+  return attributes_intern(pool, &more);
+}
+
+static bool definition_refines(Pool *pool, const Definition *source, const Definition *target) {
   // The source may be given the target's stricter place, if the target gets to choose it.
   bool is_aligned =
       source->align_log2 == target->align_log2 || (source->align_log2 < target->align_log2 && target->may_be_realigned);
@@ -43,10 +51,14 @@ static bool definition_refines(const Pool *pool, const Definition *source, const
   if (source->fixed != target->fixed || !is_aligned || !has_same_body ||
       pool_size(pool, source->attributes) != pool_size(pool, target->attributes))
     return false;
-  const Text *strong = pool_data(pool, source->attributes), *weak = pool_data(pool, target->attributes);
-  for (size_t i = 0; i < pool_size(pool, source->attributes) / sizeof(Text); i++)
-    if (!attributes_imply(pool, strong[i], weak[i]))
+  for (size_t i = 0; i < pool_size(pool, source->attributes) / sizeof(Text); i++) {
+    Text strong = ((const Text *)pool_data(pool, source->attributes))[i],
+         weak = ((const Text *)pool_data(pool, target->attributes))[i];
+    if (!i && strong != weak && target->address_is_unseen)
+      strong = with_word(pool, strong, "local_unnamed_addr");
+    if (!attributes_imply(pool, strong, weak))
       return false;
+  }
   return true;
 }
 
@@ -57,7 +69,7 @@ static void reach(IdList *names, Map *seen, Text name) {
 
 // A name that only one module has is compared with nothing, but may lead to one that both have.
 static bool same_definitions(const Function *const functions[2], Error *error) {
-  const Pool *pool = ir_pool(functions[0]);
+  Pool *pool = ir_pool(functions[0]);
   IdList names = {0};
   Map seen = {0};
   bool same = true;

@@ -35,11 +35,27 @@ Outcome outcome_of(Verdict verdict, Reason reason, const char *format, ...) {
   return outcome;
 }
 
+Outcome outcome_undecided(Verdict verdict, const char *obstacle, const char *format, ...) {
+  Outcome outcome = {.verdict = verdict, .obstacle = copy_string(obstacle)};
+  va_list arguments;
+  va_start(arguments, format);
+  REQUIRE(vasprintf(&outcome.detail, format, arguments) >= 0);
+  va_end(arguments);
+  return outcome;
+}
+
+const char *outcome_obstacle(const Outcome *outcome) {
+  if (outcome->verdict == VERDICT_PROVED || verdict_is_failure(outcome->verdict))
+    return NULL;
+  return outcome->obstacle ? outcome->obstacle : outcome->detail;
+}
+
 static char *copy_if_any(const char *string) { return string ? copy_string(string) : NULL; }
 
 Outcome outcome_copy(const Outcome *outcome) {
   Outcome copy = *outcome;
   copy.detail = copy_if_any(outcome->detail);
+  copy.obstacle = copy_if_any(outcome->obstacle);
   const Counterexample *from = outcome->counterexample;
   if (!from)
     return copy;
@@ -67,6 +83,7 @@ void outcome_free(Outcome *outcome) {
   }
   free(counterexample);
   free(outcome->detail);
+  free(outcome->obstacle);
   *outcome = (Outcome){0};
 }
 

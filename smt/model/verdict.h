@@ -59,11 +59,14 @@ typedef struct {
   bool confirmed;     // of a proof: by Z3, in every rewrite
   bool out_of_budget; // more work might have decided it
   char *detail;       // may be NULL
+  char *obstacle;     // what left it undecided, in words that like cases share; NULL if the detail says no more
   Counterexample *counterexample;
 } Outcome;
 
 static inline Outcome outcome_proved(Rung rung) { return (Outcome){.verdict = VERDICT_PROVED, .rung = rung}; }
 Outcome outcome_of(Verdict verdict, Reason reason, const char *format, ...) PRINTF_LIKE(3);
+Outcome outcome_undecided(Verdict verdict, const char *obstacle, const char *format, ...) PRINTF_LIKE(3);
+const char *outcome_obstacle(const Outcome *outcome); // NULL if it is decided
 Outcome outcome_copy(const Outcome *outcome);
 void outcome_free(Outcome *outcome);
 void counterexample_print(Buffer *out, const Counterexample *counterexample, const char *indent);

@@ -1,6 +1,6 @@
 #include "smt/refine/refine.h"
 
-enum { MAX_CONGRUENCE_DEPTH = 1000, MAX_FACTS = 24, PROVED = 1, FAILED = 2 };
+enum { MAX_FAILED_USERS = 40, MAX_FACTS = 24, PROVED = 1, FAILED = 2 };
 
 void refiner_reset(Refiner *r, const PairContext *context) {
   exprs_reset(&r->exprs, context);
@@ -62,30 +62,57 @@ static void confirm_weakening(Refiner *r, Expr source, Expr target) {
   free(operands);
 }
 
-// Refinement is reflexive, and anything refines poison. No fact is used, so the result holds on every path and is kept.
-static bool prove_alone(Refiner *r, Goal goal, Effort effort, unsigned depth) {
+static uint64_t goal_key(const Goal *goal) { return key_pair(goal->source, goal->target) | (uint64_t)goal->kind << 62; }
+
+// Refinement is reflexive, and anything refines poison. Returns whether the answer is known.
+static bool is_settled(const Refiner *r, const Goal *goal, Effort effort, bool *proved) {
+  bool is_trivial = goal->source == goal->target || expr_node(&r->exprs, goal->source)->operation.op == OP_POISON;
+  uint32_t attempt = is_trivial ? PROVED : map_get(&r->attempts, goal_key(goal));
+  *proved = attempt == PROVED;
+  return *proved || attempt >= FAILED + effort;
+}
+
+// No fact is used, so the result holds on every path and is kept. A chain of operations may be as long as the function,
+// so the goals wait on a stack of their own.
+static bool prove_alone(Refiner *r, Goal goal, Effort effort) {
+  typedef struct {
+    Goal goal;
+    uint32_t next_operand;
+  } Pending;
   const Exprs *x = &r->exprs;
-  if (goal.source == goal.target || expr_node(x, goal.source)->operation.op == OP_POISON)
-    return true;
-  uint64_t key = key_pair(goal.source, goal.target) | (uint64_t)goal.kind << 62;
-  uint32_t attempt = map_get(&r->attempts, key);
-  if (attempt == PROVED || attempt >= FAILED + effort)
-    return attempt == PROVED;
-  bool proved = depth < MAX_CONGRUENCE_DEPTH && is_congruent(x, goal.source, goal.target);
-  for (uint32_t i = 0; proved && i < expr_node(x, goal.source)->count; i++)
-    proved =
-        prove_alone(r, (Goal){GOAL_REFINES, expr_operand(x, goal.source, i), expr_operand(x, goal.target, i), NULL, 0},
-                    MIN(effort, EFFORT_BRIEF), depth + 1);
-  if (proved)
-    confirm_weakening(r, goal.source, goal.target);
-  proved = proved || prove_in_cones(r, &goal, effort);
-  map_put(&r->attempts, key, proved ? PROVED : FAILED + effort);
+  bool proved;
+  if (is_settled(r, &goal, effort, &proved))
+    return proved;
+  VEC(Pending) stack = {0};
+  uint32_t failed_users = 0;
+  vec_push(&stack, (Pending){goal, 0});
+  while (stack.count) {
+    Pending top = vec_last(&stack);
+    if (!top.next_operand)
+      proved = is_congruent(x, top.goal.source, top.goal.target);
+    if (proved && top.next_operand < expr_node(x, top.goal.source)->count) {
+      Goal part = {GOAL_REFINES, expr_operand(x, top.goal.source, top.next_operand),
+                   expr_operand(x, top.goal.target, top.next_operand), NULL, 0};
+      vec_last(&stack).next_operand++;
+      if (!is_settled(r, &part, MIN(effort, EFFORT_BRIEF), &proved))
+        vec_push(&stack, (Pending){part, 0});
+      continue;
+    }
+    Effort own = --stack.count ? MIN(effort, EFFORT_BRIEF) : effort;
+    if (proved)
+      confirm_weakening(r, top.goal.source, top.goal.target);
+    // A difference that so many users have not made up for is seldom made up for by the next.
+    failed_users = proved || !top.next_operand ? 0 : failed_users + 1;
+    proved = proved || ((failed_users < MAX_FAILED_USERS || !stack.count) && prove_in_cones(r, &top.goal, own));
+    map_put(&r->attempts, goal_key(&top.goal), proved ? PROVED : FAILED + own);
+  }
+  vec_free(&stack);
   return proved;
 }
 
 static bool prove_at(Refiner *r, Goal goal, Effort effort) {
   bool needs_facts = goal.fact_count && !expr_node(&r->exprs, goal.source)->count && goal.kind == GOAL_IMPLIES;
-  if (!needs_facts && prove_alone(r, (Goal){goal.kind, goal.source, goal.target, NULL, 0}, effort, 0))
+  if (!needs_facts && prove_alone(r, (Goal){goal.kind, goal.source, goal.target, NULL, 0}, effort))
     return true;
   return goal.fact_count && prove_in_cones(r, &goal, effort);
 }

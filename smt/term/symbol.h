@@ -6,8 +6,8 @@
 
 // An epoch is 0 on entry and k after the k-th event: a call, or a volatile or atomic access.
 typedef enum {
-  SYMBOL_ARGUMENT_BITS, // index: a scalar, counted through all the arguments
-  SYMBOL_ARGUMENT_POISON,
+  SYMBOL_ARGUMENT_BITS,   // index: a scalar, counted through all the arguments
+  SYMBOL_ARGUMENT_POISON, // from FIRST_UNDEF_FLAG on, whether it is undef
   SYMBOL_ARGUMENT_OBJECT,
   SYMBOL_OBJECT_BASE, // of an object
   SYMBOL_OBJECT_SIZE,
@@ -60,6 +60,7 @@ typedef struct {
 enum {
   OBJECT_BITS = 16,
   EPOCH_BITS = 16,
+  FIRST_UNDEF_FLAG = 1 << 24,
   OBJECT_NONE = 0,
   OBJECT_INTEGER =
       1, // marks a byte that is not part of a pointer, and in the interpreter a pointer made from an integer

@@ -159,7 +159,8 @@ static bool may_be_undef(const Change *change, Value v) {
     const Operation *operation = ir_operation(f, met[at]);
     bool is_from_outside = operation->op == OP_LOAD || (operation->effects & EFFECT_ORDERED);
     if (operation->op == OP_UNDEF || (operation->effects & EFFECT_MAKES_UNDEF) ||
-        (is_from_outside && change->context->leaks_undef))
+        (is_from_outside && change->context->leaks_undef) ||
+        (operation->op == OP_ARGUMENT && argument_may_be_undef(change->context, ir_index(f, met[at]))))
       return true;
     for (uint32_t i = 0; !is_from_outside && operation->op != OP_FREEZE && i < ir_operand_count(f, met[at]); i++) {
       uint32_t place = 0;
