@@ -140,6 +140,23 @@ typedef enum {
   X(SITOFP,          "sitofp",             FLOAT,       1,        0,                  NONE, SIGNED) \
   X(FPTOUI,          "fptoui",             FLOAT,       1,        0,                  NONE, 0) \
   X(FPTOSI,          "fptosi",             FLOAT,       1,        0,                  NONE, SIGNED) \
+  X(MINIMUM,         "minimum",            FLOAT,       2,        FLAGS_FINITE,       NONE, COMMUTES | IS_CALL | MAKES_NAN) \
+  X(MAXIMUM,         "maximum",            FLOAT,       2,        FLAGS_FINITE,       NONE, COMMUTES | IS_CALL | MAKES_NAN) \
+  X(MINNUM,          "minnum",             FLOAT,       2,        FLAGS_FINITE,       NONE, COMMUTES | IS_CALL | MAKES_NAN) \
+  X(MAXNUM,          "maxnum",             FLOAT,       2,        FLAGS_FINITE,       NONE, COMMUTES | IS_CALL | MAKES_NAN) \
+  X(MINIMUMNUM,      "minimumnum",         FLOAT,       2,        FLAGS_FINITE,       NONE, COMMUTES | IS_CALL | MAKES_NAN) \
+  X(MAXIMUMNUM,      "maximumnum",         FLOAT,       2,        FLAGS_FINITE,       NONE, COMMUTES | IS_CALL | MAKES_NAN) \
+  X(CANONICALIZE,    "canonicalize",       FLOAT,       1,        FLAGS_FINITE,       NONE, IS_CALL | MAKES_NAN) \
+  X(SQRT,            "sqrt",               FLOAT,       1,        FLAGS_FINITE,       NONE, IS_CALL | MAKES_NAN) \
+  X(FLOOR,           "floor",              FLOAT,       1,        FLAGS_FINITE,       NONE, IS_CALL | MAKES_NAN) \
+  X(CEIL,            "ceil",               FLOAT,       1,        FLAGS_FINITE,       NONE, IS_CALL | MAKES_NAN) \
+  X(FTRUNC,          "trunc",              FLOAT,       1,        FLAGS_FINITE,       NONE, IS_CALL | MAKES_NAN) \
+  X(ROUND,           "round",              FLOAT,       1,        FLAGS_FINITE,       NONE, IS_CALL | MAKES_NAN) \
+  X(ROUNDEVEN,       "roundeven",          FLOAT,       1,        FLAGS_FINITE,       NONE, IS_CALL | MAKES_NAN) \
+  X(RINT,            "rint",               FLOAT,       1,        FLAGS_FINITE,       NONE, IS_CALL | MAKES_NAN) \
+  X(NEARBYINT,       "nearbyint",          FLOAT,       1,        FLAGS_FINITE,       NONE, IS_CALL | MAKES_NAN) \
+  X(FMA,             "fma",                FLOAT,       3,        FLAGS_FINITE,       NONE, IS_CALL | MAKES_NAN) \
+  X(FMULADD,         "fmuladd",            FLOAT,       3,        FLAGS_FINITE,       NONE, IS_CALL | MAKES_NAN) \
   X(REDUCE_ADD,      "vector.reduce.add",  REDUCTION,   1,        0,                  ADD,  IS_CALL) \
   X(REDUCE_MUL,      "vector.reduce.mul",  REDUCTION,   1,        0,                  MUL,  IS_CALL) \
   X(REDUCE_AND,      "vector.reduce.and",  REDUCTION,   1,        0,                  AND,  IS_CALL) \

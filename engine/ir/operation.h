@@ -66,11 +66,15 @@ typedef enum {
   CALL_MEMSET,
   CALL_MEMCPY,
   CALL_MEMMOVE,
-  CALL_MASKED_LOAD,
-  CALL_MASKED_STORE,
+  CALL_MASKED_LOAD,  // or gather
+  CALL_MASKED_STORE, // or scatter
   CALL_LIFETIME_START,
   CALL_LIFETIME_END,
-  CALL_SCOPE_DECLARATION
+  CALL_SCOPE_DECLARATION,
+  CALL_IDENTITY,  // returns its argument
+  CALL_OPERATION, // of the C library, whose opcode is the operation's `immediate`
+  CALL_RELOCATE,
+  CALL_STATEPOINT, // whose live pointers begin at operand `immediate`
 } KnownCall;
 
 typedef struct {

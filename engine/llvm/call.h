@@ -20,6 +20,11 @@ static inline bool calls_intrinsic(const Call *call, const char *prefix) {
   return call_is_intrinsic(call) && starts_with(token_find(call->declaration, "@"), prefix);
 }
 
+bool callee_is_library_function(Importer *importer, LLVMValueRef callee);
+void library_imply_argument(Importer *importer, const Draft *draft, const Call *call, unsigned index,
+                            Attributes *implied);
+void library_imply_result(Importer *importer, Draft *draft);                        // once it has its operands
+Opcode library_operation(Importer *importer, const Draft *draft, const Call *call); // that it computes, or OP_NONE
 unsigned call_effects(Importer *importer, const Draft *draft, const Call *call);
 KnownCall call_known(Importer *importer, const Draft *draft, const Call *call); // once it has its effects
 static inline bool call_is_bound(const Call *call) {

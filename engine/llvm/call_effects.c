@@ -26,7 +26,7 @@ static unsigned allowed_by(const char *word, bool may_be_allocator) {
 
 // LLVM's list of library functions has no C interface, but its inferattrs pass gives each of them an attribute: nofree,
 // if nothing else. That leaves the deallocators.
-static bool is_library_function(Importer *importer, LLVMValueRef callee) {
+bool callee_is_library_function(Importer *importer, LLVMValueRef callee) {
   size_t length;
   const char *name = LLVMGetValueName2(callee, &length);
   if (starts_with(name, "_Zd") || starts_with(name, "??3") || starts_with(name, "??_V") ||
@@ -59,7 +59,7 @@ static bool admits_stub(Importer *importer, const Draft *draft, const Call *call
            (MAKES_POISON | ALLOWS_CHOICE | BY_STATE | IN_MEMORY | CONTROL_DEPENDENT)) &&
          !has_attribute(draft, "noalias") &&
          LLVMGetInstructionCallConv(draft->llvm) == LLVMGetFunctionCallConv(call->callee) &&
-         !is_library_function(importer, call->callee);
+         !callee_is_library_function(importer, call->callee);
 }
 
 static bool is_fixed_point(const Call *call) {
@@ -74,7 +74,7 @@ static bool chooses(Importer *importer, const Draft *draft, const Call *call) {
   bool on_integers = is_integral(draft->operation.type);
   VEC_EACH (operand, &draft->operands)
     on_integers &= is_integral(import_type(importer, LLVMTypeOf(operand->value)));
-  return type_scalars(draft->operation.type) &&
+  return type_scalars(draft->operation.type) && !calls_intrinsic(call, "@llvm.experimental.gc.relocate.") &&
          (!call_is_intrinsic(call) || !on_integers || calls_intrinsic(call, "@llvm.objectsize.") ||
           calls_intrinsic(call, "@llvm.is.constant.") || calls_intrinsic(call, "@llvm.vector.partial.reduce.") ||
           is_fixed_point(call));
@@ -96,7 +96,7 @@ static bool is_library_allocator(Importer *importer, const Call *call) {
   size_t length;
   const char *name = call->callee ? LLVMGetValueName2(call->callee, &length) : "";
   return starts_with(name, "_Zn") || starts_with(name, "??2") || starts_with(name, "??_U") ||
-         ((strstr(name, "alloc") || strstr(name, "memalign")) && is_library_function(importer, call->callee));
+         ((strstr(name, "alloc") || strstr(name, "memalign")) && callee_is_library_function(importer, call->callee));
 }
 
 // Whether a stub may also write, free and stop as it likes.
@@ -112,7 +112,7 @@ static bool limits_stub(const Draft *draft, const Call *call) {
 static bool is_plain_masked_access(Importer *importer, const Draft *draft, const Call *call, bool is_store) {
   Type data = is_store ? draft_operand_type(importer, draft, 0) : draft->operation.type;
   return data.lanes && data.bits % 8 == 0 && data.kind != TYPE_FOREIGN && strstr(call->signature.items, " aligned") &&
-         type_is_default_pointer(draft_operand_type(importer, draft, is_store));
+         type_is_default_pointer(type_element(draft_operand_type(importer, draft, is_store)));
 }
 
 static bool is_plain_transfer(Importer *importer, const Draft *draft, bool fills) {
@@ -126,12 +126,21 @@ static KnownCall known_intrinsic(const Call *call) {
   static const struct {
     const char *prefix;
     KnownCall known;
-  } intrinsics[] = {
-      {"@llvm.memset.p0.", CALL_MEMSET},          {"@llvm.memset.inline.", CALL_MEMSET},
-      {"@llvm.memcpy.p0.", CALL_MEMCPY},          {"@llvm.memcpy.inline.", CALL_MEMCPY},
-      {"@llvm.memmove.p0.", CALL_MEMMOVE},        {"@llvm.masked.load.", CALL_MASKED_LOAD},
-      {"@llvm.masked.store.", CALL_MASKED_STORE}, {"@llvm.lifetime.start", CALL_LIFETIME_START},
-      {"@llvm.lifetime.end", CALL_LIFETIME_END},  {"@llvm.experimental.noalias.scope.decl", CALL_SCOPE_DECLARATION}};
+  } intrinsics[] = {{"@llvm.memset.p0.", CALL_MEMSET},
+                    {"@llvm.memset.inline.", CALL_MEMSET},
+                    {"@llvm.memcpy.p0.", CALL_MEMCPY},
+                    {"@llvm.memcpy.inline.", CALL_MEMCPY},
+                    {"@llvm.memmove.p0.", CALL_MEMMOVE},
+                    {"@llvm.masked.load.", CALL_MASKED_LOAD},
+                    {"@llvm.masked.store.", CALL_MASKED_STORE},
+                    {"@llvm.masked.gather.", CALL_MASKED_LOAD},
+                    {"@llvm.masked.scatter.", CALL_MASKED_STORE},
+                    {"@llvm.launder.invariant.group.", CALL_IDENTITY},
+                    {"@llvm.strip.invariant.group.", CALL_IDENTITY},
+                    {"@llvm.experimental.gc.relocate.", CALL_RELOCATE},
+                    {"@llvm.lifetime.start", CALL_LIFETIME_START},
+                    {"@llvm.lifetime.end", CALL_LIFETIME_END},
+                    {"@llvm.experimental.noalias.scope.decl", CALL_SCOPE_DECLARATION}};
   for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
     if (calls_intrinsic(call, intrinsics[i].prefix))
       return intrinsics[i].known;
@@ -157,8 +166,17 @@ KnownCall call_known(Importer *importer, const Draft *draft, const Call *call) {
   }
   bool is_free = call->callee && LLVMIsDeclaration(call->callee) &&
                  starts_with(token_find(call->declaration, "@"), "@free(") &&
-                 (draft->operation.effects & EFFECT_FREES) && is_library_function(importer, call->callee);
+                 (draft->operation.effects & EFFECT_FREES) && callee_is_library_function(importer, call->callee);
   return is_free ? CALL_FREE : CALL_OTHER;
+}
+
+static bool wraps_external_call(Importer *importer, const Draft *draft, const Call *call) {
+  LLVMValueRef wrapped = calls_intrinsic(call, "@llvm.experimental.gc.statepoint.")
+                             ? LLVMIsAFunction(LLVMGetOperand(draft->llvm, 2))
+                             : NULL;
+  return wrapped && LLVMIsDeclaration(wrapped) && !LLVMGetIntrinsicID(wrapped) &&
+         !LLVMGetAttributeCountAtIndex(wrapped, (LLVMAttributeIndex)LLVMAttributeFunctionIndex) &&
+         !callee_is_library_function(importer, wrapped);
 }
 
 unsigned call_effects(Importer *importer, const Draft *draft, const Call *call) {
@@ -196,7 +214,8 @@ unsigned call_effects(Importer *importer, const Draft *draft, const Call *call) 
       has_attribute(draft, "allockind") || has_attribute(draft, "noalias") || is_library_allocator(importer, call);
   bool yields_undef =
       calls_intrinsic(call, "@llvm.experimental.vp.splice.") || calls_intrinsic(call, "@llvm.type.checked.load");
-  if (allocates || yields_undef || (call_is_intrinsic(call) && (effects & EFFECT_WRITES)) ||
+  if (allocates || yields_undef ||
+      (call_is_intrinsic(call) && (effects & EFFECT_WRITES) && !wraps_external_call(importer, draft, call)) ||
       (call->callee ? !LLVMIsDeclaration(call->callee) : LLVMIsAConstant(LLVMGetCalledValue(draft->llvm)) != NULL))
     effects |= EFFECT_MAKES_UNDEF;
   return effects | EFFECT_CALL | (LLVMGetNumOperandBundles(draft->llvm) ? 0 : EFFECT_AS_DECLARED);

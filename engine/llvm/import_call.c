@@ -70,6 +70,7 @@ static void read_arguments(Importer *importer, Draft *draft, Call *call, uint32_
       buffer_printf(&call->signature, " %s %u", buffer_string(&set.abi), set.modelled.align_log2);
     if (set.has_align && has_default_alignment(call))
       buffer_add(&call->signature, " aligned");
+    library_imply_argument(importer, draft, call, i, &set.modelled);
     Text attributes = attributes_finish(&set, &importer->listing);
     if (i >= operand_count || LLVMGetValueKind(argument) == LLVMMetadataAsValueValueKind) {
       buffer_append(&call->form, at, (size_t)(end + 1 - at));
@@ -194,8 +195,8 @@ static Call begin_call(Importer *importer, const Draft *draft) {
 // Its text must be the same on both sides, but its attributes still say what becomes of poison.
 void draft_invoke_attributes(Importer *importer, Draft *draft) {
   Call call = begin_call(importer, draft);
-  Draft arguments = {.llvm = draft->llvm};
   read_head(importer, draft, &call);
+  Draft arguments = {.llvm = draft->llvm, .attributes = draft->attributes}; // only to be read
   read_arguments(importer, &arguments, &call, UINT32_MAX);
   REQUIRE(arguments.operands.count <= draft->operands.count);
   for (uint32_t i = 0; i < arguments.operands.count; i++)
@@ -204,6 +205,41 @@ void draft_invoke_attributes(Importer *importer, Draft *draft) {
   vec_free(&arguments.operands);
   vec_free(&call.form);
   vec_free(&call.signature);
+}
+
+static void note_live_pointers(Draft *draft, uint32_t first_bundled) {
+  for (unsigned i = 0; i < LLVMGetNumOperandBundles(draft->llvm); i++) {
+    LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(draft->llvm, i);
+    size_t length;
+    const char *tag = LLVMGetOperandBundleTag(bundle, &length);
+    if (words_contain("gc-live", tag, length)) {
+      draft->operation.variant = CALL_STATEPOINT;
+      draft->operation.immediate = first_bundled;
+    }
+    first_bundled += LLVMGetNumOperandBundleArgs(bundle);
+    LLVMDisposeOperandBundle(bundle);
+  }
+}
+
+static void draft_opaque_call(Importer *importer, Draft *draft, const Call *call, uint32_t first_bundled) {
+  Operation *operation = &draft->operation;
+  operation->op = OP_OPAQUE;
+  operation->detail = import_signature(importer, &call->signature);
+  operation->effects = (uint16_t)call_effects(importer, draft, call);
+  operation->immediate = library_operation(importer, draft, call);
+  operation->variant = (uint8_t)(operation->immediate ? CALL_OPERATION : call_known(importer, draft, call));
+  if (operation_is_memory_intrinsic(operation))
+    operation->effects &= (uint16_t)~(EFFECT_MAKES_UNDEF | EFFECT_FREES);
+  if (calls_intrinsic(call, "@llvm.experimental.gc.statepoint.") &&
+      draft->operands.count + 1 == (uint32_t)LLVMGetNumOperands(draft->llvm))
+    note_live_pointers(draft, first_bundled);
+  library_imply_result(importer, draft);
+}
+
+// The program must be right whichever of true and false it gives.
+static bool is_free_choice(const Draft *draft, const Call *call) {
+  return calls_intrinsic(call, "@llvm.experimental.widenable.condition(") && !call_is_bound(call) &&
+         !call->promises_more && !LLVMGetNumOperandBundles(draft->llvm) && !draft->attributes.abi.count;
 }
 
 void draft_call(Importer *importer, Draft *draft) {
@@ -230,15 +266,15 @@ void draft_call(Importer *importer, Draft *draft) {
 
   if (call_is_bound(&call) || (call.promises_more && (call.argument_traits & BY_CAPTURE)))
     intrinsic = OP_NONE;
-  draft->operation.op = intrinsic ? (uint16_t)intrinsic : OP_OPAQUE;
   if (intrinsic) {
+    draft->operation.op = (uint16_t)intrinsic;
     draft_intrinsic(draft);
+  } else if (is_free_choice(draft, &call)) {
+    draft->operation.op = OP_FREEZE;
+    keep_words_about_values(draft);
+    draft_add_operand(draft, LLVMGetPoison(LLVMTypeOf(draft->llvm)));
   } else {
-    draft->operation.detail = import_signature(importer, &call.signature);
-    draft->operation.effects = (uint16_t)call_effects(importer, draft, &call);
-    draft->operation.variant = (uint8_t)call_known(importer, draft, &call);
-    if (operation_is_memory_intrinsic(&draft->operation))
-      draft->operation.effects &= (uint16_t)~(EFFECT_MAKES_UNDEF | EFFECT_FREES);
+    draft_opaque_call(importer, draft, &call, first_bundled);
   }
   vec_free(&call.form);
   vec_free(&call.signature);

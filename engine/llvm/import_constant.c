@@ -196,6 +196,16 @@ static Value import_row(Importer *importer, LLVMValueRef constant, Type type) {
   return v;
 }
 
+static Opcode integer_expression(LLVMOpcode opcode) {
+  switch (opcode) {
+  case LLVMAdd: return OP_ADD;
+  case LLVMSub: return OP_SUB;
+  case LLVMXor: return OP_XOR;
+  case LLVMTrunc: return OP_TRUNC;
+  default: return OP_NONE;
+  }
+}
+
 static Value import_expression(Importer *importer, LLVMValueRef constant, Type type) {
   Draft draft = {.llvm = constant, .operation.type = type};
   LLVMOpcode opcode = LLVMGetConstOpcode(constant);
@@ -206,6 +216,9 @@ static Value import_expression(Importer *importer, LLVMValueRef constant, Type t
     draft.operation.op = OP_PTRTOINT;
   else if (opcode == LLVMIntToPtr && type.kind == TYPE_PTR && from.kind == TYPE_INT)
     draft.operation.op = OP_INTTOPTR;
+  else if (type.kind == TYPE_INT && from.kind == TYPE_INT &&
+           !strstr(pool_get(importer->module->pool, constant_spelling(importer, constant)), " n"))
+    draft.operation.op = (uint16_t)integer_expression(opcode); // with no flag such as nuw
   else if (opcode == LLVMGetElementPtr &&
            !strstr(pool_get(importer->module->pool, constant_spelling(importer, constant)), "inrange("))
     draft_gep(importer, &draft);

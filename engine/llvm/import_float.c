@@ -3,18 +3,22 @@
 
 #include "engine/ir/token.h"
 
-// Of "denormal-fp-math" and its kind, the values that ask for nothing.
-static bool is_default_setting(const char *word) {
-  const char *value = token_end(word);
-  return starts_with(value, "=\"false\"") || starts_with(value, "=\"ieee\"") || starts_with(value, "=\"ieee,ieee\"");
+// Of "denormal-fp-math" and its kind, the values that ask for nothing. The mode of results comes before that of
+// operands.
+static bool is_default_setting(const char *word, bool has_float_result) {
+  const char *value = token_end(word), *end = token_end(value + 1);
+  return starts_with(value, "=\"false\"") || starts_with(value, "=\"ieee\"") || starts_with(value, "=\"ieee,ieee\"") ||
+         (!has_float_result && *value == '=' && starts_with(end - strlen(",ieee\""), ",ieee\""));
 }
 
-static bool has_default_environment(const Function *f) {
+// The operations on bits alone do not depend on how subnormals are treated.
+static bool has_default_environment(const Function *f, Opcode op, bool has_float_result) {
   const char *list = ir_text(f, f->settings), *word;
+  bool is_on_bits = opcode_is_sign_operation(op) || op == OP_IS_FPCLASS;
   for (size_t length; (length = words_next(&list, &word));)
     if (attribute_is(word, "strictfp") ||
         ((attribute_traits(word) & MUST_MATCH) && memmem(word, length, "fp-math", strlen("fp-math")) &&
-         !is_default_setting(word)))
+         !is_default_setting(word, has_float_result) && !(is_on_bits && starts_with(word, "\"denormal-"))))
       return false;
   return true;
 }
@@ -35,7 +39,10 @@ bool float_is_modelled(Importer *importer, const Draft *draft, Opcode op) {
     if (types[i].kind != TYPE_INT && !type_is_ieee(importer->module->pool, types[i]) &&
         !(types[i].kind == TYPE_FLOAT && opcode_is_sign_operation(op)))
       return false;
-  return has_default_environment(importer->function) &&
+  enum { HALF_BITS = 16 }; // the interpreter has no wider arithmetic in which a fused sum of those is exact
+  if (opcode_table[op].operand_count == 3 && types[0].bits == HALF_BITS)
+    return false;
+  return has_default_environment(importer->function, op, types[0].kind == TYPE_FLOAT) &&
          (!opcode_table[op].makes_nan || has_no_extra_nans(importer->module));
 }
 

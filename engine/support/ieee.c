@@ -33,6 +33,10 @@ Bits ieee_from_unsigned(Bits value, unsigned width) {
   return ieee_round(width == 32 ? (float)value : (double)value, width);
 }
 
+Bits ieee_fused(double a, double b, double c, unsigned width) {
+  return ieee_round(width == 32 ? fmaf((float)a, (float)b, (float)c) : fma(a, b, c), width);
+}
+
 FloatClass ieee_class(Bits bits, unsigned width) {
   Bits magnitude = bits & bits_signed_max(width);
   bool is_negative = bits_negative(bits, width);

@@ -38,4 +38,5 @@ double ieee_value(Bits bits, unsigned width);
 // may be rounded to a double first, since that has more than twice their precision.
 Bits ieee_round(double value, unsigned width);
 Bits ieee_from_unsigned(Bits value, unsigned width);
+Bits ieee_fused(double a, double b, double c, unsigned width); // a * b + c, rounded once; not of halves
 FloatClass ieee_class(Bits bits, unsigned width);

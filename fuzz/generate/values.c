@@ -45,7 +45,7 @@ typedef struct {
 } Shape;
 
 typedef struct {
-  char text[96];
+  char text[160];
 } Word;
 
 typedef struct {
@@ -142,7 +142,13 @@ static void add_arithmetic(Writer *w) {
                                            "ueq", "ugt", "uge", "ult", "ule", "une", "uno"};
   Shape shape = some_shape(w, HALF, DOUBLE), truth = with_element(shape, I1);
   const char *flag = ONE_OF(flags, w->random);
-  switch (random_below(w->random, 8)) {
+  static const char *const unary[] = {"sqrt",      "floor", "ceil",      "trunc",       "round",
+                                      "roundeven", "rint",  "nearbyint", "canonicalize"};
+  static const char *const extremes[] = {"minimum", "maximum", "minnum", "maxnum", "minimumnum", "maximumnum"};
+  switch (random_below(w->random, 11)) {
+  case 6: call(w, shape, ONE_OF(unary, w->random), &shape, 1); break;
+  case 7: call(w, shape, ONE_OF(extremes, w->random), (Shape[]){shape, shape}, 2); break;
+  case 8: call(w, shape, random_percent(w->random, 50) ? "fma" : "fmuladd", (Shape[]){shape, shape, shape}, 3); break;
   case 0: step(w, shape, word("fneg %s", flag).text, &shape, 1, ""); break;
   case 1: call(w, shape, "fabs", &shape, 1); break;
   case 2: call(w, shape, "copysign", (Shape[]){shape, shape}, 2); break;
@@ -229,9 +235,38 @@ static void add_access(Writer *w) {
   step(w, shape, word("load %s,", type(shape).text).text, &pointer, 1, alignment);
 }
 
+static void add_masked_access(Writer *w) {
+  Shape data = vector(some_shape(w, I8, PTR).first);
+  bool is_scattered = random_percent(w->random, 40);
+  Shape address = is_scattered ? vector(PTR) : scalar(PTR);
+  Word pointer = value(w, address), mask = typed(w, vector(I1));
+  if (random_percent(w->random, 50))
+    buffer_printf(&w->body, "  call void @llvm.masked.%s(%s, %s align 1 %s, %s)\n", is_scattered ? "scatter" : "store",
+                  typed(w, data).text, type(address).text, pointer.text, mask.text);
+  step(w, data,
+       word("call %s @llvm.masked.%s(%s align 1 %s, %s,", type(data).text, is_scattered ? "gather" : "load",
+            type(address).text, pointer.text, mask.text)
+           .text,
+       &data, 1, ")");
+}
+
+// InstCombine copies 1, 2, 4 or 8 bytes as one integer, which spreads poison and loses provenance.
+static void add_transfer(Writer *w) {
+  static const char *const lengths[] = {"0", "3", "6", "12", "100"}, *const copies[] = {"memcpy", "memmove"};
+  Word to = typed(w, scalar(PTR)), length = word("i64 %s", ONE_OF(lengths, w->random));
+  bool fills = random_percent(w->random, 40);
+  Word from = typed(w, scalar(fills ? I8 : PTR));
+  if (random_percent(w->random, 30))
+    length = typed(w, scalar(I64));
+  buffer_printf(&w->body, "  call void @llvm.%s(%s, %s, %s, i1 false)\n", fills ? "memset" : ONE_OF(copies, w->random),
+                to.text, from.text, length.text);
+  add_access(w);
+}
+
 void generate_values(Buffer *out, Random *random) {
-  static void (*const adders[])(Writer *) = {add_arithmetic,   add_arithmetic,   add_conversion, add_conversion,
-                                             add_integer_step, add_pointer_step, add_part,       add_access};
+  static void (*const adders[])(Writer *) = {add_arithmetic,    add_arithmetic,   add_conversion, add_conversion,
+                                             add_integer_step,  add_pointer_step, add_part,       add_access,
+                                             add_masked_access, add_transfer};
   Writer w = {.random = random};
   for (int left = 1 + (int)random_below(random, MAX_STEPS); left > 0 || !w.shapes.items; left--)
     ONE_OF(adders, random)(&w);

@@ -42,7 +42,8 @@ static void store_fields(Execution *x, const Operation *store, SymbolicScalar po
 SymbolicScalar begin_access(Execution *x, Value v, uint32_t index, SymbolicScalar pointer, Term size, bool writes) {
   Behaviour *b = x->behaviour;
   Value address = ir_operand(x->f, v, index);
-  undefined_if(x, term_not(x->terms, memory_accessible(b, ir_type(x->f, address), &pointer, size, writes)));
+  undefined_if(x,
+               term_not(x->terms, memory_accessible(b, type_element(ir_type(x->f, address)), &pointer, size, writes)));
   vec_push(&b->accesses, (MemoryAccess){x->guard, b->epoch, pointer.object, pointer.bits, size, v, address, writes});
   return pointer;
 }

@@ -13,6 +13,7 @@ typedef struct {
   Symbolic *values, *arriving; // by value; `arriving` is what a phi takes when its block next runs
   Term *reached;               // by block: whether it runs next time round
   Term guard;
+  uint32_t unknowns;
   Map evaluations; // by signature, of the opaque operations that choose
 } Execution;
 
@@ -30,5 +31,8 @@ Symbolic encode_alloca(Execution *x, Value v);
 
 void begin_event(Execution *x, Value v, const Symbolic *operands, uint32_t count, unsigned effects);
 Symbolic encode_event(Execution *x, Value v, const Symbolic *operands, uint32_t count);
+bool is_unpaired_call(const Execution *x, Value v);
+Symbolic encode_unpaired_call(Execution *x, Value v, Symbolic *operands, uint32_t count); // with room for one more
+Symbolic encode_relocation(Execution *x, Value v, const Symbolic *operands, uint32_t count);
 bool is_kept_opaque(Execution *x, Value v); // by a fast-math flag
 Symbolic encode_opaque(Execution *x, Value v, const Symbolic *operands, uint32_t count);

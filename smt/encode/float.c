@@ -93,14 +93,14 @@ Term float_nan_resized(Terms *terms, Term nan, unsigned bits) {
 }
 
 // The NaN that is wished for, if the LangRef allows it, and otherwise the preferred one.
-static Term chosen_nan(Terms *terms, Term wish, const SymbolicScalar *inputs, unsigned count) {
+static Term chosen_nan(Terms *terms, Term wish, const SymbolicScalar *inputs, unsigned count, bool must_quiet) {
   unsigned bits = term_bits(terms, wish);
   Term size = magnitude(terms, wish), allowed = term_with(terms, T_EQ, size, ieee_preferred_nan(bits));
   for (unsigned i = 0; i < count; i++) {
     Term input = inputs[i].bits;
     Term copied = term_bits(terms, input) == bits ? magnitude(terms, input) : float_nan_resized(terms, input, bits);
     Term is_quieted = term_equal(terms, size, term_with(terms, T_OR, copied, ieee_quiet_bit(bits)));
-    Term is_unchanged = term_and(terms, term_equal(terms, size, copied), is_nan(terms, wish));
+    Term is_unchanged = must_quiet ? TERM_FALSE : term_and(terms, term_equal(terms, size, copied), is_nan(terms, wish));
     allowed = term_or(terms, allowed, term_and(terms, is_nan(terms, input), term_or(terms, is_quieted, is_unchanged)));
   }
   return term_ite(terms, allowed, wish, term_like(terms, wish, ieee_preferred_nan(bits)));
@@ -110,26 +110,95 @@ static Term commuting(Terms *terms, SymbolKind kind, Term a, Term b) {
   return term_apply(terms, kind, 0, term_bits(terms, a), MIN(a, b), MAX(a, b), 0);
 }
 
-static Term rounded(Terms *terms, const Operation *operation, Term a, Term b) {
+static Term sum(Terms *terms, Term a, Term b) { return commuting(terms, SYMBOL_FLOAT_ADD, a, b); }
+
+static Term signs_differ(Terms *terms, Term a, Term b) {
+  return term_differs(terms, term_negative(terms, a), term_negative(terms, b));
+}
+
+static Term product(Terms *terms, Term a, Term b) {
+  return with_sign(terms, commuting(terms, SYMBOL_FLOAT_MUL, magnitude(terms, a), magnitude(terms, b)),
+                   signs_differ(terms, a, b));
+}
+
+static Term fused(Terms *terms, Term a, Term b, Term c) {
+  Term left = magnitude(terms, a), right = magnitude(terms, b);
+  return term_apply(terms, SYMBOL_FLOAT_FMA, 0, term_bits(terms, a),
+                    with_sign(terms, MIN(left, right), signs_differ(terms, a, b)), MAX(left, right), c);
+}
+
+// A wish for a NaN takes whichever way makes one. The low bit of any other wish says whether to round the product.
+static Term fused_or_not(Terms *terms, Term a, Term b, Term c, Term wish) {
+  Term once = fused(terms, a, b, c), twice = sum(terms, product(terms, a, b), c);
+  Term is_split = term_ite(terms, is_nan(terms, wish), is_nan(terms, twice), term_resize(terms, wish, 1, false));
+  return term_ite(terms, is_split, twice, once);
+}
+
+static Term integral(Terms *terms, Term a, Rounding rounding) {
+  return term_apply(terms, SYMBOL_FLOAT_INTEGRAL, rounding, term_bits(terms, a), a, 0, 0);
+}
+
+// Here -0.0 is less than 0.0.
+static Term extreme(Terms *terms, Term a, Term b, bool is_least) {
+  Term is_less = term_ite(terms, signs_differ(terms, a, b), term_negative(terms, a),
+                          term_binary(terms, T_SLT, rank(terms, a), rank(terms, b)));
+  return is_least ? term_ite(terms, is_less, a, b) : term_ite(terms, is_less, b, a);
+}
+
+// It is right unless an operand is a NaN.
+static Term rounded(Terms *terms, const Operation *operation, const SymbolicScalar *operands) {
   unsigned bits = operation->type.bits;
-  if (!b)
+  Term a = operands[0].bits, b = operands[1].bits;
+  switch (operation->op) {
+  case OP_FADD: return sum(terms, a, b);
+  case OP_FSUB: return sum(terms, a, negated(terms, b));
+  case OP_FMUL: return product(terms, a, b);
+  case OP_FDIV:
+    return with_sign(terms, term_apply(terms, SYMBOL_FLOAT_DIV, 0, bits, magnitude(terms, a), magnitude(terms, b), 0),
+                     signs_differ(terms, a, b));
+  case OP_FPEXT:
+  case OP_FPTRUNC:
     return with_sign(terms, term_apply(terms, SYMBOL_FLOAT_RESIZE, 0, bits, magnitude(terms, a), 0, 0),
                      term_negative(terms, a));
-  if (operation->op == OP_FADD || operation->op == OP_FSUB)
-    return commuting(terms, SYMBOL_FLOAT_ADD, a, operation->op == OP_FSUB ? negated(terms, b) : b);
-  Term size = operation->op == OP_FMUL
-                  ? commuting(terms, SYMBOL_FLOAT_MUL, magnitude(terms, a), magnitude(terms, b))
-                  : term_apply(terms, SYMBOL_FLOAT_DIV, 0, bits, magnitude(terms, a), magnitude(terms, b), 0);
-  return with_sign(terms, size, term_differs(terms, term_negative(terms, a), term_negative(terms, b)));
+  case OP_FMA: return fused(terms, a, b, operands[2].bits);
+  case OP_FMULADD: return fused_or_not(terms, a, b, operands[2].bits, operands[3].bits);
+  case OP_SQRT: return term_apply(terms, SYMBOL_FLOAT_SQRT, 0, bits, a, 0, 0);
+  case OP_FLOOR: return integral(terms, a, ROUND_DOWN);
+  case OP_CEIL: return integral(terms, a, ROUND_UP);
+  case OP_FTRUNC: return integral(terms, a, ROUND_TO_ZERO);
+  case OP_ROUND: return integral(terms, a, ROUND_TIES_AWAY);
+  case OP_ROUNDEVEN:
+  case OP_RINT:
+  case OP_NEARBYINT: return integral(terms, a, ROUND_TIES_EVEN);
+  case OP_MINIMUM:
+  case OP_MAXIMUM: return extreme(terms, a, b, operation->op == OP_MINIMUM);
+  case OP_CANONICALIZE: return a;
+  default: UNREACHABLE();
+  }
 }
 
 static Term arithmetic(Terms *terms, const Operation *operation, const SymbolicScalar *operands) {
   unsigned count = (unsigned)opcode_table[operation->op].operand_count;
-  Term result = rounded(terms, operation, operands[0].bits, count > 1 ? operands[1].bits : 0);
-  Term makes_nan = count > 1 ? is_nan(terms, result) : TERM_FALSE;
+  Term result = rounded(terms, operation, operands);
+  Term makes_nan = count > 1 || operation->op == OP_SQRT ? is_nan(terms, result) : TERM_FALSE;
   for (unsigned i = 0; i < count; i++)
     makes_nan = term_or(terms, makes_nan, is_nan(terms, operands[i].bits));
-  return term_ite(terms, makes_nan, chosen_nan(terms, operands[count].bits, operands, count), result);
+  return term_ite(terms, makes_nan,
+                  chosen_nan(terms, operands[count].bits, operands, count, operation->op == OP_CANONICALIZE), result);
+}
+
+// These prefer a number to a NaN. But minnum and maxnum may give a NaN for a signaling one, and do if one is wished
+// for.
+static Term extreme_number(Terms *terms, Opcode op, const SymbolicScalar *operands) {
+  Term a = operands[0].bits, b = operands[1].bits, wish = operands[2].bits;
+  Term makes_nan = term_and(terms, is_nan(terms, a), is_nan(terms, b));
+  Term signals =
+      term_or(terms, float_in_classes(terms, a, CLASS_SIGNALING_NAN), float_in_classes(terms, b, CLASS_SIGNALING_NAN));
+  if (op == OP_MINNUM || op == OP_MAXNUM)
+    makes_nan = term_or(terms, makes_nan, term_and(terms, signals, is_nan(terms, wish)));
+  Term number = extreme(terms, a, b, op == OP_MINNUM || op == OP_MINIMUMNUM);
+  number = term_ite(terms, is_nan(terms, a), b, term_ite(terms, is_nan(terms, b), a, number));
+  return term_ite(terms, makes_nan, chosen_nan(terms, wish, operands, 2, false), number);
 }
 
 static SymbolicScalar own_result(Terms *terms, const Operation *operation, const SymbolicScalar *operands) {
@@ -145,6 +214,10 @@ static SymbolicScalar own_result(Terms *terms, const Operation *operation, const
   case OP_SITOFP: result.bits = from_integer(terms, a, operation->type.bits, operation->op == OP_SITOFP); break;
   case OP_FPTOUI:
   case OP_FPTOSI: return to_integer(terms, a, operation->type.bits, operation->op == OP_FPTOSI);
+  case OP_MINNUM:
+  case OP_MAXNUM:
+  case OP_MINIMUMNUM:
+  case OP_MAXIMUMNUM: result.bits = extreme_number(terms, operation->op, operands); break;
   default: result.bits = arithmetic(terms, operation, operands);
   }
   return result;

@@ -62,8 +62,12 @@ static Symbolic encode_from_operands(Execution *x, Value v) {
   Term ub = TERM_FALSE;
   if (operation_is_memory_intrinsic(operation))
     result = encode_memory_intrinsic(x, v, operands);
+  else if (is_unpaired_call(x, v))
+    result = encode_unpaired_call(x, v, operands, count);
   else if (operation->effects & EFFECT_ORDERED)
     result = encode_event(x, v, operands, count);
+  else if (operation_calls(operation, CALL_RELOCATE))
+    result = encode_relocation(x, v, operands, count);
   else if (is_opaque)
     result = encode_opaque(x, v, operands, count);
   else
@@ -235,6 +239,7 @@ static void encode_side(Behaviour *b, Encoder *e, const Behaviour *source, Side 
                  NEW(Symbolic, f->nodes.count),
                  NEW(Term, f->nodes.count),
                  TERM_TRUE,
+                 0,
                  {0}};
   cfg_build(&x.cfg, f);
   bind_arguments(&x);

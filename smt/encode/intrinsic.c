@@ -1,4 +1,4 @@
-// memset, memcpy, memmove, and masked loads and stores.
+// memset, memcpy, memmove, and masked loads, stores, gathers and scatters.
 #include "smt/encode/execution.h"
 
 static SymbolicScalar defined(Execution *x, Symbolic value) {
@@ -67,7 +67,7 @@ static Symbolic encode_masked(Execution *x, Value v, uint32_t address, const Sym
   Encoder *e = x->encoder;
   Terms *terms = x->terms;
   Behaviour *b = x->behaviour;
-  bool is_store = address == 1;
+  bool is_store = address == 1, is_scattered = operands[address].type.lanes;
   Type element = type_element(data.type);
   b->freezes |= symbolic_has_undef(e, operands[address + 1]);
   Symbolic mask = behaviour_pin(b, operands[address + 1]);
@@ -79,9 +79,12 @@ static Symbolic encode_masked(Execution *x, Value v, uint32_t address, const Sym
     Term is_on = lane_is_on(x, flag);
     x->guard = term_and(terms, guard, is_on);
     if (is_on != TERM_FALSE) {
-      SymbolicScalar pointer = pointer_moved(e, defined(x, operands[address]), (uint64_t)i * type_store_size(element));
+      Symbolic given = {type_element(operands[address].type), operands[address].first + (is_scattered ? i : 0)};
+      SymbolicScalar pointer =
+          pointer_moved(e, defined(x, given), is_scattered ? 0 : (uint64_t)i * type_store_size(element));
       pointer = reach(x, v, address, pointer, memory_size(e, type_store_size(element)), is_store);
-      undefined_if(x, term_and(terms, any_on, term_differs(terms, object, pointer.object)));
+      if (!is_scattered)
+        undefined_if(x, term_and(terms, any_on, term_differs(terms, object, pointer.object)));
       object = any_on == TERM_FALSE ? pointer.object : term_ite(terms, is_on, pointer.object, object);
       any_on = term_or(terms, any_on, is_on);
       own.poison = term_or(terms, own.poison, flag.poison);

@@ -80,6 +80,26 @@ Symbolic encode_opaque(Execution *x, Value v, const Symbolic *operands, uint32_t
   return symbolic_new(x->encoder, operation->type, scalars);
 }
 
+// A collector moves an object whole, so a pointer into it keeps its distance from its base.
+Symbolic encode_relocation(Execution *x, Value v, const Symbolic *operands, uint32_t count) {
+  const Function *f = x->f;
+  Value statepoint = ir_operand(f, v, 0);
+  Type type = ir_type(f, v);
+  Symbolic live[2]; // the base, and the pointer
+  for (uint32_t i = 0; i < 2; i++) {
+    Bits index = ir_immediate(f, statepoint) + ir_immediate(f, ir_operand(f, v, i + 1));
+    if (!operation_calls(ir_operation(f, statepoint), CALL_STATEPOINT) || index >= ir_operand_count(f, statepoint) ||
+        !type_is_scalar_pointer(type) || !type_equal(type, ir_type(f, ir_operand(f, statepoint, (uint32_t)index))))
+      return encode_opaque(x, v, operands, count);
+    live[i] = operand(x, statepoint, (uint32_t)index);
+  }
+  SymbolicScalar moved = symbolic_scalar(x->encoder, encode_opaque(x, v, (Symbolic[]){operands[0], live[0]}, 2), 0);
+  SymbolicScalar base = symbolic_scalar(x->encoder, live[0], 0), derived = symbolic_scalar(x->encoder, live[1], 0);
+  moved.bits = term_binary(x->terms, T_ADD, moved.bits, term_binary(x->terms, T_DISTANCE, derived.bits, base.bits));
+  moved.poison = term_or(x->terms, moved.poison, derived.poison);
+  return symbolic_new(x->encoder, type, &moved);
+}
+
 void begin_event(Execution *x, Value v, const Symbolic *operands, uint32_t count, unsigned effects) {
   Behaviour *b = x->behaviour;
   Terms *terms = x->terms;

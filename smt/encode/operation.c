@@ -257,8 +257,8 @@ static SymbolicScalar encode_scalar(Encoder *e, const Operation *operation, cons
     return overflow_scalar(e, operation, operands, scalar);
   if (opcode_table[operation->op].form == FORM_REDUCTION)
     return reduced_lanes(e, operation, operands[0], ub);
-  SymbolicScalar lanes[3] = {0};
-  REQUIRE(count && count <= 3);
+  SymbolicScalar lanes[4] = {0};
+  REQUIRE(count && count <= COUNT_OF(lanes));
   for (uint32_t i = 0; i < count; i++)
     lanes[i] = symbolic_scalar(e, operands[i], scalar);
   return opcode_table[operation->op].form == FORM_FLOAT ? encode_float(e, operation, operands[0].type, lanes)

@@ -65,7 +65,7 @@ static void pursue(Plan *p, Term t, Term value) {
       map_put(&p->chosen, t, value);
     else if (symbol_kind(&node) == SYMBOL_FLOAT_RESIZE)
       want(p, a, float_nan_resized(terms, value, term_bits(terms, a)));
-    for (unsigned i = 0; term_is_float(&node) && b && i < 2; i++)
+    for (unsigned i = 0; i < 3 && node.operands[i] && term_is_float(&node) && term_bits(terms, a) == node.bits; i++)
       want(p, node.operands[i], value); // a NaN passes through
     break;
   case T_NOT: want(p, a, term_not(terms, value)); break;

@@ -77,15 +77,19 @@ static ConcreteValue run_masked(Run *run, ConcreteValue given, ConcreteValue mas
   for (unsigned i = 0; i < data.type.lanes; i++) {
     if (!lane_is_on(run, mask, i))
       continue;
-    Scalar pointer = concrete_scalar(run, concrete_require_defined(run, given, "access through poison or undef"), 0);
-    pointer.bits = (pointer.bits + (Bits)i * size) & bits_mask(given.type.bits);
+    ConcreteValue lane = concrete_new(run, type_int(32), &(Scalar){.bits = i}, 0), address = given;
+    if (given.type.lanes)
+      address = concrete_apply(run, &(Operation){.op = OP_EXTRACTELEMENT, .type = type_element(given.type)},
+                               (ConcreteValue[]){given, lane}, 2);
+    Scalar pointer = concrete_scalar(run, concrete_require_defined(run, address, "access through poison or undef"), 0);
+    if (!given.type.lanes)
+      pointer.bits = (pointer.bits + (Bits)i * size) & bits_mask(given.type.bits);
     if (run->end != RUN_GOING ||
         !(is_store ? run_reach(run, &pointer, size, true) : run_reach_alive(run, &pointer, size)))
       break;
-    if (object && object != pointer.object)
+    if (!given.type.lanes && object && object != pointer.object)
       run_end(run, RUN_UNDEFINED, "lanes in two objects");
     object = pointer.object;
-    ConcreteValue lane = concrete_new(run, type_int(32), &(Scalar){.bits = i}, 0);
     if (is_store)
       run_store(run, pointer,
                 concrete_apply(run, &(Operation){.op = OP_EXTRACTELEMENT, .type = element},

@@ -149,8 +149,8 @@ static Scalar compute_part(Run *run, const Operation *operation, const ConcreteV
     return concrete_scalar(run, operands[1], scalar - (unsigned)operation->immediate);
   default: break;
   }
-  Scalar inputs[3] = {0};
-  REQUIRE(count && count <= 3);
+  Scalar inputs[4] = {0};
+  REQUIRE(count && count <= COUNT_OF(inputs));
   lanes = type_lanes(operands[0].type);
   for (uint32_t i = 0; i < count; i++)
     inputs[i] = concrete_scalar(run, operands[i], scalar % lanes);

@@ -121,7 +121,7 @@ static ConcreteValue execute_opaque(Run *run, Value v, const ConcreteValue *oper
          words_find(ir_text(run->f, ir_attributes(run->f, v)->abi), "musttail")) &&
         may_reach_alloca(run, operands, count))
       run_approximate(run, "a tail call that may reach an alloca");
-    if (operation->variant && operation->variant != CALL_SCOPE_DECLARATION)
+    if (operation->variant && operation->variant < CALL_SCOPE_DECLARATION)
       return run_known_call(run, v, operands);
     if (!(operation->effects & EFFECT_OPEN) &&
         !((operation->effects & EFFECT_ACCESSES) && run_atomic_update(run, v, operands[0])))

@@ -138,8 +138,8 @@ Scalar concrete_bits(const Run *run, ConcreteValue concrete, unsigned low, unsig
 ConcreteValue compute_operation(Run *run, const Operation *operation, const ConcreteValue *operands, uint32_t count);
 Scalar compute_scalar(Run *run, const Operation *operation, const Scalar *operands, unsigned operand_bits);
 unsigned run_address_taint(Run *run, uint32_t object); // of a value that depends on where the object lies
-// One operand more than the opcode has says which NaN it makes.
-enum { NAN_CHOICE_BITS = 4 };
+// One operand more than the opcode has says which NaN it makes, and in its top bit which of two results.
+enum { NAN_CHOICE_BITS = 5 };
 Scalar compute_float(Run *run, const Operation *operation, const Scalar *operands, uint32_t count, Type from);
 bool run_forbids_class(Run *run, Type type, Bits bits, unsigned classes);
 Bits run_choose(Run *run, unsigned bits);

@@ -52,8 +52,9 @@ static ConcreteValue remember_operands(Run *run, ConcreteValue result, Recipe re
 
 ConcreteValue concrete_apply(Run *run, const Operation *operation, const ConcreteValue *operands, uint32_t count) {
   // An instruction picks its NaN once, however often its operands are drawn anew.
-  ConcreteValue with_choice[3];
-  if (opcode_table[operation->op].makes_nan && (operands[0].recipe || operands[count - 1].recipe)) {
+  ConcreteValue with_choice[4];
+  if (opcode_table[operation->op].makes_nan &&
+      (operands[0].recipe || operands[count / 2].recipe || operands[count - 1].recipe)) {
     memcpy(with_choice, operands, count * sizeof *operands);
     with_choice[count++] = concrete_choice(run, type_with_bits(operation->type, NAN_CHOICE_BITS));
     operands = with_choice;

@@ -51,7 +51,8 @@ static bool may_read(const Search *s, Value v, Span wanted) {
     if (!map_get(&s->flow.derived, ir_operand(f, v, i)) || ir_op(f, v) == OP_ICMP)
       continue;
     if (ir_op(f, v) == OP_OPAQUE) {
-      if (!operation_is_memory_intrinsic(ir_operation(f, v)) || (operand_access_kinds(f, v, i) & MAY_READ))
+      if (!operation_is_memory_intrinsic(ir_operation(f, v)) || (operand_access_kinds(f, v, i) & MAY_READ) ||
+          operand_captures(f, v, i).other)
         return true;
     } else if (ir_slot(f, v, i) != ir_address_slot(f, v)) {
       if (!map_get(&s->flow.derived, v))

@@ -65,7 +65,10 @@ static Z3_ast apply(Z3_context z3, const InputSymbol *shape, Z3_ast *arguments) 
                                       "fmul",
                                       "fdiv",
                                       "fresize",
-                                      "uitofp"};
+                                      "uitofp",
+                                      "sqrt",
+                                      "fma",
+                                      "integral"};
   _Static_assert(COUNT_OF(names) == SYMBOL_KIND_COUNT, "each kind of question has a name");
   char name[80];
   int length = snprintf(name, sizeof name, "%s%u_i%u",
@@ -114,6 +117,8 @@ static Z3_ast uninterpreted_arithmetic(Z3_context z3, TermOp op, unsigned bits, 
 
 static Z3_ast translate_abstractly(Translation *t, const TermNode *node) {
   Z3_context z3 = t->z3;
+  if (term_is_float(node) && (!node->operands[1] || node->operands[2]))
+    return translate_application(t, node, symbol_kind(node), 0);
   Z3_ast a = as_vector(t, node->operands[0]), b = as_vector(t, node->operands[1]);
   unsigned bits = term_bits(t->terms, node->operands[0]);
   if (term_is_float(node))
@@ -144,7 +149,14 @@ static Z3_ast float_result(const Translation *t, const TermNode *node) {
   Z3_context z3 = t->z3;
   Z3_ast nearest = Z3_mk_fpa_rne(z3);
   const Term *operands = node->operands;
+  static Z3_ast (*const roundings[])(Z3_context) = {Z3_mk_fpa_rtn, Z3_mk_fpa_rtp, Z3_mk_fpa_rtz, Z3_mk_fpa_rna,
+                                                    Z3_mk_fpa_rne}; // by Rounding
   switch (symbol_kind(node)) {
+  case SYMBOL_FLOAT_SQRT: return Z3_mk_fpa_sqrt(z3, nearest, as_float(t, operands[0]));
+  case SYMBOL_FLOAT_FMA:
+    return Z3_mk_fpa_fma(z3, nearest, as_float(t, operands[0]), as_float(t, operands[1]), as_float(t, operands[2]));
+  case SYMBOL_FLOAT_INTEGRAL:
+    return Z3_mk_fpa_round_to_integral(z3, roundings[symbol_index(node)](z3), as_float(t, operands[0]));
   case SYMBOL_FLOAT_ADD: return Z3_mk_fpa_add(z3, nearest, as_float(t, operands[0]), as_float(t, operands[1]));
   case SYMBOL_FLOAT_MUL: return Z3_mk_fpa_mul(z3, nearest, as_float(t, operands[0]), as_float(t, operands[1]));
   case SYMBOL_FLOAT_DIV: return Z3_mk_fpa_div(z3, nearest, as_float(t, operands[0]), as_float(t, operands[1]));
@@ -161,7 +173,7 @@ static Z3_ast translate_float(Translation *t, const TermNode *node) {
          nan = number(z3, node->bits, ieee_preferred_nan(node->bits));
   if (!t->query.is_portable)
     return Z3_mk_ite(z3, is_nan, nan, Z3_mk_fpa_to_ieee_bv(z3, result));
-  Z3_ast bits = translate_application(t, node, symbol_kind(node), 0);
+  Z3_ast bits = translate_application(t, node, symbol_kind(node), symbol_index(node));
   vec_push(&t->facts, Z3_mk_ite(z3, is_nan, Z3_mk_eq(z3, bits, nan),
                                 Z3_mk_eq(z3, Z3_mk_fpa_to_fp_bv(z3, bits, float_sort(z3, node->bits)), result)));
   return bits;

@@ -3,6 +3,8 @@
 
 #include "engine/support/ieee.h"
 
+#include <math.h>
+
 static Bits shift_left(Bits a, Bits amount, unsigned width) {
   return amount >= width ? 0 : a << (unsigned)amount & bits_mask(width);
 }
@@ -77,7 +79,12 @@ static Bits compute_float(const InputSymbol *input) {
   if (input->kind == SYMBOL_FLOAT_OF_UNSIGNED)
     return ieee_from_unsigned(input->arguments[0], input->bits);
   double a = ieee_value(input->arguments[0], input->argument_bits[0]), b = ieee_value(input->arguments[1], input->bits);
+  static double (*const roundings[])(double) = {floor, ceil, trunc, round, nearbyint}; // by Rounding
+  double c = ieee_value(input->arguments[2], input->bits);
   switch (input->kind) {
+  case SYMBOL_FLOAT_SQRT: return ieee_round(sqrt(a), input->bits);
+  case SYMBOL_FLOAT_FMA: return ieee_fused(a, b, c, input->bits);
+  case SYMBOL_FLOAT_INTEGRAL: return ieee_round(roundings[input->index](a), input->bits);
   case SYMBOL_FLOAT_ADD: return ieee_round(a + b, input->bits);
   case SYMBOL_FLOAT_MUL: return ieee_round(a * b, input->bits);
   case SYMBOL_FLOAT_DIV: return ieee_round(a / b, input->bits);

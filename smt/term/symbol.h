@@ -41,8 +41,13 @@ typedef enum {
   SYMBOL_FLOAT_DIV,
   SYMBOL_FLOAT_RESIZE,
   SYMBOL_FLOAT_OF_UNSIGNED,
+  SYMBOL_FLOAT_SQRT,
+  SYMBOL_FLOAT_FMA,
+  SYMBOL_FLOAT_INTEGRAL, // index: a Rounding
   SYMBOL_KIND_COUNT
 } SymbolKind;
+
+typedef enum { ROUND_DOWN, ROUND_UP, ROUND_TO_ZERO, ROUND_TIES_AWAY, ROUND_TIES_EVEN } Rounding;
 
 // Has no padding: input symbols are compared as bytes.
 typedef struct {

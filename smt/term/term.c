@@ -175,7 +175,7 @@ Term term_substitute(Terms *terms, Term root, Map *replacements) {
 
 bool term_is_hard(const Terms *terms, const TermNode *node) {
   if (term_is_float(node))
-    return node->operands[1];
+    return node->operands[1] || symbol_kind(node) == SYMBOL_FLOAT_SQRT;
   bool multiplies = node->op == T_MUL || node->op == T_UMUL_WRAPS || node->op == T_SMUL_WRAPS;
   return (multiplies && !term_is_constant(terms, node->operands[1])) || (node->op >= T_UDIV && node->op <= T_SREM);
 }

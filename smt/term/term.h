@@ -79,7 +79,7 @@ static inline SymbolKind symbol_kind(const TermNode *symbol) { return (SymbolKin
 static inline uint32_t symbol_index(const TermNode *symbol) { return (uint32_t)(symbol->value >> SYMBOL_KIND_BITS); }
 
 static inline bool term_is_float(const TermNode *node) {
-  return node->op == T_SYMBOL && symbol_kind(node) >= SYMBOL_FLOAT_ADD && symbol_kind(node) <= SYMBOL_FLOAT_OF_UNSIGNED;
+  return node->op == T_SYMBOL && symbol_kind(node) >= SYMBOL_FLOAT_ADD && symbol_kind(node) <= SYMBOL_FLOAT_INTEGRAL;
 }
 
 Term term_intern(Terms *terms, TermNode node);          // exactly this node

@@ -1,0 +1,138 @@
+// What the C standard, and attributes such as allocsize, say of a call whether or not its own attributes do. Both sides
+// get these attributes, so a pass that only writes them down changes nothing.
+#include "engine/llvm/call.h"
+
+enum { FIRST = 1, SECOND = 2, NO_LENGTH = -1 };
+
+// A row's pointers are accessed for at least a byte, unless it has a length that is 0.
+static const struct Accessed {
+  const char *name;
+  unsigned pointers;
+  int length;    // which argument
+  bool is_whole; // all that many bytes must be there
+} accessed[] = {
+    {"llvm.memcpy", FIRST | SECOND, 2, true},
+    {"llvm.memmove", FIRST | SECOND, 2, true},
+    {"llvm.memset", FIRST, 2, true},
+    {"memcpy", FIRST | SECOND, 2, true},
+    {"memmove", FIRST | SECOND, 2, true},
+    {"mempcpy", FIRST | SECOND, 2, true},
+    {"memset", FIRST, 2, true},
+    {"memcmp", FIRST | SECOND, 2, true},
+    {"bcmp", FIRST | SECOND, 2, true},
+    {"memrchr", FIRST, 2, true},
+    {"memchr", FIRST, 2, false},
+    {"strnlen", FIRST, 1, false},
+    {"strncmp", FIRST | SECOND, 2, false},
+    {"strncpy", FIRST | SECOND, 2, false},
+    {"stpncpy", FIRST | SECOND, 2, false},
+    {"strncat", SECOND, 2, false},
+    {"strncat", FIRST, NO_LENGTH, false},
+    {"strlcpy", FIRST, 2, false},
+    {"strlcpy", SECOND, NO_LENGTH, false},
+    {"snprintf", FIRST, 1, false},
+    {"strlen", FIRST, NO_LENGTH, false},
+    {"wcslen", FIRST, NO_LENGTH, false},
+    {"strchr", FIRST, NO_LENGTH, false},
+    {"strrchr", FIRST, NO_LENGTH, false},
+    {"strcmp", FIRST | SECOND, NO_LENGTH, false},
+    {"strcpy", FIRST | SECOND, NO_LENGTH, false},
+    {"stpcpy", FIRST | SECOND, NO_LENGTH, false},
+    {"strcat", FIRST | SECOND, NO_LENGTH, false},
+    {"strstr", FIRST | SECOND, NO_LENGTH, false},
+    {"sprintf", FIRST | SECOND, NO_LENGTH, false},
+    {"printf", FIRST, NO_LENGTH, false},
+    {"puts", FIRST, NO_LENGTH, false},
+};
+
+static const char *callee_name(const Call *call) {
+  return call->callee ? LLVMGetValueName2(call->callee, &(size_t){0}) : "";
+}
+
+static bool is_builtin(Importer *importer, const Draft *draft, const Call *call) {
+  return call->callee && LLVMIsDeclaration(call->callee) &&
+         !words_find(buffer_string(&draft->attributes.abi), "nobuiltin") &&
+         !strstr(ir_text(importer->function, importer->function->settings), "\"no-builtin") &&
+         callee_is_library_function(importer, call->callee);
+}
+
+// 0 if it is not a constant.
+static uint64_t constant_argument(const Draft *draft, long index) {
+  LLVMValueRef argument =
+      index < LLVMGetNumArgOperands(draft->llvm) ? LLVMGetOperand(draft->llvm, (unsigned)index) : NULL;
+  bool is_known = argument && LLVMIsAConstantInt(argument) && LLVMGetIntTypeWidth(LLVMTypeOf(argument)) <= 64;
+  return is_known ? LLVMConstIntGetZExtValue(argument) : 0;
+}
+
+static bool row_applies(Importer *importer, const Draft *draft, const Call *call, const char *name) {
+  const char *own = callee_name(call);
+  if (!call_is_intrinsic(call))
+    return strcmp(own, name) == 0 && is_builtin(importer, draft, call);
+  return starts_with(own, name) && starts_with(own + strlen(name), ".p") && own[strlen(name) + 2] != 'a' &&
+         !constant_argument(draft, 3); // not a pattern, and not volatile
+}
+
+void library_imply_argument(Importer *importer, const Draft *draft, const Call *call, unsigned index,
+                            Attributes *implied) {
+  Type type = draft_operand_type(importer, draft, index);
+  for (const struct Accessed *row = accessed; type_is_scalar_pointer(type) && row < accessed + COUNT_OF(accessed);
+       row++) {
+    if (index > 2 || !(row->pointers >> index & 1) || !row_applies(importer, draft, call, row->name))
+      continue;
+    uint64_t length = row->length == NO_LENGTH ? 1 : constant_argument(draft, row->length);
+    implied->dereferenceable = MAX(implied->dereferenceable, row->is_whole ? length : length != 0);
+    implied->noundef |= length != 0;
+    implied->nonnull |= length && !type.spelling && !importer->function->null_is_valid;
+  }
+}
+
+// The word is allocsize(SIZE) or allocsize(SIZE,COUNT).
+static uint64_t allocated_bytes(const Draft *draft) {
+  const char *word = words_find(buffer_string(&draft->attributes.unmodelled), "allocsize");
+  char *end;
+  if (!word)
+    return 0;
+  Bits bytes = constant_argument(draft, strtol(word + strlen("allocsize("), &end, 10));
+  if (*end == ',')
+    bytes *= constant_argument(draft, strtol(end + 1, NULL, 10));
+  return bytes <= INT64_MAX ? (uint64_t)bytes : 0;
+}
+
+void library_imply_result(Importer *importer, Draft *draft) {
+  Attributes *result = &draft->attributes.modelled;
+  if (!type_is_default_pointer(draft->operation.type))
+    return;
+  uint64_t bytes = allocated_bytes(draft);
+  if (bytes) {
+    char *word = format_string("dereferenceable_or_null(%llu)", (unsigned long long)bytes);
+    attributes_add_word(&draft->attributes, word, word + strlen(word));
+    result->dereferenceable = MAX(result->dereferenceable, result->nonnull ? bytes : 0);
+    free(word);
+  }
+  for (uint32_t i = 0; i < draft->operands.count; i++) {
+    Pool *pool = importer->module->pool;
+    LLVMValueRef value = draft->operands.items[i].value;
+    if (!words_find(pool_get(pool, attributes_get(pool, draft->operands.items[i].attributes)->unmodelled),
+                    "allocalign") ||
+        !LLVMIsAConstantInt(value) || LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
+      continue;
+    uint64_t alignment = LLVMConstIntGetZExtValue(value);
+    if (alignment && !(alignment & (alignment - 1)) && alignment <= UINT32_MAX)
+      result->align_log2 = MAX(result->align_log2, bits_length(alignment >> 1));
+  }
+}
+
+Opcode library_operation(Importer *importer, const Draft *draft, const Call *call) {
+  static const Opcode exact[] = {OP_FABS,  OP_COPYSIGN,  OP_FLOOR, OP_CEIL,     OP_FTRUNC,
+                                 OP_ROUND, OP_ROUNDEVEN, OP_RINT,  OP_NEARBYINT};
+  const char *name = callee_name(call);
+  Opcode op = words_contain("abs\tlabs\tllabs", name, strlen(name)) ? OP_ABS : OP_NONE;
+  size_t stem = strlen(name) - (ends_with(name, "f") || ends_with(name, "l"));
+  for (size_t i = 0; i < COUNT_OF(exact); i++)
+    if (words_contain(opcode_table[exact[i]].spelling, name, stem) ||
+        strcmp(opcode_table[exact[i]].spelling, name) == 0)
+      op = exact[i];
+  if (!op || !is_builtin(importer, draft, call) || call_is_bound(call) || LLVMGetNumOperandBundles(draft->llvm))
+    return OP_NONE;
+  return op == OP_ABS || float_is_modelled(importer, draft, op) ? op : OP_NONE;
+}
