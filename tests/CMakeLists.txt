@@ -56,7 +56,7 @@ add_executable(threads tools/threads.c)
 target_link_libraries(threads PRIVATE widen widen_settings)
 widen_test(library/threads threads)
 
-foreach(tool bury damage generate)
+foreach(tool bury chains damage generate)
   add_executable(${tool} tools/${tool}.c)
   target_link_libraries(${tool} PRIVATE widen_tools)
 endforeach()

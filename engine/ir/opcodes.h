@@ -37,6 +37,7 @@ typedef enum {
   FORM_IN_REGISTER, // one operand of the result's type, and a narrower width
   FORM_FLOAT,       // works lane by lane, and takes or gives floating point
   FORM_REDUCTION,   // a call that folds the lanes of a vector with its base
+  FORM_PACKED, // x86 shifts all lanes by one count, which may be any size: a scalar, or the low 64 bits of a vector
   FORM_TERMINATOR,
   FORM_OTHER,
 } Form;
@@ -166,6 +167,9 @@ typedef enum {
   X(REDUCE_SMAX,     "vector.reduce.smax", REDUCTION,   1,        0,                  SMAX, IS_CALL) \
   X(REDUCE_UMIN,     "vector.reduce.umin", REDUCTION,   1,        0,                  UMIN, IS_CALL) \
   X(REDUCE_UMAX,     "vector.reduce.umax", REDUCTION,   1,        0,                  UMAX, IS_CALL) \
+  X(X86_SHL,         "x86.psll",           PACKED,      2,        0,                  SHL,  0) \
+  X(X86_LSHR,        "x86.psrl",           PACKED,      2,        0,                  LSHR, 0) \
+  X(X86_ASHR,        "x86.psra",           PACKED,      2,        0,                  ASHR, 0) \
   X(PTRMASK,         "ptrmask",            OTHER,       2,        0,                  NONE, IS_CALL) \
   X(EXPECT,          "expect",             OTHER,       2,        0,                  NONE, IS_CALL) \
   X(OPAQUE,          "opaque",             OTHER,       VARIADIC, FLAG_MUST_PROGRESS, NONE, 0) \

@@ -70,9 +70,13 @@ typedef enum {
   CALL_MASKED_STORE, // or scatter
   CALL_LIFETIME_START,
   CALL_LIFETIME_END,
+  CALL_ASSUME, // with bundles, which are attributes of its operands
   CALL_SCOPE_DECLARATION,
   CALL_IDENTITY,  // returns its argument
   CALL_OPERATION, // of the C library, whose opcode is the operation's `immediate`
+  CALL_MALLOC,    // or operator new, of a constant `size`
+  CALL_CALLOC,
+  CALL_DELETE,
   CALL_RELOCATE,
   CALL_STATEPOINT, // whose live pointers begin at operand `immediate`
 } KnownCall;
@@ -110,6 +114,9 @@ static inline bool operation_calls(const Operation *operation, KnownCall call) {
 // It is no event, but loads and stores, wherever memory is modelled.
 static inline bool operation_is_memory_intrinsic(const Operation *operation) {
   return operation->op == OP_OPAQUE && operation->variant >= CALL_MEMSET && operation->variant <= CALL_MASKED_STORE;
+}
+static inline bool operation_is_assumption(const Operation *operation) {
+  return operation->op == OP_ASSUME || operation_calls(operation, CALL_ASSUME);
 }
 static inline Type load_memory_type(const Operation *load) {
   return load->variant ? type_int((unsigned)load->immediate) : load->type;

@@ -3,7 +3,7 @@
 
 #include "engine/support/pool.h"
 
-enum { MAX_LANES = 64, MAX_SCALARS = 2 * MAX_LANES, FOREIGN_BITS = 64 };
+enum { MAX_LANES = 128, MAX_SCALARS = MAX_LANES, FOREIGN_BITS = 64 };
 
 typedef enum {
   TYPE_VOID,

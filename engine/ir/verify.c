@@ -139,6 +139,9 @@ static bool ir_well_typed(const Function *f, Value v) {
     return operand_type(f, v, 0).kind == TYPE_INT && operands_have_type(f, v, 1, 1, operand_type(f, v, 0)) &&
            type_equal(operation->type, type_overflow_pair(ir_pool(f), operand_type(f, v, 0)));
   case FORM_FLOAT: return float_well_typed(f, v);
+  case FORM_PACKED:
+    return ir_type(f, v).lanes && type_equal(ir_type(f, v), ir_type(f, ir_operand(f, v, 0))) &&
+           ir_type(f, ir_operand(f, v, 1)).kind == TYPE_INT;
   case FORM_REDUCTION:
     return operand_type(f, v, 0).lanes && type_equal(type_element(operand_type(f, v, 0)), operation->type);
   case FORM_THREE_WAY:

@@ -23,8 +23,10 @@ static inline bool calls_intrinsic(const Call *call, const char *prefix) {
 bool callee_is_library_function(Importer *importer, LLVMValueRef callee);
 void library_imply_argument(Importer *importer, const Draft *draft, const Call *call, unsigned index,
                             Attributes *implied);
-void library_imply_result(Importer *importer, Draft *draft);                        // once it has its operands
-Opcode library_operation(Importer *importer, const Draft *draft, const Call *call); // that it computes, or OP_NONE
+void library_imply_result(Importer *importer, Draft *draft, const Call *call);        // once it has its operands
+Opcode library_operation(Importer *importer, const Draft *draft, const Call *call);   // that it computes, or OP_NONE
+KnownCall library_transfer(Importer *importer, const Draft *draft, const Call *call); // memcpy and its kind
+KnownCall library_allocation(Importer *importer, Draft *draft, const Call *call);     // also sets its size
 unsigned call_effects(Importer *importer, const Draft *draft, const Call *call);
 KnownCall call_known(Importer *importer, const Draft *draft, const Call *call); // once it has its effects
 static inline bool call_is_bound(const Call *call) {

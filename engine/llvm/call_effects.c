@@ -164,6 +164,8 @@ KnownCall call_known(Importer *importer, const Draft *draft, const Call *call) {
                         : is_plain_transfer(importer, draft, known == CALL_MEMSET);
     return is_plain && has_only_its_own_meaning(draft, call) ? known : CALL_OTHER;
   }
+  if (has_only_its_own_meaning(draft, call) && (known = library_transfer(importer, draft, call)))
+    return known;
   bool is_free = call->callee && LLVMIsDeclaration(call->callee) &&
                  starts_with(token_find(call->declaration, "@"), "@free(") &&
                  (draft->operation.effects & EFFECT_FREES) && callee_is_library_function(importer, call->callee);

@@ -32,6 +32,7 @@ typedef struct {
   Map global_names;   // from an LLVM global to its name
   Map global_indices; // from a name to 1 + its index
   Map type_indices;
+  Map fixed_structures;  // those known to have a fixed size, since a few lines can nest very many
   Map library_functions; // from a declaration to 1 + whether LLVM knows what it does
   Map index_widths;      // by address space, where less than the pointer's
   Map unstable_spaces;   // those whose pointers are not integral
@@ -45,7 +46,7 @@ Module *import_module(LLVMModuleRef source, Pool *pool);
 Function *import_function(Importer *importer, LLVMValueRef source, const char *header);
 Type import_type(Importer *importer, LLVMTypeRef type);
 Text import_type_spelling(Importer *importer, LLVMTypeRef type);
-bool type_has_fixed_size(LLVMTypeRef type);
+bool type_has_fixed_size(Importer *importer, LLVMTypeRef type);
 uint64_t type_member_count(LLVMTypeRef type); // of a struct, an array or a vector
 LLVMTypeRef type_member(LLVMTypeRef type, unsigned index);
 unsigned import_narrow_index(Importer *importer, LLVMTypeRef type); // 0 unless it is of pointers that have one

@@ -97,12 +97,29 @@ static Opcode intrinsic_named(const char *name) {
   return OP_NONE;
 }
 
+// Such as x86.sse2.psrl.w and x86.avx2.pslli.d.
+static Opcode packed_shift_named(const char *name) {
+  if (!starts_with(name, "x86.sse2.") && !starts_with(name, "x86.avx2.") && !starts_with(name, "x86.avx512."))
+    return OP_NONE;
+  const char *mnemonic = strchr(name + strlen("x86."), '.') + 1;
+  for (Opcode op = OP_X86_SHL; op <= OP_X86_ASHR; op++) {
+    const char *stem = opcode_table[op].spelling + strlen("x86.");
+    if (!starts_with(mnemonic, stem))
+      continue;
+    const char *rest = mnemonic + strlen(stem) + (mnemonic[strlen(stem)] == 'i');
+    if (*rest == '.' && rest[1] && strchr("wdq", rest[1]) && (!rest[2] || rest[2] == '.'))
+      return op;
+  }
+  return OP_NONE;
+}
+
 static Opcode modelled_intrinsic(Importer *importer, const Draft *draft, const Call *call) {
   if (!call->callee || !LLVMGetIntrinsicID(call->callee) || LLVMGetNumOperandBundles(draft->llvm) ||
       !LLVMGetNumArgOperands(draft->llvm) || draft->operation.type.kind == TYPE_FOREIGN)
     return OP_NONE;
   size_t length;
-  Opcode op = intrinsic_named(LLVMGetValueName2(call->callee, &length) + strlen("llvm."));
+  const char *name = LLVMGetValueName2(call->callee, &length) + strlen("llvm.");
+  Opcode op = packed_shift_named(name) ? packed_shift_named(name) : intrinsic_named(name);
   if (opcode_table[op].form == FORM_FLOAT)
     return float_is_modelled(importer, draft, op) ? op : OP_NONE;
   return draft_operand_type(importer, draft, 0).kind == (op == OP_PTRMASK ? TYPE_PTR : TYPE_INT) ? op : OP_NONE;
@@ -221,6 +238,37 @@ static void note_live_pointers(Draft *draft, uint32_t first_bundled) {
   }
 }
 
+// Returns whether it is nonnull, noundef or a plain align.
+static bool read_assumption(LLVMOperandBundleRef bundle, Attributes *assumed) {
+  size_t length;
+  const char *tag = LLVMGetOperandBundleTag(bundle, &length);
+  *assumed = (Attributes){.noundef = true, .nonnull = words_contain("nonnull", tag, length)};
+  if (!words_contain("align", tag, length))
+    return LLVMGetNumOperandBundleArgs(bundle) == 1 && words_contain("nonnull\tnoundef", tag, length);
+  LLVMValueRef stated =
+      LLVMGetNumOperandBundleArgs(bundle) == 2 ? LLVMIsAConstantInt(LLVMGetOperandBundleArgAtIndex(bundle, 1)) : NULL;
+  uint64_t alignment = stated && LLVMGetIntTypeWidth(LLVMTypeOf(stated)) <= 64 ? LLVMConstIntGetZExtValue(stated) : 0;
+  assumed->align_log2 = bits_length(alignment >> 1);
+  return alignment && alignment <= UINT32_MAX && !(alignment & (alignment - 1));
+}
+
+// Each bundle of llvm.assume becomes attributes of its first operand, if all of them can.
+static bool read_assumptions(Importer *importer, Draft *draft) {
+  bool is_read = draft->operands.count + 1 == (uint32_t)LLVMGetNumOperands(draft->llvm);
+  for (unsigned i = 0, first = 1; is_read && i < LLVMGetNumOperandBundles(draft->llvm); i++) {
+    LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(draft->llvm, i);
+    Attributes assumed;
+    is_read = read_assumption(bundle, &assumed) && draft_operand_type(importer, draft, first).kind != TYPE_FOREIGN &&
+              ((!assumed.nonnull && !assumed.align_log2) ||
+               type_is_scalar_pointer(draft_operand_type(importer, draft, first)));
+    if (is_read)
+      draft->operands.items[first].attributes = attributes_intern(importer->module->pool, &assumed);
+    first += LLVMGetNumOperandBundleArgs(bundle);
+    LLVMDisposeOperandBundle(bundle);
+  }
+  return is_read;
+}
+
 static void draft_opaque_call(Importer *importer, Draft *draft, const Call *call, uint32_t first_bundled) {
   Operation *operation = &draft->operation;
   operation->op = OP_OPAQUE;
@@ -228,12 +276,17 @@ static void draft_opaque_call(Importer *importer, Draft *draft, const Call *call
   operation->effects = (uint16_t)call_effects(importer, draft, call);
   operation->immediate = library_operation(importer, draft, call);
   operation->variant = (uint8_t)(operation->immediate ? CALL_OPERATION : call_known(importer, draft, call));
+  if (!operation->variant)
+    operation->variant = (uint8_t)library_allocation(importer, draft, call);
   if (operation_is_memory_intrinsic(operation))
     operation->effects &= (uint16_t)~(EFFECT_MAKES_UNDEF | EFFECT_FREES);
   if (calls_intrinsic(call, "@llvm.experimental.gc.statepoint.") &&
       draft->operands.count + 1 == (uint32_t)LLVMGetNumOperands(draft->llvm))
     note_live_pointers(draft, first_bundled);
-  library_imply_result(importer, draft);
+  if (calls_intrinsic(call, "@llvm.assume(") && operation->effects == (EFFECT_CALL | EFFECT_TRAPS) &&
+      read_assumptions(importer, draft))
+    operation->variant = CALL_ASSUME;
+  library_imply_result(importer, draft, call);
 }
 
 // The program must be right whichever of true and false it gives.

@@ -75,7 +75,7 @@ static uint64_t size_in_memory(Importer *importer, LLVMValueRef function, unsign
       continue;
     LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(
         function, index + 1, LLVMGetEnumAttributeKindForName(info->name, strlen(info->name)));
-    if (attribute && type_has_fixed_size(LLVMGetTypeAttributeValue(attribute)))
+    if (attribute && type_has_fixed_size(importer, LLVMGetTypeAttributeValue(attribute)))
       return LLVMStoreSizeOfType(importer->layout, LLVMGetTypeAttributeValue(attribute));
   }
   return 0;

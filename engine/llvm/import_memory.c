@@ -5,7 +5,7 @@
 
 bool draft_gep(Importer *importer, Draft *draft) {
   LLVMTypeRef type = LLVMGetGEPSourceElementType(draft->llvm);
-  if (draft->operation.type.kind != TYPE_PTR || !type_has_fixed_size(type))
+  if (draft->operation.type.kind != TYPE_PTR || !type_has_fixed_size(importer, type))
     return false;
   for (uint32_t i = 1; i < draft->operands.count; i++)
     if (draft_operand_type(importer, draft, i).kind != TYPE_INT)
@@ -89,7 +89,7 @@ bool draft_access(Importer *importer, Draft *draft) {
 
 bool draft_alloca(Importer *importer, Draft *draft) {
   LLVMTypeRef type = LLVMGetAllocatedType(draft->llvm);
-  if (!type_is_default_pointer(draft->operation.type) || !type_has_fixed_size(type) ||
+  if (!type_is_default_pointer(draft->operation.type) || !type_has_fixed_size(importer, type) ||
       !type_is_scalar_int(draft_operand_type(importer, draft, 0)) || starts_with(draft->text, "alloca inalloca ") ||
       starts_with(draft->text, "alloca swifterror ") || !LLVMGetAlignment(draft->llvm))
     return false;

@@ -54,6 +54,7 @@ Module *import_module(LLVMModuleRef source, Pool *pool) {
   map_free(&importer.global_names);
   map_free(&importer.global_indices);
   map_free(&importer.type_indices);
+  map_free(&importer.fixed_structures);
   map_free(&importer.index_widths);
   map_free(&importer.unstable_spaces);
   map_free(&importer.library_functions);

@@ -13,15 +13,17 @@ Text import_type_spelling(Importer *importer, LLVMTypeRef type) {
 }
 
 // A target's own type may stand for a scalable vector.
-bool type_has_fixed_size(LLVMTypeRef type) {
+bool type_has_fixed_size(Importer *importer, LLVMTypeRef type) {
   switch (LLVMGetTypeKind(type)) {
   case LLVMScalableVectorTypeKind:
   case LLVMTargetExtTypeKind: return false;
-  case LLVMArrayTypeKind: return type_has_fixed_size(LLVMGetElementType(type));
+  case LLVMArrayTypeKind: return type_has_fixed_size(importer, LLVMGetElementType(type));
   case LLVMStructTypeKind:
-    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
-      if (!type_has_fixed_size(LLVMStructGetTypeAtIndex(type, i)))
+    for (unsigned i = 0;
+         !map_get(&importer->fixed_structures, key_pointer(type)) && i < LLVMCountStructElementTypes(type); i++)
+      if (!type_has_fixed_size(importer, LLVMStructGetTypeAtIndex(type, i)))
         return false;
+    map_add(&importer->fixed_structures, key_pointer(type));
     return true;
   default: return true;
   }

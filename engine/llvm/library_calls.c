@@ -98,8 +98,25 @@ static uint64_t allocated_bytes(const Draft *draft) {
   return bytes <= INT64_MAX ? (uint64_t)bytes : 0;
 }
 
-void library_imply_result(Importer *importer, Draft *draft) {
+// The word is vscale_range(LEAST,MOST), where a MOST of 0 is no limit. A value that does not fit is poison.
+static void limit_vscale(const Function *f, Attributes *result, Type type) {
+  const char *word = words_find(ir_text(f, f->unmodelled), "vscale_range");
+  char *end;
+  if (!word || result->range_count || !type_is_scalar_int(type))
+    return;
+  Bits least = strtoul(word + strlen("vscale_range("), &end, 10),
+       most = *end == ',' ? strtoul(end + 1, NULL, 10) : least;
+  if (!least || least > bits_mask(type.bits))
+    return;
+  result->range_count = 1;
+  result->ranges[0][0] = least;
+  result->ranges[0][1] = most && most < bits_mask(type.bits) ? most + 1 : 0;
+}
+
+void library_imply_result(Importer *importer, Draft *draft, const Call *call) {
   Attributes *result = &draft->attributes.modelled;
+  if (calls_intrinsic(call, "@llvm.vscale."))
+    limit_vscale(importer->function, result, draft->operation.type);
   if (!type_is_default_pointer(draft->operation.type))
     return;
   uint64_t bytes = allocated_bytes(draft);
@@ -127,6 +144,8 @@ Opcode library_operation(Importer *importer, const Draft *draft, const Call *cal
                                  OP_ROUND, OP_ROUNDEVEN, OP_RINT,  OP_NEARBYINT};
   const char *name = callee_name(call);
   Opcode op = words_contain("abs\tlabs\tllabs", name, strlen(name)) ? OP_ABS : OP_NONE;
+  if (words_contain("ffs\tffsl\tffsll", name, strlen(name)))
+    op = OP_CTTZ;
   size_t stem = strlen(name) - (ends_with(name, "f") || ends_with(name, "l"));
   for (size_t i = 0; i < COUNT_OF(exact); i++)
     if (words_contain(opcode_table[exact[i]].spelling, name, stem) ||
@@ -134,5 +153,47 @@ Opcode library_operation(Importer *importer, const Draft *draft, const Call *cal
       op = exact[i];
   if (!op || !is_builtin(importer, draft, call) || call_is_bound(call) || LLVMGetNumOperandBundles(draft->llvm))
     return OP_NONE;
-  return op == OP_ABS || float_is_modelled(importer, draft, op) ? op : OP_NONE;
+  return op == OP_ABS || op == OP_CTTZ || float_is_modelled(importer, draft, op) ? op : OP_NONE;
+}
+
+// A checked form does the same if its object's size is unknown, or large enough.
+KnownCall library_transfer(Importer *importer, const Draft *draft, const Call *call) {
+  static const char *const names[] = {[CALL_MEMSET] = "memset\t__memset_chk",
+                                      [CALL_MEMCPY] = "memcpy\t__memcpy_chk",
+                                      [CALL_MEMMOVE] = "memmove\t__memmove_chk"};
+  const char *name = callee_name(call);
+  KnownCall known = CALL_MEMSET;
+  while (known < COUNT_OF(names) && !words_contain(names[known], name, strlen(name)))
+    known++;
+  if (known == COUNT_OF(names) || !is_builtin(importer, draft, call) || call->argument_traits ||
+      !type_is_default_pointer(draft->operation.type) || draft_operand_type(importer, draft, 2).kind != TYPE_INT ||
+      (known != CALL_MEMSET && !type_is_default_pointer(draft_operand_type(importer, draft, 1))))
+    return CALL_OTHER;
+  for (const char *list = buffer_string(&draft->attributes.unmodelled), *word; words_next(&list, &word);)
+    if (!(attribute_traits(word) & KEPT_BY_STUBS))
+      return CALL_OTHER;
+  uint64_t length = constant_argument(draft, 2), room = constant_argument(draft, 3);
+  bool fits =
+      *name != '_' || room == bits_mask(draft_operand_type(importer, draft, 3).bits) || (length && length <= room);
+  return fits ? known : CALL_OTHER;
+}
+
+// A program may replace operator new, so only a call that is marked builtin is known.
+KnownCall library_allocation(Importer *importer, Draft *draft, const Call *call) {
+  const char *name = callee_name(call);
+  bool is_new = words_contain("_Znwm\t_Znam\t_Znwj\t_Znaj", name, strlen(name));
+  bool is_delete = words_contain("_ZdlPv\t_ZdaPv\t_ZdlPvm\t_ZdaPvm\t_ZdlPvj\t_ZdaPvj", name, strlen(name));
+  if (!(draft->operation.effects & EFFECT_AS_DECLARED) || !call->callee || !LLVMIsDeclaration(call->callee) ||
+      (is_new || is_delete ? !words_find(buffer_string(&draft->attributes.abi), "builtin")
+                           : !is_builtin(importer, draft, call)))
+    return CALL_OTHER;
+  if (is_delete)
+    return LLVMGetNumArgOperands(draft->llvm) && !draft->operation.type.kind ? CALL_DELETE : CALL_OTHER;
+  bool clears = strcmp(name, "calloc") == 0;
+  Bits size = (Bits)constant_argument(draft, 0) * (clears ? constant_argument(draft, 1) : 1);
+  if (!(is_new || clears || strcmp(name, "malloc") == 0) || !size || size > UINT32_MAX ||
+      !type_is_default_pointer(draft->operation.type))
+    return CALL_OTHER;
+  draft->operation.size = (uint64_t)size;
+  return clears ? CALL_CALLOC : CALL_MALLOC;
 }

@@ -7,12 +7,13 @@
 #include "smt/lockstep/simulation.h"
 #include "smt/model/attributes.h"
 
-enum { MAX_JOINS_WITHOUT_CUTS = 3 };
+enum { MAX_JOINS_WITHOUT_CUTS = 3, MAX_NODES_ENCODED_EARLY = 100 };
 
 typedef enum {
   METHOD_IDENTITY,
   METHOD_LAST_COUNTEREXAMPLE,
   METHOD_RUNS,
+  METHOD_PLAIN_INPUTS,
   METHOD_WINDOW,
   METHOD_LOCKSTEP,
   METHOD_WHOLE_ENCODING,
@@ -27,6 +28,7 @@ typedef enum {
   IF_REFUTING = 1 << 3,
   IF_SOLVER = 1 << 4,        // the aim allows it, and its budget is not overdrawn
   IF_WINDOW_SOLVER = 1 << 5, // likewise, or else the windows' own budget is not
+  IF_CHOOSING = 1 << 6,      // the source chooses NaNs, for which lockstep has only one guess
 } Condition;
 
 typedef struct {
@@ -43,8 +45,10 @@ static const Step usual_strategy[] = {
     {METHOD_RUNS, EFFORT_BRIEF, 0},
     {METHOD_WINDOW, EFFORT_FULL, IF_WINDOW | IF_WINDOW_SOLVER},
     {METHOD_LOCKSTEP, EFFORT_REWRITE, IF_WINDOW | IF_SOLVER}, // it costs what the function costs, not the change
-    {METHOD_LOCKSTEP, EFFORT_FULL, IF_DECIDING | IF_SOLVER},
     {METHOD_RUNS, EFFORT_FULL, IF_DECIDING | IF_SOLVER},
+    {METHOD_PLAIN_INPUTS, EFFORT_BRIEF, IF_DECIDING | IF_SOLVER},
+    {METHOD_WHOLE_ENCODING, EFFORT_BRIEF, IF_DECIDING | IF_SOLVER | IF_CHOOSING},
+    {METHOD_LOCKSTEP, EFFORT_FULL, IF_DECIDING | IF_SOLVER},
     {METHOD_WHOLE_ENCODING, EFFORT_FULL, IF_SOLVER},
     {.method = METHOD_END},
 };
@@ -69,6 +73,13 @@ typedef struct {
   Outcome outcome;
 } Attempt;
 
+static bool chooses_nans(const Function *f) {
+  uint32_t count = 0;
+  VEC_EACH (node, &f->nodes)
+    count += node->state == NODE_PLACED && opcode_table[node->operation.op].makes_nan;
+  return count > 1;
+}
+
 static unsigned conditions_met(const Attempt *a) {
   const Checker *checker = a->checker;
   Aim aim = checker->options.aim;
@@ -77,6 +88,8 @@ static unsigned conditions_met(const Attempt *a) {
     met |= IF_SOLVER | IF_WINDOW_SOLVER;
   if (checker->for_windows.allowed > checker->for_windows.spent)
     met |= IF_WINDOW_SOLVER;
+  if (!a->change && a->source->nodes.count <= MAX_NODES_ENCODED_EARLY && chooses_nans(a->source))
+    met |= IF_CHOOSING;
   return met;
 }
 
@@ -139,9 +152,13 @@ static bool take_step(Attempt *a, Step step) {
   case METHOD_RUNS:
     return refuted_by_running(checker, &a->context, step.effort == EFFORT_FULL) &&
            settle(a, outcome_from_replay(checker, RUNG_CONCRETE));
+  case METHOD_PLAIN_INPUTS:
+    return refuted_on_plain_inputs(checker, &a->context) && settle(a, outcome_from_replay(checker, RUNG_EXACT_Z3));
   case METHOD_WINDOW: return proved_in_window(a, step.effort) && settle(a, outcome_proved(checker->ladder.highest));
   case METHOD_LOCKSTEP: return proved_in_lockstep(a, step.effort) && settle(a, outcome_proved(checker->ladder.highest));
   case METHOD_WHOLE_ENCODING:
+    if (step.effort == EFFORT_BRIEF)
+      return proved_abstractly(checker, &a->context) && settle(a, outcome_proved(checker->ladder.highest));
     settle(a, check_by_encoding(checker, &a->context));
     ladder_begin_check(&checker->ladder);
     return a->outcome.verdict == VERDICT_PROVED || a->outcome.verdict == VERDICT_REFUTED;
@@ -180,11 +197,26 @@ static Outcome check_one_way(Checker *checker, const Function *source, const Fun
   return a.outcome;
 }
 
+// Most faults show without undef arguments, which give the solver many choices to exclude.
+static Outcome check_on_all_inputs(Checker *checker, const Function *source, const Function *target, Change *change) {
+  if (checker->options.undef_inputs && !change) {
+    ProofMark start = ladder_mark(&checker->ladder);
+    checker->options.undef_inputs = false;
+    Outcome defined = check_one_way(checker, source, target, NULL);
+    checker->options.undef_inputs = true;
+    if (defined.verdict == VERDICT_REFUTED)
+      return defined;
+    outcome_free(&defined);
+    ladder_abandon(&checker->ladder, start);
+  }
+  return check_one_way(checker, source, target, change);
+}
+
 static Outcome check_both_ways(Checker *checker, const Function *before, const Function *after, Change *change) {
-  Outcome forward = check_one_way(checker, before, after, change);
+  Outcome forward = check_on_all_inputs(checker, before, after, change);
   if (!checker->options.equivalent || verdict_is_failure(forward.verdict))
     return forward;
-  Outcome backward = check_one_way(checker, after, before, NULL);
+  Outcome backward = check_on_all_inputs(checker, after, before, NULL);
   if (!verdict_is_worse(backward.verdict, forward.verdict)) {
     forward.rung = MAX(forward.rung, backward.rung);
     outcome_free(&backward);

@@ -64,11 +64,13 @@ bool checker_build_context(const Checker *checker, PairContext *context, const F
 static inline bool budget_is_overdrawn(const WorkBudget *budget) {
   return budget->allowed && budget->allowed <= budget->spent;
 }
+bool proved_abstractly(Checker *checker, PairContext *context); // whole, with products and quotients uninterpreted
 Outcome check_by_encoding(Checker *checker, PairContext *context);
 // Whether one of the search's candidate counterexamples is a counterexample. With its inputs fixed, only the source's
 // choices are left.
 bool check_candidates(Checker *checker, const PairContext *context);
 void prepare_runs(Checker *checker, PairContext *context);
 bool refuted_by_running(Checker *checker, PairContext *context, bool at_length);
+bool refuted_on_plain_inputs(Checker *checker, PairContext *context);
 bool refuted_as_before(Checker *checker, PairContext *context); // by the last counterexample
 Outcome outcome_from_replay(Checker *checker, Rung rung);

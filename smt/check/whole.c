@@ -3,8 +3,16 @@
 
 #include "smt/check/sweep.h"
 #include "smt/model/attributes.h"
+#include "smt/term/falsify.h"
 
-enum { CHOICE_BUDGET_SHARE = 4, ABSTRACT_BUDGET_SHARE = 20, DEFINED_RUNS = 300, REPLAY_STEPS = 10000 };
+enum {
+  CHOICE_BUDGET_SHARE = 4,
+  ABSTRACT_BUDGET_SHARE = 20,
+  FLOAT_BUDGET_SHARE = 3,
+  NOTE_BUDGET_SHARE = 200,
+  DEFINED_RUNS = 300,
+  REPLAY_STEPS = 10000
+};
 
 static Outcome out_of_budget(void) {
   Outcome outcome = outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the solver's budget ran out");
@@ -22,18 +30,28 @@ static Query whole_query(const Checker *checker, bool all_source_choices) {
 
 static bool is_abstractly_false(Checker *checker, Term formula) {
   Ladder *ladder = &checker->ladder;
-  Query abstract = {.budget = checker->options.budget / ABSTRACT_BUDGET_SHARE, .abstract_arithmetic = true};
+  // On floats it is mostly the only hope.
+  unsigned share = term_has_floats(&ladder->terms, formula) ? FLOAT_BUDGET_SHARE : ABSTRACT_BUDGET_SHARE;
+  Query abstract = {.budget = checker->options.budget / share, .abstract_arithmetic = true};
   return !ladder->paranoid && term_has_hard_arithmetic(&ladder->terms, formula) &&
          ladder_ask(ladder, formula, abstract) == SOLVER_UNSAT;
 }
 
 // The source may choose as it likes, so it is a proof if no input is a violation under all of a few ways of choosing.
+static Term under_all_tactics(Refinement *r, Term first) {
+  for (Tactic tactic = 0; source_chooses(r) && tactic < TACTIC_COUNT; tactic++)
+    first = tactic == TACTIC_MATCH ? first : term_and(r->encoder.terms, first, violation_under(r, tactic));
+  return first;
+}
+
+static Term under_first_tactic(Refinement *r) {
+  return term_and(r->encoder.terms, r->given, violation_under(r, TACTIC_MATCH));
+}
+
 static SolverAnswer ask_under_tactics(Checker *checker, Refinement *r) {
   Terms *terms = r->encoder.terms;
-  Term first = term_and(terms, r->given, violation_under(r, TACTIC_MATCH)), all = first;
-  for (Tactic tactic = 0; source_chooses(r) && tactic < TACTIC_COUNT; tactic++)
-    all = tactic == TACTIC_MATCH ? all : term_and(terms, all, violation_under(r, tactic));
-  if (is_abstractly_false(checker, all))
+  Term first = under_first_tactic(r), all = under_all_tactics(r, first);
+  if (r->sides[SOURCE].purpose == TO_PROVE && is_abstractly_false(checker, all))
     return SOLVER_UNSAT;
   // Each way of choosing has its own copy of the circuits.
   SolverAnswer answer = SOLVER_SAT;
@@ -133,6 +151,10 @@ static Obstacle unobserved_difference(Checker *checker, Refinement *r) {
   Obstacle why;
   if (!is_excluded(checker, r, r->invented_store))
     return (Obstacle){.what = "the target may store where the source does not, which could race with another thread"};
+  Terms *terms = r->encoder.terms;
+  if (!is_excluded(checker, r,
+                   term_and(terms, term_not(terms, r->sides[SOURCE].ub), r->sides[TARGET].reads_moved_undef)))
+    return (Obstacle){.what = "the target loads what a call has stored, which may be undef"};
   return is_excluded(checker, r, governed_violation(r, &why)) ? (Obstacle){0} : why;
 }
 
@@ -150,6 +172,10 @@ static Outcome check_unrolled(Checker *checker, const PairContext *context, unsi
     sweep_refinement(&checker->ladder, &r);
   SolverAnswer answer = ask_under_tactics(checker, &r);
   bool may_be_refuted = answer == SOLVER_SAT;
+  if (may_be_refuted && !source_chooses(&r) && replay_model(checker, &r) && !checker->replay.difference.by_choice) {
+    refinement_free(&r);
+    return outcome_from_replay(checker, RUNG_EXACT_Z3);
+  }
   if (may_be_refuted && source_chooses(&r))
     answer = ask_for_every_choice(checker, &r);
   if (answer == SOLVER_UNSAT && !obstacle.what)
@@ -165,6 +191,18 @@ static Outcome check_unrolled(Checker *checker, const PairContext *context, unsi
                              "no counterexample within %u loop iteration%s", iterations, iterations == 1 ? "" : "s");
   return obstacle.what ? outcome_obstructed(VERDICT_UNKNOWN, "no counterexample, but no proof: ", obstacle)
                        : outcome_proved(checker->ladder.highest);
+}
+
+bool proved_abstractly(Checker *checker, PairContext *context) {
+  Refinement r;
+  context_match_locals(context);
+  encode_refinement(&r, &checker->ladder.terms, context, TO_PROVE, 1);
+  bool proved = !refinement_unsupported(&r) && !obstacle_to_proof(context, &r).what &&
+                r.sides[SOURCE].unfinished == TERM_FALSE && r.sides[TARGET].unfinished == TERM_FALSE &&
+                is_abstractly_false(checker, under_all_tactics(&r, under_first_tactic(&r))) &&
+                !unobserved_difference(checker, &r).what;
+  refinement_free(&r);
+  return proved;
 }
 
 Outcome check_by_encoding(Checker *checker, PairContext *context) {
@@ -205,9 +243,13 @@ bool check_always_undefined(Checker *checker, const Function *f) {
     Terms *terms = &checker->ladder.terms;
     encoder_begin(&e, terms, &context);
     encode_function(&b, &e, SOURCE, TO_SHOW_UNDEFINED, 1);
-    Term given = encode_layout(&e);
+    Term given = encode_layout(&e), defined = term_and(terms, given, term_not(terms, b.ub));
+    // This is only a note, so it gets little work.
     undefined = !b.unsupported && !term_node(terms, given)->has_undef &&
-                ladder_prove(&checker->ladder, given, b.ub, EFFORT_BRIEF);
+                (ladder_prove(&checker->ladder, given, b.ub, EFFORT_REWRITE) ||
+                 (!formula_is_easily_true(terms, defined) &&
+                  ladder_ask(&checker->ladder, defined,
+                             (Query){.budget = checker->options.budget / NOTE_BUDGET_SHARE}) == SOLVER_UNSAT));
     behaviour_free(&b);
     encoder_free(&e);
   }
@@ -227,6 +269,8 @@ bool check_print_smt(Checker *checker, Buffer *out, const Function *source, cons
   if (encoded) {
     const char *obstacle = obstacle_to_proof(&context, &r).what;
     Obstacle governed;
+    if (!obstacle && r.sides[TARGET].reads_moved_undef != TERM_FALSE)
+      obstacle = "what a call stores may be undef";
     if (!obstacle && governed_violation(&r, &governed) != TERM_FALSE)
       obstacle = governed.what;
     if (obstacle)

@@ -19,6 +19,7 @@ typedef struct {
   const PairContext *context;
   VEC(SymbolicScalar) scalars;
   IdList objects;       // the terms whose bounds were asked for
+  bool ignores_bounds;  // of the caller's objects, so that less is undefined than really is
   bool spaces_coincide; // an object has one address in all address spaces, as it has in the interpreter
 } Encoder;
 
@@ -49,6 +50,7 @@ Term encode_overflow(Encoder *e, Opcode op, Term a, Term b, Term *result);
 
 SymbolicScalar encode_float(Encoder *e, const Operation *operation, Type from, const SymbolicScalar *operands);
 Term float_in_classes(Terms *terms, Term a, unsigned classes);
+Term float_zero_with_sign(Terms *terms, Term a, Term is_negative); // any other number stays as it is
 Term float_is_forbidden(Encoder *e, Type type, Term a, unsigned classes);
 Term float_nan_resized(Terms *terms, Term nan, unsigned bits); // with as much of its payload as fits, and no sign
 

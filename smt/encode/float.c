@@ -110,27 +110,60 @@ static Term commuting(Terms *terms, SymbolKind kind, Term a, Term b) {
   return term_apply(terms, kind, 0, term_bits(terms, a), MIN(a, b), MAX(a, b), 0);
 }
 
-static Term sum(Terms *terms, Term a, Term b) { return commuting(terms, SYMBOL_FLOAT_ADD, a, b); }
-
 static Term signs_differ(Terms *terms, Term a, Term b) {
   return term_differs(terms, term_negative(terms, a), term_negative(terms, b));
 }
 
+static bool has_magnitude(Terms *terms, Term a, double value) {
+  return term_is(terms, magnitude(terms, a), ieee_round(value, term_bits(terms, a)));
+}
+
+typedef struct {
+  Term greater, lesser;
+  Term first_is_greater;
+} Magnitudes;
+
+static Magnitudes in_order(Terms *terms, Term a, Term b) {
+  Term left = magnitude(terms, a), right = magnitude(terms, b), is_greater = term_binary(terms, T_ULT, right, left);
+  return (Magnitudes){term_ite(terms, is_greater, left, right), term_ite(terms, is_greater, right, left), is_greater};
+}
+
+// Only the magnitudes, and whether they are added or subtracted, are rounded. The sign is the greater operand's, and
+// numbers that cancel give 0.0.
+static Term sum(Terms *terms, Term first, Term second) {
+  Term a = MIN(first, second), b = MAX(first, second), subtracts = signs_differ(terms, a, b);
+  Magnitudes m = in_order(terms, a, b);
+  Term size;
+  if (has_magnitude(terms, a, 0) || has_magnitude(terms, b, 0))
+    size = magnitude(terms, has_magnitude(terms, a, 0) ? b : a);
+  else
+    size = term_ite(terms, term_with(terms, T_EQ, m.lesser, 0), m.greater,
+                    term_apply(terms, SYMBOL_FLOAT_ADD, 0, term_bits(terms, a), m.greater,
+                               with_sign(terms, m.lesser, subtracts), 0));
+  Term cancels = term_and(terms, subtracts, term_equal(terms, magnitude(terms, a), magnitude(terms, b)));
+  Term is_negative = term_ite(terms, m.first_is_greater, term_negative(terms, a), term_negative(terms, b));
+  return with_sign(terms, size, term_and(terms, is_negative, term_not(terms, cancels)));
+}
+
 static Term product(Terms *terms, Term a, Term b) {
-  return with_sign(terms, commuting(terms, SYMBOL_FLOAT_MUL, magnitude(terms, a), magnitude(terms, b)),
-                   signs_differ(terms, a, b));
+  Term size;
+  if (has_magnitude(terms, a, 1) || has_magnitude(terms, b, 1))
+    size = has_magnitude(terms, a, 1) ? b : a;
+  else
+    size = commuting(terms, SYMBOL_FLOAT_MUL, magnitude(terms, a), magnitude(terms, b));
+  return with_sign(terms, size, signs_differ(terms, a, b));
 }
 
 static Term fused(Terms *terms, Term a, Term b, Term c) {
-  Term left = magnitude(terms, a), right = magnitude(terms, b);
+  Magnitudes m = in_order(terms, MIN(a, b), MAX(a, b));
   return term_apply(terms, SYMBOL_FLOAT_FMA, 0, term_bits(terms, a),
-                    with_sign(terms, MIN(left, right), signs_differ(terms, a, b)), MAX(left, right), c);
+                    with_sign(terms, m.greater, signs_differ(terms, a, b)), m.lesser, c);
 }
 
-// A wish for a NaN takes whichever way makes one. The low bit of any other wish says whether to round the product.
+// The product is rounded if that gives what is wished for, or any NaN where a NaN is.
 static Term fused_or_not(Terms *terms, Term a, Term b, Term c, Term wish) {
   Term once = fused(terms, a, b, c), twice = sum(terms, product(terms, a, b), c);
-  Term is_split = term_ite(terms, is_nan(terms, wish), is_nan(terms, twice), term_resize(terms, wish, 1, false));
+  Term is_split = term_ite(terms, is_nan(terms, wish), is_nan(terms, twice), term_equal(terms, wish, twice));
   return term_ite(terms, is_split, twice, once);
 }
 
@@ -221,6 +254,11 @@ static SymbolicScalar own_result(Terms *terms, const Operation *operation, const
   default: result.bits = arithmetic(terms, operation, operands);
   }
   return result;
+}
+
+Term float_zero_with_sign(Terms *terms, Term a, Term is_negative) {
+  Term zero = term_ite(terms, is_negative, term_like(terms, a, bits_sign(term_bits(terms, a))), term_like(terms, a, 0));
+  return term_ite(terms, term_with(terms, T_EQ, magnitude(terms, a), 0), zero, a);
 }
 
 // The classes of other formats are not modelled, so each set of them is an unknown test.

@@ -42,13 +42,26 @@ SymbolicScalar defined_operand(Execution *x, Value v, uint32_t index) {
   return symbolic_scalar(x->encoder, apply_attributes(x, operand(x, v, index), &(Attributes){.noundef = true}), 0);
 }
 
+static Symbolic with_lanes_apart(Execution *x, Symbolic value) {
+  SymbolicScalar lanes[MAX_LANES];
+  for (unsigned i = 0; i < type_lanes(value.type); i++)
+    lanes[i] = symbolic_scalar(x->encoder,
+                               behaviour_use(x->behaviour, (Symbolic){type_element(value.type), value.first + i}), 0);
+  return symbolic_new(x->encoder, value.type, lanes);
+}
+
 static Symbolic encode_from_operands(Execution *x, Value v) {
   const Operation *operation = ir_operation(x->f, v);
   Behaviour *b = x->behaviour;
   uint32_t count = ir_operand_count(x->f, v);
   Symbolic *operands = NEW(Symbolic, count + 1), result;
-  for (uint32_t i = 0; i < count; i++)
+  // The LangRef leaves it open whether what is made from undef picks its NaN once, and whether copies of an undef lane
+  // agree. No refutation rests on either.
+  bool is_lenient = false;
+  for (uint32_t i = 0; i < count; i++) {
     operands[i] = operand(x, v, i);
+    is_lenient |= b->side == SOURCE && b->purpose == TO_REFUTE && symbolic_has_undef(x->encoder, operands[i]);
+  }
   if (operation->op == OP_FREEZE)
     operands[0] = behaviour_pin(b, operands[0]);
   if ((operation->flags & FLAGS_FINITE) && !type_is_ieee(ir_pool(x->f), operands[count - 1].type))
@@ -57,8 +70,12 @@ static Symbolic encode_from_operands(Execution *x, Value v) {
   if (operation->op == OP_FREEZE || operation->op == OP_ANYEXT ||
       (opcode_table[operation->op].makes_nan && !is_opaque)) {
     b->freezes = true;
-    operands[count++] = behaviour_fresh(b, operation->type, false);
+    operands[count++] = behaviour_fresh(b, operation->type, is_lenient && opcode_table[operation->op].makes_nan);
   }
+  // Under nsz, a zero operand can change more than the sign of a zero result only in these.
+  bool has_any_zero = !is_opaque && ignores_sign_of_zero(x->f, v);
+  if (has_any_zero && (operation->op == OP_FDIV || operation->op == OP_COPYSIGN))
+    operands[1] = with_any_zero(x, operands[1]);
   Term ub = TERM_FALSE;
   if (operation_is_memory_intrinsic(operation))
     result = encode_memory_intrinsic(x, v, operands);
@@ -73,8 +90,17 @@ static Symbolic encode_from_operands(Execution *x, Value v) {
   else
     result = encode_operation(x->encoder, operation, operands, count, &ub);
   undefined_if(x, ub);
+  if (is_lenient && (operation->op == OP_SHUFFLEVECTOR || operation->op == OP_GEP))
+    result = with_lanes_apart(x, result);
   free(operands);
-  return apply_attributes(x, result, ir_attributes(x->f, v));
+  return apply_attributes(x, has_any_zero ? with_any_zero(x, result) : result, ir_attributes(x->f, v));
+}
+
+static Symbolic encode_assumption(Execution *x, Value v) {
+  undefined_if(x, term_not(x->terms, defined_operand(x, v, 0).bits));
+  for (uint32_t i = 1; i < ir_operand_count(x->f, v); i++)
+    operand(x, v, i);
+  return (Symbolic){0};
 }
 
 static Symbolic compute(Execution *x, Value v) {
@@ -84,8 +110,7 @@ static Symbolic compute(Execution *x, Value v) {
   case OP_ALLOCA: return encode_alloca(x, v);
   case OP_LOAD:
   case OP_STORE: return encode_access(x, v);
-  case OP_ASSUME: undefined_if(x, term_not(x->terms, defined_operand(x, v, 0).bits)); return (Symbolic){0};
-  default: return encode_from_operands(x, v);
+  default: return operation_is_assumption(ir_operation(x->f, v)) ? encode_assumption(x, v) : encode_from_operands(x, v);
   }
 }
 
@@ -227,8 +252,10 @@ static void encode_side(Behaviour *b, Encoder *e, const Behaviour *source, Side 
                    .ub = TERM_FALSE,
                    .returns = TERM_FALSE,
                    .unfinished = TERM_FALSE,
+                   .reads_moved_undef = TERM_FALSE,
                    .holders = TERM_TRUE};
   e->spaces_coincide = purpose == TO_REFUTE;
+  e->ignores_bounds = purpose == TO_SHOW_UNDEFINED;
   b->epoch = b->synchronized = term_constant(e->terms, EPOCH_BITS, 0);
   Execution x = {b,
                  e,

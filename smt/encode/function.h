@@ -21,6 +21,7 @@ typedef struct {
   unsigned piece;      // which byte of which width it is, if that is not whole bytes; otherwise WHOLE_BYTES
   Term synchronized;   // as the behaviour had it then
   Term epoch;          // instead, for whatever an event writes
+  bool may_be_undef;   // what the event writes
   Term length;         // of a range, which is filled with `byte` or copied; otherwise 0
   SymbolicScalar from; // of a range that is copied
   Symbolic whole;      // on the last byte of a store: its value,
@@ -63,12 +64,13 @@ typedef struct Behaviour {
   IdList accessed; // each address, and the bits of each stored scalar, in order
   IdList choices;  // its symbols, in the order in which they were made
   uint32_t undef_count, copied_reads;
-  Term holders;                      // which object is at each address that the source accesses
-  IdList copies;                     // the objects of byval arguments that no callee can reach
-  bool may_move_undef;               // a call so far may have copied undef to other memory
-  bool freezes;                      // makes a choice that lasts
-  Value at;                          // the instruction that is being encoded
-  Obstacle proof_approximation;      // why no proof can rest on this encoding
+  Term holders;                 // which object is at each address that the source accesses
+  IdList copies;                // the objects of byval arguments that no callee can reach
+  bool may_move_undef;          // a call so far may have copied undef to other memory
+  Term reads_moved_undef;       // a load gets a byte that such a call wrote, which is encoded as if it were not undef
+  bool freezes;                 // makes a choice that lasts
+  Value at;                     // the instruction that is being encoded
+  Obstacle proof_approximation; // why no proof can rest on this encoding
   Obstacle refutation_approximation; // why the solver may have excluded choices on grounds that no run shows
   const char *unsupported;           // why there is no encoding
 } Behaviour;

@@ -39,7 +39,8 @@ static void encode_transfer(Execution *x, Value v, const Symbolic *operands, Kno
   SymbolicScalar to = reach(x, v, 0, defined(x, operands[0]), size, true);
   vec_push(&x->behaviour->accessed, length);
   if (known == CALL_MEMSET) {
-    memory_fill(x->behaviour, x->guard, to, length, operands[1]);
+    SymbolicScalar byte = symbolic_extract(e, operands[1], 0, 8); // the C library's takes an int
+    memory_fill(x->behaviour, x->guard, to, length, symbolic_new(e, type_int(8), &byte));
     return;
   }
   SymbolicScalar from = reach(x, v, 1, defined(x, operands[1]), size, false);
@@ -101,7 +102,7 @@ static Symbolic encode_masked(Execution *x, Value v, uint32_t address, const Sym
 Symbolic encode_memory_intrinsic(Execution *x, Value v, const Symbolic *operands) {
   KnownCall known = ir_operation(x->f, v)->variant;
   Term guard = x->guard;
-  Symbolic result = {0};
+  Symbolic result = ir_type(x->f, v).kind == TYPE_PTR ? operands[0] : (Symbolic){0};
   if (known == CALL_MASKED_LOAD || known == CALL_MASKED_STORE)
     result = encode_masked(x, v, known == CALL_MASKED_STORE, operands, operands[known == CALL_MASKED_LOAD ? 2 : 0]);
   else

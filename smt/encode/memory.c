@@ -55,6 +55,12 @@ static Term write_hits(Encoder *e, const Write *write, Term object, Term address
   return term_and(terms, write->guard, term_and(terms, objects_equal(e, write->object, object), is_there));
 }
 
+static Term event_hits(const Behaviour *b, const Write *write, Term object, Term address) {
+  Terms *terms = b->encoder->terms;
+  Term written = term_apply(terms, SYMBOL_BYTE_WRITTEN, 0, 1, write->epoch, object, address);
+  return term_and(terms, write->guard, term_and(terms, object_is_writable_by_events(b, object), written));
+}
+
 // `place` is the write's own. Each byte of a range that is filled with undef is an undef of its own.
 static SymbolicScalar written_byte(Behaviour *b, uint32_t place, Term address) {
   Encoder *e = b->encoder;
@@ -73,7 +79,6 @@ static SymbolicScalar written_byte(Behaviour *b, uint32_t place, Term address) {
 
 SymbolicScalar memory_byte(Behaviour *b, uint32_t write_count, Term object, Term address) {
   Encoder *e = b->encoder;
-  Terms *terms = e->terms;
   uint32_t first = write_count;
   const Write *writes = b->writes.items;
   while (first && !(writes[first - 1].guard == TERM_TRUE && writes[first - 1].object == object &&
@@ -87,11 +92,8 @@ SymbolicScalar memory_byte(Behaviour *b, uint32_t write_count, Term object, Term
         byte = scalar_choose(e, hits, written_byte(b, first, address), byte);
       continue;
     }
-    Term writable = object_is_writable_by_events(b, object);
-    Term written =
-        term_and(terms, writable, term_apply(terms, SYMBOL_BYTE_WRITTEN, 0, 1, write->epoch, object, address));
     byte =
-        scalar_choose(e, term_and(terms, write->guard, written), outside_byte(e, write->epoch, object, address), byte);
+        scalar_choose(e, event_hits(b, write, object, address), outside_byte(e, write->epoch, object, address), byte);
   }
   return byte;
 }
@@ -240,9 +242,22 @@ static bool write_misses(Encoder *e, const Write *write, SymbolicScalar pointer,
   return true;
 }
 
-static void note_read(Behaviour *b, SymbolicScalar pointer) {
-  if (b->may_move_undef && object_is_shared(b->encoder, pointer.object) != TERM_FALSE)
-    b->proof_approximation = behaviour_obstacle(b, "undef that may pass through a call");
+// A source that reads undef may as well read any one value, so only the target's reads matter. `length` is short.
+static void note_read(Behaviour *b, Term guard, SymbolicScalar pointer, unsigned length) {
+  Encoder *e = b->encoder;
+  Terms *terms = e->terms;
+  if (b->side == SOURCE || !b->may_move_undef || object_is_shared(e, pointer.object) == TERM_FALSE)
+    return;
+  for (unsigned i = 0; i < length; i++) {
+    Term address = term_add_constant(terms, pointer.bits, i), is_moved = TERM_FALSE;
+    VEC_EACH (write, &b->writes) {
+      if (write->may_be_undef)
+        is_moved = term_or(terms, is_moved, event_hits(b, write, pointer.object, address));
+      else if (!write->epoch && is_moved != TERM_FALSE)
+        is_moved = term_and(terms, is_moved, term_not(terms, write_hits(e, write, pointer.object, address)));
+    }
+    b->reads_moved_undef = term_or(terms, b->reads_moved_undef, term_and(terms, guard, is_moved));
+  }
 }
 
 // A store of the same type to the same place gives its value whole, which spares the solver its bytes.
@@ -250,7 +265,7 @@ Symbolic memory_load(Behaviour *b, Term guard, SymbolicScalar pointer, Type type
   Encoder *e = b->encoder;
   if (is_waved_through(b, pointer))
     return behaviour_fresh(b, type, false);
-  note_read(b, pointer);
+  note_read(b, guard, pointer, type_store_size(type));
   IdList stores = {0};
   Symbolic value = {0};
   uint32_t count = b->writes.count;
@@ -367,7 +382,10 @@ void memory_fill(Behaviour *b, Term guard, SymbolicScalar pointer, Term length, 
 // All bytes are read before any is written.
 void memory_copy(Behaviour *b, Term guard, SymbolicScalar to, SymbolicScalar from, Term length) {
   Terms *terms = b->encoder->terms;
-  note_read(b, from);
+  if (is_short(terms, length))
+    note_read(b, guard, from, (unsigned)term_value(terms, length));
+  else if (b->side == TARGET && b->may_move_undef)
+    b->reads_moved_undef = TERM_TRUE;
   if (memory_has_pieces(b))
     b->proof_approximation = behaviour_obstacle(b, "a copy of what may be the padding of a narrow store");
   if (!is_short(terms, length)) {

@@ -1,6 +1,8 @@
 // What is not modelled: pure operations, and events.
 #include "smt/encode/execution.h"
 
+#include "smt/model/effects.h"
+
 // Each word list is interned, so two are the same if their numbers are.
 static Text signature_of(const Function *f, Value v) {
   Buffer key = {0};
@@ -20,7 +22,26 @@ static bool has_flagged_operand(const Function *f, Value v) {
   return allows_choice(f, ir_operand(f, v, 0)) || allows_choice(f, ir_operand(f, v, 1));
 }
 
-// A flag such as nsz or reassoc only permits, so the source may always keep to IEEE 754. It does so unless the target
+bool ignores_sign_of_zero(const Function *f, Value v) {
+  return ir_op(f, v) != OP_OPAQUE && allows_choice(f, v) &&
+         words_find(ir_text(f, ir_attributes(f, v)->unmodelled), "nsz") &&
+         type_is_ieee(ir_pool(f), ir_type(f, ir_operand(f, v, ir_operand_count(f, v) - 1)));
+}
+
+Symbolic with_any_zero(Execution *x, Symbolic value) {
+  SymbolicScalar lanes[MAX_LANES];
+  if (value.type.kind != TYPE_FLOAT)
+    return value;
+  Symbolic signs = behaviour_fresh(x->behaviour, type_with_bits(value.type, 1), false);
+  x->behaviour->freezes = true;
+  for (unsigned i = 0; i < type_lanes(value.type); i++) {
+    lanes[i] = symbolic_scalar(x->encoder, value, i);
+    lanes[i].bits = float_zero_with_sign(x->terms, lanes[i].bits, symbolic_scalar(x->encoder, signs, i).bits);
+  }
+  return symbolic_new(x->encoder, value.type, lanes);
+}
+
+// A flag such as arcp or reassoc only permits, so the source may always keep to IEEE 754. It does so unless the target
 // has the same operation. The flags permit nothing more of a comparison whose operands have none.
 bool is_kept_opaque(Execution *x, Value v) {
   if (!allows_choice(x->f, v))
@@ -28,6 +49,8 @@ bool is_kept_opaque(Execution *x, Value v) {
   const Function *other = x->encoder->context->functions[x->behaviour->side == SOURCE ? TARGET : SOURCE];
   bool is_lone_comparison = ir_op(x->f, v) == OP_FCMP && !has_flagged_operand(x->f, v), has_partner = false;
   x->behaviour->refutation_approximation = behaviour_obstacle(x->behaviour, "a fast-math flag");
+  if (ignores_sign_of_zero(x->f, v) && strcmp(ir_text(x->f, ir_attributes(x->f, v)->unmodelled), "nsz") == 0)
+    return false;
   for (Value w = 1; w < other->nodes.count && !has_partner; w++) {
     if (!ir_is_placed(other, w) || ir_op(other, w) != ir_op(x->f, v))
       continue;
@@ -112,7 +135,7 @@ void begin_event(Execution *x, Value v, const Symbolic *operands, uint32_t count
   for (uint32_t i = 0; i < count; i++)
     vec_push(&b->event_operands, operands[i]);
   if (effects & EFFECT_WRITES) {
-    vec_push(&b->writes, (Write){.guard = x->guard, .epoch = epoch});
+    vec_push(&b->writes, (Write){.guard = x->guard, .epoch = epoch, .may_be_undef = b->may_move_undef});
     b->synchronized = term_ite(terms, x->guard, epoch, b->synchronized);
   }
   b->epoch = term_ite(terms, x->guard, epoch, b->epoch);
@@ -130,11 +153,16 @@ Symbolic encode_event(Execution *x, Value v, const Symbolic *operands, uint32_t 
   bool sees_undef = operation->effects & EFFECT_MAKES_UNDEF;
   for (uint32_t i = 0; i < count; i++)
     sees_undef |= symbolic_has_undef(e, operands[i]);
-  if (sees_undef || (e->context->leaks_undef && (operation->effects & EFFECT_READS) &&
-                     (type_scalars(operation->type) || !(operation->effects & EFFECT_OPEN))))
+  bool may_read_undef = e->context->leaks_undef && (operation->effects & EFFECT_READS);
+  if (type_scalars(operation->type) ? sees_undef || may_read_undef || b->may_move_undef
+                                    : (sees_undef || may_read_undef) && !(operation->effects & EFFECT_OPEN))
     b->proof_approximation = behaviour_obstacle(b, "undef that may pass through a call");
-  b->may_move_undef |=
-      e->context->leaks_undef && (operation->effects & EFFECT_READS) && (operation->effects & EFFECT_WRITES);
+  b->may_move_undef |= sees_undef || (may_read_undef && (operation->effects & EFFECT_WRITES));
+  if (b->writes.count && vec_last(&b->writes).epoch == vec_last(&b->events).epoch)
+    vec_last(&b->writes).may_be_undef = b->may_move_undef;
+  // The target's call is noreturn only where the source's is.
+  if (b->side == SOURCE && call_has_word(x->f, v, "noreturn"))
+    undefined_if(x, TERM_TRUE);
   Term epoch = vec_last(&b->events).epoch;
   SymbolicScalar scalars[MAX_SCALARS];
   for (unsigned k = 0; k < type_scalars(operation->type); k++) {

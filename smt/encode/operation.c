@@ -6,7 +6,7 @@ void encoder_begin(Encoder *e, Terms *terms, const PairContext *context) {
   e->terms = terms;
   e->context = context;
   e->scalars.count = e->objects.count = 0;
-  e->spaces_coincide = false;
+  e->spaces_coincide = e->ignores_bounds = false;
 }
 
 void encoder_free(Encoder *e) {
@@ -206,6 +206,27 @@ static SymbolicScalar reduced_lanes(Encoder *e, const Operation *operation, Symb
   return result;
 }
 
+// A shift of terms moves every bit out, as x86's does.
+static SymbolicScalar packed_shift(Encoder *e, const Operation *operation, const Symbolic *operands, unsigned lane) {
+  static const TermOp shifts[] = {T_SHL, T_LSHR, T_ASHR};
+  enum { COUNT_BITS = 64 };
+  Terms *terms = e->terms;
+  SymbolicScalar value = symbolic_scalar(e, operands[0], lane),
+                 count = {term_constant(terms, COUNT_BITS, 0), TERM_FALSE, 0};
+  for (unsigned i = 0; i < type_lanes(operands[1].type) && i * operands[1].type.bits < COUNT_BITS; i++) {
+    SymbolicScalar part = symbolic_scalar(e, operands[1], i);
+    count.bits = term_binary(
+        terms, T_OR, count.bits,
+        term_with(terms, T_SHL, term_resize(terms, part.bits, COUNT_BITS, false), (Bits)i * operands[1].type.bits));
+    count.poison = term_or(terms, count.poison, part.poison);
+  }
+  unsigned bits = operation->type.bits;
+  Term amount = term_ite(terms, term_with(terms, T_ULT, count.bits, bits), term_resize(terms, count.bits, bits, false),
+                         term_constant(terms, bits, bits));
+  return (SymbolicScalar){term_binary(terms, shifts[operation->op - OP_X86_SHL], value.bits, amount),
+                          term_or(terms, value.poison, count.poison), 0};
+}
+
 static SymbolicScalar encode_scalar(Encoder *e, const Operation *operation, const Symbolic *operands, uint32_t count,
                                     unsigned scalar, Term *ub) {
   Terms *terms = e->terms;
@@ -253,6 +274,8 @@ static SymbolicScalar encode_scalar(Encoder *e, const Operation *operation, cons
   }
   default: break;
   }
+  if (opcode_table[operation->op].form == FORM_PACKED)
+    return packed_shift(e, operation, operands, scalar);
   if (opcode_table[operation->op].form == FORM_OVERFLOW)
     return overflow_scalar(e, operation, operands, scalar);
   if (opcode_table[operation->op].form == FORM_REDUCTION)

@@ -51,6 +51,8 @@ static Term offset_in(Encoder *e, Term object, Term address) {
 }
 
 Term pointer_in_bounds(Encoder *e, Term object, Term address) {
+  if (e->ignores_bounds && !term_is_constant(e->terms, object))
+    return TERM_TRUE;
   return term_at_most(e->terms, offset_in(e, object, address), object_size(e, object));
 }
 

@@ -119,7 +119,9 @@ static void mirror_the_rest(Plan *p, const Refinement *r) {
 
 Term violation_under(Refinement *r, Tactic tactic) {
   Plan p = {.terms = r->encoder.terms};
-  VEC_EACH (wish, &r->wishes) {
+  // The first wish is pursued first, since a value that is seen early has the fewest choices to serve it.
+  for (uint32_t i = r->wishes.count; i--;) {
+    const Wish *wish = &r->wishes.items[i];
     if (tactic == TACTIC_SPOIL)
       want(&p, wish->source.poison, TERM_TRUE);
     if (tactic != TACTIC_MATCH)

@@ -108,7 +108,9 @@ ConcreteValue run_known_call(Run *run, Value call, const ConcreteValue *operands
   switch (known) {
   case CALL_MEMSET:
   case CALL_MEMCPY:
-  case CALL_MEMMOVE: run_transfer(run, operands, known == CALL_MEMSET, known == CALL_MEMMOVE); break;
+  case CALL_MEMMOVE:
+    run_transfer(run, operands, known == CALL_MEMSET, known == CALL_MEMMOVE);
+    return ir_type(run->f, call).kind == TYPE_PTR ? operands[0] : (ConcreteValue){0};
   case CALL_MASKED_LOAD: return run_masked(run, operands[0], operands[1], operands[2], false);
   case CALL_MASKED_STORE: return run_masked(run, operands[1], operands[2], operands[0], true);
   case CALL_LIFETIME_START:

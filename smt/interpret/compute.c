@@ -98,6 +98,24 @@ static Scalar compute_select(Run *run, const Operation *operation, const Concret
   return condition.poison || is_forbidden ? poison_scalar : picked;
 }
 
+static Scalar compute_packed_shift(const Run *run, const Operation *operation, Scalar value, ConcreteValue counts) {
+  enum { COUNT_BITS = 64 };
+  unsigned bits = operation->type.bits;
+  Bits count = 0;
+  for (unsigned i = counts.type.lanes ? COUNT_BITS / counts.type.bits : 1; i--;) {
+    count = count << counts.type.bits | concrete_scalar(run, counts, i).bits;
+    value.poison |= concrete_scalar(run, counts, i).poison;
+  }
+  if (operation->op == OP_X86_ASHR)
+    value.bits = (Bits)(bits_signed(value.bits, bits) >> MIN(count, bits - 1));
+  else if (count >= bits)
+    value.bits = 0;
+  else
+    value.bits = operation->op == OP_X86_SHL ? value.bits << count : value.bits >> count;
+  value.bits &= bits_mask(bits);
+  return value;
+}
+
 static Scalar compute_reduction(Run *run, const Operation *operation, ConcreteValue vector) {
   Operation step = operation_of(opcode_table[operation->op].base, operation->type);
   Scalar inputs[3] = {concrete_scalar(run, vector, vector.type.lanes - 1U)};
@@ -153,8 +171,9 @@ static Scalar compute_part(Run *run, const Operation *operation, const ConcreteV
   REQUIRE(count && count <= COUNT_OF(inputs));
   lanes = type_lanes(operands[0].type);
   for (uint32_t i = 0; i < count; i++)
-    inputs[i] = concrete_scalar(run, operands[i], scalar % lanes);
+    inputs[i] = concrete_scalar(run, operands[i], scalar % type_lanes(operands[i].type));
   switch (opcode_table[operation->op].form) {
+  case FORM_PACKED: return compute_packed_shift(run, operation, inputs[0], operands[1]);
   case FORM_REDUCTION: return compute_reduction(run, operation, operands[0]);
   case FORM_FLOAT: return compute_float(run, operation, inputs, count, operands[0].type);
   case FORM_OVERFLOW: break;

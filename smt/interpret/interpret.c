@@ -173,6 +173,14 @@ static ConcreteValue execute_on_operands(Run *run, Value v) {
              : result;
 }
 
+static ConcreteValue execute_assumption(Run *run, Value v) {
+  if (!run_defined_operand(run, v, 0, "an assumption that is poison or undef").bits)
+    run_end(run, RUN_UNDEFINED, "an assumption that does not hold");
+  for (uint32_t i = 1; i < ir_operand_count(run->f, v); i++)
+    run_operand(run, v, i);
+  return (ConcreteValue){0};
+}
+
 static ConcreteValue execute(Run *run, Value v) {
   switch (ir_op(run->f, v)) {
   case OP_UNDEF: return concrete_undef(run, ir_type(run->f, v));
@@ -180,11 +188,8 @@ static ConcreteValue execute(Run *run, Value v) {
   case OP_ALLOCA: return run_alloca(run, v);
   case OP_LOAD:
   case OP_STORE: return run_access(run, v);
-  case OP_ASSUME:
-    if (!run_defined_operand(run, v, 0, "an assumption that is poison or undef").bits)
-      run_end(run, RUN_UNDEFINED, "an assumption that does not hold");
-    return (ConcreteValue){0};
-  default: return execute_on_operands(run, v);
+  default:
+    return operation_is_assumption(ir_operation(run->f, v)) ? execute_assumption(run, v) : execute_on_operands(run, v);
   }
 }
 

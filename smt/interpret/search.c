@@ -25,7 +25,8 @@ static bool run_target(Replay *replay) {
 static bool excludes_every_choice(Replay *replay) {
   Run *source = &replay->runs[SOURCE];
   uint32_t bits = source->chosen_bits;
-  bool excluded = bits <= MAX_ENUMERATED_BITS;
+  // A run makes the copies of an undef lane agree, which they need not.
+  bool excluded = bits <= MAX_ENUMERATED_BITS && !(source->recipes.count && ir_has_opcode(source->f, OP_SHUFFLEVECTOR));
   if (!excluded)
     return false;
   for (source->script = 1; excluded && source->script >> bits == 0; source->script++) {

@@ -37,8 +37,7 @@ static bool add_global(PairContext *context, const Global *global, Error *error)
 }
 
 bool argument_may_be_undef(const PairContext *context, uint32_t index) {
-  const Function *source = context->functions[SOURCE];
-  return context->undef_inputs && !attributes_require_defined(ir_attributes(source, source->arguments.items[index]));
+  return context->undef_inputs && !map_get(&context->defined_arguments, index);
 }
 
 static bool undef_reaches_an_effect(const PairContext *context, const Function *f) {
@@ -172,7 +171,29 @@ bool context_build(PairContext *context, const Function *source, const Function 
   return true;
 }
 
+// An argument need not be undef if the source is then undefined before it can stop.
+static void find_defined_arguments(const Function *f, Map *defined) {
+  VEC_EACH (argument, &f->arguments)
+    if (attributes_require_defined(ir_attributes(f, *argument)))
+      map_add(defined, ir_index(f, *argument));
+  IR_EACH_INSTRUCTION (v, f, f->blocks.items[0]) {
+    for (uint32_t i = 0; i < ir_operand_count(f, v); i++) {
+      Value used = ir_operand(f, v, i);
+      while (ir_op(f, used) == OP_GEP && !ir_type(f, used).lanes)
+        used = ir_operand(f, used, 0);
+      bool is_required = (ir_slot(f, v, i) == ir_address_slot(f, v) && !(ir_flags(f, v) & FLAG_VOLATILE)) ||
+                         ir_op(f, v) == OP_BRANCH || ir_op(f, v) == OP_SWITCH ||
+                         attributes_require_defined(ir_slot_attributes(f, v, i));
+      if (is_required && ir_op(f, used) == OP_ARGUMENT)
+        map_add(defined, ir_index(f, used));
+    }
+    if ((ir_operation(f, v)->effects & EFFECT_STOPS) || (ir_flags(f, v) & FLAG_VOLATILE))
+      return;
+  }
+}
+
 void context_allow_undef_inputs(PairContext *context) {
+  find_defined_arguments(context->functions[SOURCE], &context->defined_arguments);
   context->undef_inputs = context->has_undef = true;
   for (Side side = SOURCE; side <= TARGET; side++)
     context->leaks_undef |= undef_reaches_an_effect(context, context->functions[side]);
@@ -224,6 +245,26 @@ static void add_local(PairContext *context, Side side, Value alloca) {
           OBJECT_FIRST_LOCAL + (uint32_t)(local - context->locals.items));
 }
 
+bool context_target_calls(const PairContext *context, const Operation *call) {
+  VEC_EACH (node, &context->functions[TARGET]->nodes)
+    if (node->state == NODE_PLACED && node->operation.op == OP_OPAQUE && node->operation.detail == call->detail)
+      return true;
+  return false;
+}
+
+// They come last, so that no alloca of the target is paired with one.
+static void add_elided_allocations(PairContext *context) {
+  const Function *f = context->functions[SOURCE];
+  for (Value v = 1; v < f->nodes.count && context->locals.count < MAX_LOCALS; v++) {
+    const Operation *call = ir_operation(f, v);
+    if (!ir_is_placed(f, v) || !(operation_calls(call, CALL_MALLOC) || operation_calls(call, CALL_CALLOC)) ||
+        call->size > bits_signed_max(context->pointer_bits) / 4 || context_target_calls(context, call))
+      continue;
+    map_put(&context->local_objects, key_pair(SOURCE, v), OBJECT_FIRST_LOCAL + context->locals.count);
+    vec_push(&context->locals, (Local){.size = call->size, .escapes = escapes(f, v)});
+  }
+}
+
 void context_match_locals(PairContext *context) {
   if (context->locals.count)
     return;
@@ -231,6 +272,7 @@ void context_match_locals(PairContext *context) {
     for (Value v = 1; v < context->functions[side]->nodes.count; v++)
       if (ir_is_placed(context->functions[side], v) && ir_op(context->functions[side], v) == OP_ALLOCA)
         add_local(context, side, v);
+  add_elided_allocations(context);
 }
 
 void context_free(PairContext *context) {
@@ -238,4 +280,5 @@ void context_free(PairContext *context) {
   vec_free(&context->locals);
   map_free(&context->global_objects);
   map_free(&context->local_objects);
+  map_free(&context->defined_arguments);
 }

@@ -28,14 +28,17 @@ typedef struct {
   VEC(Global) globals;
   Map global_objects; // by name
   VEC(Local) locals;
-  Map local_objects; // by side and value
+  Map local_objects;     // by side and value
+  Map defined_arguments; // by index: those that are not undef even so
 } PairContext;
 
 // Fails, saying why, if the functions cannot be compared. The pair context must be freed in either case.
 bool context_build(PairContext *context, const Function *source, const Function *target, Error *error);
 void context_allow_undef_inputs(PairContext *context);
 bool argument_may_be_undef(const PairContext *context, uint32_t index);
+// Numbers the allocas, and each allocation on the heap that the target does without.
 void context_match_locals(PairContext *context);
+bool context_target_calls(const PairContext *context, const Operation *call);
 void context_free(PairContext *context);
 
 static inline uint32_t context_global_object(const PairContext *context, Text name) {

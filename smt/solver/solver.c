@@ -6,6 +6,7 @@
 // A context keeps every expression that was made in it, and costs about as much to make as ten small queries.
 enum {
   SETUP_WORK = 10000,
+  FLOAT_WORK_FACTOR = 5,
   MAX_CONTEXT_TERMS = 50000,
   MAX_CORE_CIRCUIT = 1 << 19, // four divisions of 128 bits, which take about a gigabyte
   BACKSTOP_UNITS_PER_MILLISECOND = 500,
@@ -176,6 +177,9 @@ static SolverAnswer check_once(Solver *solver, const Terms *terms, Term formula,
 }
 
 SolverAnswer solver_check(Solver *solver, const Terms *terms, Term formula, Query query) {
+  // Z3 counts little of what it spends on the circuits of floats.
+  if (!query.abstract_arithmetic && term_has_floats(terms, formula) && term_has_hard_arithmetic(terms, formula))
+    query = (Query){.budget = query.budget / FLOAT_WORK_FACTOR, .all_source_choices = query.all_source_choices};
   bool reused = solver->z3 && solver->terms_seen <= MAX_CONTEXT_TERMS;
   SolverAnswer answer = check_once(solver, terms, formula, query);
   if (answer != SOLVER_UNKNOWN)

@@ -189,6 +189,24 @@ static Z3_ast wraps(Z3_context z3, Binary operation, bool is_signed, unsigned ex
   return differ(z3, exact, extend(z3, extra, Z3_mk_extract(z3, bits - 1, 0, exact)));
 }
 
+// Z3 4.8 builds a product of few unknown bits by listing all their values, which at twice the width takes seconds. With
+// a constant factor, bounds on the other will do.
+static Z3_ast product_wraps(Z3_context z3, bool is_signed, unsigned bits, Z3_ast a, Bits factor) {
+  if (!is_signed)
+    return Z3_mk_bvugt(z3, a, number(z3, bits, bits_mask(bits) / factor));
+  SignedBits by = bits_signed(factor, bits), most = (SignedBits)bits_signed_max(bits), least = -most - 1;
+  if (by == -1)
+    return Z3_mk_eq(z3, a, number(z3, bits, (Bits)least));
+  return Z3_mk_or(z3, 2,
+                  (Z3_ast[]){Z3_mk_bvsgt(z3, a, number(z3, bits, (Bits)((by > 0 ? most : least) / by))),
+                             Z3_mk_bvslt(z3, a, number(z3, bits, (Bits)((by > 0 ? least : most) / by)))});
+}
+
+static Bits constant_factor(const Terms *terms, const TermNode *node) {
+  bool multiplies = node->op == T_MUL || node->op == T_UMUL_WRAPS || node->op == T_SMUL_WRAPS;
+  return multiplies && term_is_constant(terms, node->operands[1]) ? term_value(terms, node->operands[1]) : 0;
+}
+
 static Z3_ast translate_predicate(Z3_context z3, TermOp op, unsigned bits, Z3_ast a, Z3_ast b) {
   switch (op) {
   case T_EQ: return Z3_mk_eq(z3, a, b);
@@ -206,6 +224,32 @@ static Z3_ast translate_predicate(Z3_context z3, TermOp op, unsigned bits, Z3_as
   case T_SHIFTS_OUT: return differ(z3, Z3_mk_bvshl(z3, Z3_mk_bvlshr(z3, a, b), b), a);
   default: UNREACHABLE();
   }
+}
+
+// How many low bits hold its value, as an unsigned or a signed number.
+static unsigned significant_bits(const Terms *terms, Term t, bool is_signed) {
+  const TermNode *node = term_node(terms, t);
+  unsigned bits = node->bits;
+  if (node->op == T_CONSTANT)
+    bits = bits_length(is_signed && bits_negative(node->value, bits) ? ~node->value & bits_mask(bits) : node->value) +
+           is_signed;
+  else if (node->op == T_ZEXT || (node->op == T_SEXT && is_signed))
+    bits = term_bits(terms, node->operands[0]) + (is_signed && node->op == T_ZEXT);
+  return MAX(bits, 1);
+}
+
+// A divider grows with the square of its width. One more bit holds the least number over -1.
+static Z3_ast divide(const Translation *t, const TermNode *node, Binary operation) {
+  Z3_context z3 = t->z3;
+  bool is_signed = node->op == T_SDIV || node->op == T_SREM;
+  unsigned bits = MAX(significant_bits(t->terms, node->operands[0], is_signed),
+                      significant_bits(t->terms, node->operands[1], is_signed)) +
+                  is_signed;
+  Z3_ast a = as_vector(t, node->operands[0]), b = as_vector(t, node->operands[1]);
+  if (bits >= node->bits)
+    return operation(z3, a, b);
+  Z3_ast narrow = operation(z3, Z3_mk_extract(z3, bits - 1, 0, a), Z3_mk_extract(z3, bits - 1, 0, b));
+  return (is_signed ? Z3_mk_sign_ext : Z3_mk_zero_ext)(z3, node->bits - bits, narrow);
 }
 
 static Z3_ast translate_vector(const Translation *t, const TermNode *node) {
@@ -228,11 +272,35 @@ static Z3_ast translate_vector(const Translation *t, const TermNode *node) {
   case T_TRUNC: return Z3_mk_extract(z3, node->bits - 1U, 0, a);
   default: break;
   }
-  Z3_ast b = as_vector(t, node->operands[1]), result = binary[node->op](z3, a, b);
+  Bits factor = constant_factor(t->terms, node);
+  if (factor && !(factor & (factor - 1)))
+    return Z3_mk_bvshl(z3, a, number(z3, from, bits_length(factor >> 1)));
+  Z3_ast b = as_vector(t, node->operands[1]);
   if (node->op < T_UDIV || node->op > T_SREM)
-    return result;
-  Z3_ast zero = number(z3, from, 0);
+    return binary[node->op](z3, a, b);
+  Z3_ast zero = number(z3, from, 0), result = divide(t, node, binary[node->op]);
   return Z3_mk_ite(z3, Z3_mk_eq(z3, b, zero), node->op == T_UDIV || node->op == T_SDIV ? zero : a, result);
+}
+
+// An address is a root and some steps. The root's distance from the base gets a name, which is only a change of
+// variable, so that bounds are about a sum of that and the steps. Z3 would otherwise add up each from the start.
+static Z3_ast translate_distance(Translation *t, const TermNode *node) {
+  Z3_context z3 = t->z3;
+  Term root = node->operands[0], base = node->operands[1];
+  Z3_ast steps = number(z3, node->bits, 0);
+  while (term_op(t->terms, root) == T_ADD) {
+    Term a = term_operand(t->terms, root, 0), b = term_operand(t->terms, root, 1);
+    bool is_second = term_op(t->terms, b) == T_ADD && term_op(t->terms, a) != T_ADD && term_op(t->terms, a) != T_SYMBOL;
+    steps = Z3_mk_bvadd(z3, steps, as_vector(t, is_second ? a : b));
+    root = is_second ? b : a;
+  }
+  if (root == base)
+    return steps;
+  char name[40];
+  snprintf(name, sizeof name, "distance_%u_%u", root, base);
+  Z3_ast distance = Z3_mk_const(z3, Z3_mk_string_symbol(z3, name), Z3_mk_bv_sort(z3, node->bits));
+  vec_push(&t->facts, Z3_mk_eq(z3, as_vector(t, base), Z3_mk_bvsub(z3, as_vector(t, root), distance)));
+  return Z3_mk_bvadd(z3, distance, steps);
 }
 
 static Z3_ast translate_node(Translation *t, const TermNode *node) {
@@ -241,8 +309,13 @@ static Z3_ast translate_node(Translation *t, const TermNode *node) {
   bool is_truth = node->bits == 1, abstract = t->query.abstract_arithmetic && term_is_hard(t->terms, node);
   if (node->op == T_ITE)
     return Z3_mk_ite(z3, a, b, t->translated[node->operands[2]]);
+  if (node->op == T_DISTANCE && !node->has_source_choice && !is_truth)
+    return translate_distance(t, node);
   if (term_is_float(node) && !abstract)
     return translate_float(t, node);
+  if (node->op >= T_EQ && constant_factor(t->terms, node))
+    return product_wraps(z3, node->op == T_SMUL_WRAPS, term_bits(t->terms, node->operands[0]),
+                         as_vector(t, node->operands[0]), constant_factor(t->terms, node));
   if (node->op >= T_EQ && !abstract)
     return translate_predicate(z3, node->op, term_bits(t->terms, node->operands[0]), as_vector(t, node->operands[0]),
                                as_vector(t, node->operands[1]));

@@ -92,15 +92,20 @@ static Bits compute_float(const InputSymbol *input) {
   }
 }
 
+InputSymbol term_input(const Terms *terms, const TermNode *node, const TermValues *values) {
+  InputSymbol input = {.kind = symbol_kind(node), .index = symbol_index(node), .bits = node->bits};
+  for (unsigned i = 0; i < 3 && node->operands[i]; i++) {
+    input.arguments[i] = values->items[node->operands[i]];
+    input.argument_bits[i] = (uint8_t)term_bits(terms, node->operands[i]);
+  }
+  return input;
+}
+
 void terms_evaluate(const Terms *terms, const IdList *order, Oracle oracle, TermValues *values) {
   vec_extend(values, terms->nodes.count);
   VEC_EACH (t, order) {
     const TermNode *node = term_node(terms, *t);
-    InputSymbol input = {.kind = symbol_kind(node), .index = symbol_index(node), .bits = node->bits};
-    for (unsigned i = 0; i < 3 && node->operands[i]; i++) {
-      input.arguments[i] = values->items[node->operands[i]];
-      input.argument_bits[i] = (uint8_t)term_bits(terms, node->operands[i]);
-    }
+    InputSymbol input = term_input(terms, node, values);
     if (node->op != T_SYMBOL)
       values->items[*t] = term_compute(terms, node, input.arguments);
     else if (term_is_float(node))

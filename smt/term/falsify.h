@@ -1,6 +1,16 @@
-// A few runs on random inputs, which spare the solver most formulas that are satisfiable.
+// Looks for values of the symbols that make a formula true, without the solver.
 #pragma once
 
 #include "smt/term/term.h"
 
-bool formula_is_easily_true(const Terms *terms, Term formula); // on some input
+typedef struct {
+  Map places; // from the hash of an input symbol to 1 + the place of its value
+  VEC(Bits) values;
+  uint64_t run; // decides the values that have not been set
+} Valuation;
+
+// Gives up once it has evaluated about `work` terms.
+bool valuation_search(Valuation *found, const Terms *terms, Term formula, uint64_t work);
+Oracle valuation_oracle(Valuation *valuation);
+void valuation_free(Valuation *valuation);
+bool formula_is_easily_true(const Terms *terms, Term formula);

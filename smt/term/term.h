@@ -144,6 +144,7 @@ void terms_under(const Terms *terms, Term root, IdList *order);
 // Rebuilds `root` with each term that has an entry in `replacements` replaced, and adds what it rebuilt to the map.
 Term term_substitute(Terms *terms, Term root, Map *replacements);
 
-Bits term_compute(const Terms *terms, const TermNode *node, const Bits operands[3]); // of anything but a symbol
-typedef VEC(Bits) TermValues;                                                        // by term
+Bits term_compute(const Terms *terms, const TermNode *node, const Bits operands[3]);        // of anything but a symbol
+typedef VEC(Bits) TermValues;                                                               // by term
+InputSymbol term_input(const Terms *terms, const TermNode *node, const TermValues *values); // with its operands' values
 void terms_evaluate(const Terms *terms, const IdList *order, Oracle oracle, TermValues *values);

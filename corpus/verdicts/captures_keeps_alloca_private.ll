@@ -1,0 +1,19 @@
+; expect: proved
+; The second callee has no way to the alloca.
+define i32 @src() {
+  %a = alloca i32
+  call void @g(ptr %a)
+  store i32 1, ptr %a
+  call void @h()
+  %r = load i32, ptr %a
+  ret i32 %r
+}
+define i32 @tgt() {
+  %a = alloca i32
+  call void @g(ptr %a)
+  store i32 1, ptr %a
+  call void @h()
+  ret i32 1
+}
+declare void @g(ptr captures(none))
+declare void @h()

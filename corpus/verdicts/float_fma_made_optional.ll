@@ -1,0 +1,10 @@
+; expect: not-proved
+; The target may round the product.
+define float @src(float %x, float %y) {
+  %r = call float @llvm.fma.f32(float %x, float %y, float -1.0)
+  ret float %r
+}
+define float @tgt(float %x, float %y) {
+  %r = call float @llvm.fmuladd.f32(float %x, float %y, float -1.0)
+  ret float %r
+}

@@ -1,0 +1,10 @@
+; expect: proved
+; The call only reads, and returns.
+define void @src(ptr %p) {
+  %r = call i8 @g(ptr %p)
+  ret void
+}
+define void @tgt(ptr %p) {
+  ret void
+}
+declare i8 @g(ptr) nounwind willreturn memory(read)

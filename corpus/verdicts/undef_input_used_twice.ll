@@ -1,0 +1,11 @@
+; expect: refuted
+; Two uses of undef may differ.
+; options: --undef-inputs
+define i8 @src(i8 %x) {
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt(i8 %x) {
+  %r = add i8 %x, %x
+  ret i8 %r
+}
