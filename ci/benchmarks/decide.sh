@@ -13,24 +13,27 @@ compare() {
 }
 
 llvm_sample() {
-  local pair theirs=undecided
+  local pair ours theirs=undecided
   draw_tests "$1" "$2" "$3" "$LLVM_TESTS/Transforms/$1"
   echo "$2 functions of $1:"
   for pair in "$1"/*; do
     [[ -z $ALIVE_TV ]] || theirs=$(their_verdict --disable-undef-input --smt-to=5000 "$pair"/{before,after}.ll)
-    compare "$pair $(<"$pair/origin")" "$(our_verdict "$pair"/{before,after}.ll)" "$theirs"
+    ours=$(our_verdict "$pair"/{before,after}.ll)
+    compare "$pair $(<"$pair/origin")" "$ours" "$theirs"
   done | sort | uniq -c
   [[ -z ${KEEP:-} ]] || cp -r "$1" "$KEEP"
 }
 
-# Each runs with its own options. Of those, widen has only the one for undef.
+# Each runs with its own options. Those that ask for another semantics or pick functions are left out.
 alive_sample() {
-  local source files options ours theirs
+  local source files stated options ours theirs
   echo "Alive2's own pairs that it decides:"
   find "$ALIVE_TESTS" -name '*.srctgt.ll' -o -name '*.src.ll' | sort | while read -r source; do
     files=("$source")
     [[ $source == *.srctgt.ll ]] || files+=("${source%.src.ll}.tgt.ll")
-    read -ra options <<<"$(sed -n 's/^; *TEST-ARGS: *//p' "$source")"
+    stated=$(sed -n 's/^; *TEST-ARGS: *//p' "$source")
+    read -ra options <<<"$stated"
+    [[ ! ${options[*]} =~ tgt-is-asm|disallow-ub|-func= ]] || continue
     theirs=$(their_verdict "${options[@]}" "${files[@]}")
     [[ $theirs != undecided ]] || continue
     [[ ${options[*]} == *disable-undef-input* ]] || files+=(--undef-inputs)

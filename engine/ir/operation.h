@@ -49,13 +49,14 @@ typedef enum {
   EFFECT_TERMINATOR = 1 << 6,
   EFFECT_MAKES_UNDEF = 1 << 7,
   EFFECT_CALL = 1 << 8,
-  EFFECT_OPEN = 1 << 9,         // calls a mere declaration: any result, with no other effect, is a real behaviour
-  EFFECT_PLAIN = 1 << 10,       // and no attribute limits it: every stub is a real behaviour
-  EFFECT_ACCESSES = 1 << 11,    // operand 0 is an address, accessed for `size` bytes (atomicrmw, cmpxchg)
-  EFFECT_UNWINDS = 1 << 12,     // and a caller then sees memory as it stands
-  EFFECT_CHOOSES = 1 << 13,     // pure, but each evaluation may give another result
-  EFFECT_EXACT = 1 << 14,       // something unclassified governs it, so its operands may not even be refined
-  EFFECT_AS_DECLARED = 1 << 15, // a call that does no more than its attributes allow, as one with a bundle may
+  EFFECT_OPEN = 1 << 9,      // calls a mere declaration: any result, with no other effect, is a real behaviour
+  EFFECT_PLAIN = 1 << 10,    // and no attribute limits it: every stub is a real behaviour
+  EFFECT_ACCESSES = 1 << 11, // operand 0 is an address, accessed for `size` bytes (atomicrmw, cmpxchg)
+  EFFECT_UNWINDS = 1 << 12,  // and a caller then sees memory as it stands
+  EFFECT_CHOOSES = 1 << 13,  // pure, but each evaluation may give another result
+  EFFECT_EXACT = 1 << 14,    // something unclassified governs it, so its operands may not even be refined
+  EFFECT_AS_DECLARED =
+      1 << 15, // a call that does no more than its attributes allow, as one that is volatile or has a bundle may
   EFFECTS_UNKNOWN = EFFECT_ORDERED | EFFECT_READS | EFFECT_WRITES | EFFECT_FREES | EFFECT_STOPS | EFFECT_UNWINDS,
 } Effect;
 

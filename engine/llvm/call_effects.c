@@ -116,8 +116,7 @@ static bool is_plain_masked_access(Importer *importer, const Draft *draft, const
 }
 
 static bool is_plain_transfer(Importer *importer, const Draft *draft, bool fills) {
-  return !LLVMConstIntGetZExtValue(LLVMGetOperand(draft->llvm, 3)) && // it is not volatile
-         type_is_default_pointer(draft_operand_type(importer, draft, 0)) &&
+  return type_is_default_pointer(draft_operand_type(importer, draft, 0)) &&
          (fills || type_is_default_pointer(draft_operand_type(importer, draft, 1))) &&
          draft_operand_type(importer, draft, 2).kind == TYPE_INT;
 }
@@ -168,8 +167,15 @@ KnownCall call_known(Importer *importer, const Draft *draft, const Call *call) {
     return known;
   bool is_free = call->callee && LLVMIsDeclaration(call->callee) &&
                  starts_with(token_find(call->declaration, "@"), "@free(") &&
-                 (draft->operation.effects & EFFECT_FREES) && callee_is_library_function(importer, call->callee);
+                 (draft->operation.effects & EFFECT_FREES) && call_is_builtin(importer, draft, call);
   return is_free ? CALL_FREE : CALL_OTHER;
+}
+
+static bool is_volatile_transfer(const Draft *draft, const Call *call) {
+  LLVMValueRef last =
+      calls_intrinsic(call, "@llvm.mem") ? LLVMGetOperand(draft->llvm, LLVMGetNumArgOperands(draft->llvm) - 1) : NULL;
+  return last && LLVMIsAConstantInt(last) && LLVMGetIntTypeWidth(LLVMTypeOf(last)) == 1 &&
+         LLVMConstIntGetZExtValue(last);
 }
 
 static bool wraps_external_call(Importer *importer, const Draft *draft, const Call *call) {
@@ -220,5 +226,6 @@ unsigned call_effects(Importer *importer, const Draft *draft, const Call *call) 
       (call_is_intrinsic(call) && (effects & EFFECT_WRITES) && !wraps_external_call(importer, draft, call)) ||
       (call->callee ? !LLVMIsDeclaration(call->callee) : LLVMIsAConstant(LLVMGetCalledValue(draft->llvm)) != NULL))
     effects |= EFFECT_MAKES_UNDEF;
-  return effects | EFFECT_CALL | (LLVMGetNumOperandBundles(draft->llvm) ? 0 : EFFECT_AS_DECLARED);
+  return effects | EFFECT_CALL |
+         (LLVMGetNumOperandBundles(draft->llvm) || is_volatile_transfer(draft, call) ? 0 : EFFECT_AS_DECLARED);
 }

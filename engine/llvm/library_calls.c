@@ -49,7 +49,7 @@ static const char *callee_name(const Call *call) {
   return call->callee ? LLVMGetValueName2(call->callee, &(size_t){0}) : "";
 }
 
-static bool is_builtin(Importer *importer, const Draft *draft, const Call *call) {
+bool call_is_builtin(Importer *importer, const Draft *draft, const Call *call) {
   return call->callee && LLVMIsDeclaration(call->callee) &&
          !words_find(buffer_string(&draft->attributes.abi), "nobuiltin") &&
          !strstr(ir_text(importer->function, importer->function->settings), "\"no-builtin") &&
@@ -67,7 +67,7 @@ static uint64_t constant_argument(const Draft *draft, long index) {
 static bool row_applies(Importer *importer, const Draft *draft, const Call *call, const char *name) {
   const char *own = callee_name(call);
   if (!call_is_intrinsic(call))
-    return strcmp(own, name) == 0 && is_builtin(importer, draft, call);
+    return strcmp(own, name) == 0 && call_is_builtin(importer, draft, call);
   return starts_with(own, name) && starts_with(own + strlen(name), ".p") && own[strlen(name) + 2] != 'a' &&
          !constant_argument(draft, 3); // not a pattern, and not volatile
 }
@@ -120,7 +120,8 @@ void library_imply_result(Importer *importer, Draft *draft, const Call *call) {
   if (!type_is_default_pointer(draft->operation.type))
     return;
   uint64_t bytes = allocated_bytes(draft);
-  if (bytes) {
+  // A null that breaks nonnull is only poison, which these would make undefined behaviour.
+  if (bytes && (!result->nonnull || result->noundef)) {
     char *word = format_string("dereferenceable_or_null(%llu)", (unsigned long long)bytes);
     attributes_add_word(&draft->attributes, word, word + strlen(word));
     result->dereferenceable = MAX(result->dereferenceable, result->nonnull ? bytes : 0);
@@ -151,7 +152,7 @@ Opcode library_operation(Importer *importer, const Draft *draft, const Call *cal
     if (words_contain(opcode_table[exact[i]].spelling, name, stem) ||
         strcmp(opcode_table[exact[i]].spelling, name) == 0)
       op = exact[i];
-  if (!op || !is_builtin(importer, draft, call) || call_is_bound(call) || LLVMGetNumOperandBundles(draft->llvm))
+  if (!op || !call_is_builtin(importer, draft, call) || call_is_bound(call) || LLVMGetNumOperandBundles(draft->llvm))
     return OP_NONE;
   return op == OP_ABS || op == OP_CTTZ || float_is_modelled(importer, draft, op) ? op : OP_NONE;
 }
@@ -165,7 +166,7 @@ KnownCall library_transfer(Importer *importer, const Draft *draft, const Call *c
   KnownCall known = CALL_MEMSET;
   while (known < COUNT_OF(names) && !words_contain(names[known], name, strlen(name)))
     known++;
-  if (known == COUNT_OF(names) || !is_builtin(importer, draft, call) || call->argument_traits ||
+  if (known == COUNT_OF(names) || !call_is_builtin(importer, draft, call) || call->argument_traits ||
       !type_is_default_pointer(draft->operation.type) || draft_operand_type(importer, draft, 2).kind != TYPE_INT ||
       (known != CALL_MEMSET && !type_is_default_pointer(draft_operand_type(importer, draft, 1))))
     return CALL_OTHER;
@@ -185,7 +186,7 @@ KnownCall library_allocation(Importer *importer, Draft *draft, const Call *call)
   bool is_delete = words_contain("_ZdlPv\t_ZdaPv\t_ZdlPvm\t_ZdaPvm\t_ZdlPvj\t_ZdaPvj", name, strlen(name));
   if (!(draft->operation.effects & EFFECT_AS_DECLARED) || !call->callee || !LLVMIsDeclaration(call->callee) ||
       (is_new || is_delete ? !words_find(buffer_string(&draft->attributes.abi), "builtin")
-                           : !is_builtin(importer, draft, call)))
+                           : !call_is_builtin(importer, draft, call)))
     return CALL_OTHER;
   if (is_delete)
     return LLVMGetNumArgOperands(draft->llvm) && !draft->operation.type.kind ? CALL_DELETE : CALL_OTHER;

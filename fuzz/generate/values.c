@@ -191,6 +191,20 @@ static void add_integer_step(Writer *w) {
     binary(w, shape, word("%s", ONE_OF(names, w->random)), shape);
 }
 
+// The vector is made from a scalar, since no other step has eight lanes.
+static void add_packed_shift(Writer *w) {
+  static const char *const names[] = {"psll", "psrl", "psra"};
+  Word lane = value(w, scalar(I16)), count = value(w, scalar(I16));
+  unsigned own = w->shapes.count;
+  buffer_printf(&w->body, "  %%lanes%u = insertelement <8 x i16> splat (i16 -99), i16 %s, i32 0\n", own, lane.text);
+  buffer_printf(&w->body, "  %%count%u = insertelement <8 x i16> zeroinitializer, i16 %s, i32 %u\n", own, count.text,
+                random_below(w->random, 5));
+  buffer_printf(&w->body, "  %%all%u = call <8 x i16> @llvm.x86.sse2.%s.w(<8 x i16> %%lanes%u, <8 x i16> %%count%u)\n",
+                own, ONE_OF(names, w->random), own, own);
+  buffer_printf(&w->body, "  %%v%u = extractelement <8 x i16> %%all%u, i32 %u\n", own, own, random_below(w->random, 2));
+  vec_push(&w->shapes, scalar(I16));
+}
+
 static void add_pointer_step(Writer *w) {
   static const char *const steps[] = {"i8,", "i32,", "inbounds i16,", "nuw i8,", "nusw i64,"}, *const predicates[] = {
                                                                                                    "eq", "ult", "sgt"};
@@ -264,9 +278,9 @@ static void add_transfer(Writer *w) {
 }
 
 void generate_values(Buffer *out, Random *random) {
-  static void (*const adders[])(Writer *) = {add_arithmetic,    add_arithmetic,   add_conversion, add_conversion,
-                                             add_integer_step,  add_pointer_step, add_part,       add_access,
-                                             add_masked_access, add_transfer};
+  static void (*const adders[])(Writer *) = {add_arithmetic,    add_arithmetic,   add_conversion,  add_conversion,
+                                             add_integer_step,  add_pointer_step, add_part,        add_access,
+                                             add_masked_access, add_transfer,     add_packed_shift};
   Writer w = {.random = random};
   for (int left = 1 + (int)random_below(random, MAX_STEPS); left > 0 || !w.shapes.items; left--)
     ONE_OF(adders, random)(&w);

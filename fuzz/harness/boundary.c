@@ -26,12 +26,13 @@ typedef enum {
   SITE_COUNT
 } Site;
 
-// $a is the first site, $b the second, and so on.
+// $a is the first site, $b the second, and so on. The last callee may do anything with the argument and with the first
+// callee's address, so that no attribute follows from the body.
 static const char prelude[] = "  %edit.load = load ptr, ptr %edit.p$k\n"
                               "  %edit.call = call $e ptr @edit.callee(ptr $d %edit.load, float $j %edit.x) $c$m\n"
                               "  %edit.sum = getelementptr %edit.type, ptr %edit.call, i32 1$n\n"
                               "  store ptr %edit.sum, ptr @edit.variable$l\n"
-                              "  call void @edit.last(ptr @edit.table)\n"
+                              "  call void @edit.last(ptr @edit.table, ptr %edit.p, ptr @edit.callee)\n"
                               "  call void @edit.alias()\n"
                               "  br label %edit.next$o\n"
                               "edit.next:\n";
@@ -45,7 +46,7 @@ static const char surroundings[] =
     "define void @edit.two() { unreachable }\n"
     "declare $h ptr @edit.callee(ptr $g, float) $f\n"
     "declare void @edit.pointee() $i\n"
-    "declare void @edit.last(ptr)\n"
+    "declare void @edit.last(ptr, ptr, ptr)\n"
     "!9000 = !{}\n!9001 = !{i64 8}\n!9002 = !{!9003, !9003, i64 0}\n!9003 = !{!\"int\", !9004, i64 0}\n"
     "!9004 = !{!\"root\"}\n!9005 = !{!9006}\n!9006 = distinct !{!9006, !9007}\n!9007 = distinct !{!9007}\n"
     "!9008 = !{ptr @edit.callee}\n!9009 = !{!\"address\"}\n";

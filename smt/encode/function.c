@@ -154,7 +154,7 @@ static Symbolic returned_value(Execution *x, Value v) {
   Symbolic value = apply_attributes(x, operand(x, v, 0), attributes);
   // An alloca is gone by the time the caller has the pointer.
   if (attributes->dereferenceable && value.type.kind == TYPE_PTR)
-    undefined_if(x, object_is_local(x->encoder, symbolic_scalar(x->encoder, value, 0).object));
+    undefined_if(x, object_is_alloca(x->encoder, symbolic_scalar(x->encoder, value, 0).object));
   return value;
 }
 

@@ -107,7 +107,8 @@ bool memory_has_pieces(const Behaviour *b);
 
 // object.c
 Term object_from_outside(Encoder *e, Term object); // never the mark of an integer
-Term object_is_local(Encoder *e, Term object);
+Term object_is_local(Encoder *e, Term object);     // an alloca, or an allocation that the target does without
+Term object_is_alloca(Encoder *e, Term object);
 Term object_is_shared(Encoder *e, Term object); // with callees
 Term objects_equal(Encoder *e, Term a, Term b);
 Term object_is_writable_by_events(const Behaviour *b, Term object);

@@ -63,6 +63,7 @@ static void match_access(Matching *m, const MemoryAccess *own) {
   for (uint32_t i = 0; basis != BASIS_UNKNOWN && i < source->accesses.count && m->matches++ < MAX_MATCHES; i++) {
     const MemoryAccess *theirs = &source->accesses.items[i];
     if (theirs->writes != own->writes || m->source_bases.items[i] != basis ||
+        (is_tagged && excludes_own_scope(m->functions[SOURCE], theirs->instruction)) ||
         !tags_imply(m->functions[SOURCE], theirs->instruction, target, own->instruction))
       continue;
     Term covers = theirs->address == own->address && theirs->size == own->size

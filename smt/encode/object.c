@@ -25,6 +25,15 @@ Term object_is_local(Encoder *e, Term object) {
   return term_not(e->terms, term_with(e->terms, T_ULT, object, OBJECT_FIRST_LOCAL));
 }
 
+Term object_is_alloca(Encoder *e, Term object) {
+  Term is_alloca = object_is_local(e, object);
+  for (uint32_t i = 0; i < e->context->locals.count; i++)
+    if (!e->context->locals.items[i].allocas[SOURCE] && !e->context->locals.items[i].allocas[TARGET])
+      is_alloca =
+          term_and(e->terms, is_alloca, term_not(e->terms, term_with(e->terms, T_EQ, object, OBJECT_FIRST_LOCAL + i)));
+  return is_alloca;
+}
+
 Term object_is_shared(Encoder *e, Term object) {
   Term shared = term_not(e->terms, object_is_local(e, object));
   for (uint32_t i = 0; i < e->context->locals.count; i++)

@@ -55,7 +55,8 @@ static const RunAccess *only_access(const Run *source, uint32_t event) {
 
 bool atomic_is_weakened(Run *source, Run *target, uint32_t event) {
   const RunAccess *atomic = only_access(source, event);
-  if (!atomic || target->end != RUN_RETURNED || may_order_otherwise(source, target))
+  if (!atomic || words_find(ir_text(source->f, source->f->unmodelled), "nosync") || target->end != RUN_RETURNED ||
+      may_order_otherwise(source, target))
     return false;
   uint32_t object = atomic->pointer.object;
   Opcode op = ir_op(source->f, atomic->instruction);

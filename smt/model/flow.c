@@ -55,7 +55,6 @@ static bool note_use(const Function *f, Flow *flow, UseId use, bool is_root) {
     return true;
   if (ir_op(f, user) == OP_OPAQUE) {
     Captures captures = operand_captures(f, user, index);
-    flow->is_passed = true;
     flow->access_kinds |= operand_access_kinds(f, user, index);
     flow->captures.other |= captures.other;
     if (ir_type(f, user).kind == TYPE_PTR)

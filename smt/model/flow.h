@@ -8,7 +8,6 @@ typedef struct {
   Map derived; // the values that may be based on it, but for those that come back after it has escaped
   Captures captures;
   unsigned access_kinds;
-  bool is_passed; // to an opaque instruction
 } Flow;
 
 Flow flow_of(const Function *f, Value root);

@@ -1,6 +1,7 @@
 #include "smt/model/inference.h"
 
 #include "engine/ir/cfg.h"
+#include "engine/ir/token.h"
 #include "smt/model/flow.h"
 
 typedef bool (*InstructionTest)(const Function *f, Value v);
@@ -23,12 +24,22 @@ static bool does_not_free(const Function *f, Value v) {
 
 // A volatile access may trap.
 static bool goes_on(const Function *f, Value v) {
-  return !(ir_flags(f, v) & FLAG_VOLATILE) && (!(effects_of(f, v) & EFFECT_STOPS) || call_has_word(f, v, "willreturn"));
+  if ((effects_of(f, v) & EFFECT_CALL) && (effects_of(f, v) & EFFECT_ORDERED))
+    return call_has_word(f, v, "willreturn");
+  return !(ir_flags(f, v) & FLAG_VOLATILE) && !(effects_of(f, v) & EFFECT_STOPS);
 }
 
-// A callee that is itself norecurse may still call this function again.
+static bool calls_declaration(const Function *f, Value v) {
+  const char *name = strchr(ir_text(f, ir_operation(f, v)->detail), '@');
+  uint32_t place =
+      name ? map_get(&f->module->definition_places, pool_find(ir_pool(f), name, (size_t)(token_end(name) - name))) : 0;
+  return place && f->module->definitions.items[place - 1].body == BODY_ELSEWHERE;
+}
+
+// A callee that is itself norecurse may still call this function again, and nocallback says nothing of a definition.
 static bool does_not_call_back(const Function *f, Value v) {
-  return !(effects_of(f, v) & (EFFECT_CALL | EFFECT_STOPS)) || call_has_word(f, v, "nocallback");
+  return !(effects_of(f, v) & (EFFECT_CALL | EFFECT_STOPS)) ||
+         (call_has_word(f, v, "nocallback") && calls_declaration(f, v));
 }
 
 static bool does_not_synchronize(const Function *f, Value v) {
@@ -134,7 +145,7 @@ bool body_implies_of_argument(const Function *f, Value argument, const char *wor
   if (attribute_is(word, "captures"))
     return captures_within(flow.captures, captures_stated(word));
   if (attribute_is(word, "nofree"))
-    return (!flow.is_passed && !flow_escapes(&flow)) || every_instruction(f, does_not_free);
+    return every_instruction(f, does_not_free);
   if (attribute_is(word, "readonly") || attribute_is(word, "writeonly"))
     return !(flow.access_kinds & (*word == 'r' ? MAY_WRITE : MAY_READ));
   return attribute_is(word, "readnone") && !flow.access_kinds;

@@ -39,6 +39,16 @@ bool same_scopes(const Function *f, Value a, Value b) {
          scopes_are_among(second, first); // NOLINT(readability-suspicious-call-argument): both ways
 }
 
+bool excludes_own_scope(const Function *f, Value v) {
+  const char *scopes = scope_list(f, v, "!alias.scope"), *excluded = scope_list(f, v, "!noalias");
+  for (const char *at = scopes && excluded ? scopes + 1 : ""; *at == '<'; at += strspn(at, ", ")) {
+    if (memmem(excluded, strcspn(excluded, "}"), at, (size_t)(token_group_end(at) - at)))
+      return true;
+    at = token_group_end(at);
+  }
+  return false;
+}
+
 bool declares_scopes(const Function *f) {
   VEC_EACH (node, &f->nodes)
     if (node->state == NODE_PLACED && operation_calls(&node->operation, CALL_SCOPE_DECLARATION))

@@ -176,7 +176,20 @@ static SolverAnswer check_once(Solver *solver, const Terms *terms, Term formula,
   return solver->model ? SOLVER_SAT : SOLVER_UNKNOWN;
 }
 
+static bool quantifies_floats(const Terms *terms, Term formula) {
+  IdList order = {0};
+  bool does = false;
+  terms_under(terms, formula, &order);
+  VEC_EACH (t, &order)
+    does |= term_is_float(term_node(terms, *t)) && term_node(terms, *t)->has_source_choice;
+  vec_free(&order);
+  return does;
+}
+
 SolverAnswer solver_check(Solver *solver, const Terms *terms, Term formula, Query query) {
+  // Z3 4.8 finds models of these that are none.
+  if (query.all_source_choices && quantifies_floats(terms, formula))
+    return SOLVER_UNKNOWN;
   // Z3 counts little of what it spends on the circuits of floats.
   if (!query.abstract_arithmetic && term_has_floats(terms, formula) && term_has_hard_arithmetic(terms, formula))
     query = (Query){.budget = query.budget / FLOAT_WORK_FACTOR, .all_source_choices = query.all_source_choices};

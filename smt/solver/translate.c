@@ -118,7 +118,7 @@ static Z3_ast uninterpreted_arithmetic(Z3_context z3, TermOp op, unsigned bits, 
 static Z3_ast translate_abstractly(Translation *t, const TermNode *node) {
   Z3_context z3 = t->z3;
   if (term_is_float(node) && (!node->operands[1] || node->operands[2]))
-    return translate_application(t, node, symbol_kind(node), 0);
+    return translate_application(t, node, symbol_kind(node), symbol_index(node));
   Z3_ast a = as_vector(t, node->operands[0]), b = as_vector(t, node->operands[1]);
   unsigned bits = term_bits(t->terms, node->operands[0]);
   if (term_is_float(node))

@@ -113,6 +113,45 @@ static void every_rewrite_is_confirmed(void **state) {
       fail_msg("law %u is never met", law);
 }
 
+// Z3 is given narrower quotients, bounds in place of products and named distances, which must mean the same.
+static void the_solver_computes_as_terms_do(void **state) {
+  enum { QUERIES = 400 };
+  Round *r = *state;
+  Terms *terms = &r->terms;
+  Solver *solver = solver_new();
+  for (unsigned round = 0; round < QUERIES; round++) {
+    static const TermOp ops[] = {T_MUL, T_UDIV, T_SDIV, T_UREM, T_SREM, T_DISTANCE, T_UMUL_WRAPS, T_SMUL_WRAPS};
+    begin_round(r, round % 2);
+    Term a = term_resize(terms, pick(r, 0), r->bits[1], random_percent(&r->random, 50));
+    Term b = term_resize(terms, pick(r, 0), r->bits[1], random_percent(&r->random, 50));
+    if (random_percent(&r->random, 50))
+      b = term_like(terms, b, random_boundary_bits(&r->random, r->bits[1]));
+    TermOp op = ONE_OF(ops, &r->random);
+    Term result = term_binary(terms, op, op == T_DISTANCE ? term_binary(terms, T_ADD, a, pick(r, 1)) : a, b);
+    IdList order = {0};
+    TermValues values = {0};
+    terms_under(terms, result, &order);
+    terms_evaluate(terms, &order, valuation_oracle(&(Valuation){.run = round}), &values);
+    Term differs = term_differs(terms, result, term_like(terms, result, values.items[result]));
+    VEC_EACH (t, &order)
+      if (term_op(terms, *t) == T_SYMBOL)
+        differs = term_and(terms, differs, term_with(terms, T_EQ, *t, values.items[*t]));
+    assert_int_equal(solver_check(solver, terms, differs, (Query){.budget = BUDGET}), SOLVER_UNSAT);
+    vec_free(&order);
+    vec_free(&values);
+  }
+  solver_free(solver);
+}
+
+static void search_finds_what_chance_does_not(void **state) {
+  Terms *terms = &((Round *)*state)->terms;
+  Term x = term_symbol(terms, SYMBOL_UNKNOWN, 0, 64), y = term_symbol(terms, SYMBOL_UNKNOWN, 1, 64);
+  Term first = term_with(terms, T_EQ, term_with(terms, T_XOR, x, 0x123456789), 0xFEDCBA987);
+  assert_true(formula_is_easily_true(
+      terms, term_and(terms, first, term_with(terms, T_EQ, term_binary(terms, T_ADD, x, y), 77))));
+  assert_false(formula_is_easily_true(terms, term_and(terms, first, term_with(terms, T_ULT, x, 9))));
+}
+
 static void damage(TermNode *node, Random *random) {
   if (node->op == T_CONSTANT)
     node->value = random_boundary_bits(random, node->bits);
@@ -233,6 +272,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_setup_teardown(every_rewrite_is_confirmed, open_round, close_round),
       cmocka_unit_test_setup_teardown(no_false_lemma_is_proved_for_every_width, open_round, close_round),
+      cmocka_unit_test_setup_teardown(the_solver_computes_as_terms_do, open_round, close_round),
+      cmocka_unit_test_setup_teardown(search_finds_what_chance_does_not, open_round, close_round),
       cmocka_unit_test_setup_teardown(a_spent_normalizer_gives_up, open_round, close_round),
       cmocka_unit_test_setup_teardown(forged_derivations_are_rejected, open_round, close_round),
       cmocka_unit_test_setup_teardown(an_ill_typed_term_is_never_made, open_round, close_round),
