@@ -4,7 +4,7 @@
 
 #include "engine/support/random.h"
 
-enum { CONCRETE_RUNS = 32, MOVES_PER_RUN = 150, EASY_WORK = 100000, STRAY_PERCENT = 4 };
+enum { CONCRETE_RUNS = 32, MOVES_PER_RUN = 150, MOVE_WORK = 300, EASY_WORK = 50000, STRAY_PERCENT = 4 };
 
 // A symbol keeps its value within a run, so that symbols are functions. The runs take turns at the kinds of input that
 // satisfy the usual assumptions: little poison, large objects, and addresses just inside them.
@@ -51,29 +51,30 @@ typedef struct {
 
 // Each is the inverse of some operation, or a step towards where a comparison or a flag changes.
 static Bits guess(Search *s, Bits own, Bits other, Bits wanted, unsigned bits) {
-  unsigned place = random_below(&s->random, bits), shift = (unsigned)(other % bits);
-  Bits any = random_boundary_bits(&s->random, bits);
-  const Bits guesses[] = {wanted,
-                          wanted - other,
-                          wanted + other,
-                          other - wanted,
-                          wanted ^ other,
-                          wanted | (own & ~other),
-                          wanted & (own | ~other),
-                          wanted << shift | (own & bits_mask(shift)),
-                          wanted >> shift,
-                          (Bits)(bits_signed(wanted, bits) >> shift),
-                          wanted * other,
-                          other ? wanted / other : 0,
-                          other,
-                          other + 1,
-                          other - 1,
-                          own >> place,
-                          own & bits_mask(place),
-                          own & ~bits_mask(place),
-                          own ^ (Bits)1 << place,
-                          any};
-  return ONE_OF(guesses, &s->random) & bits_mask(bits);
+  enum { KINDS = 20 };
+  unsigned place = random_below(&s->random, bits), shift = other < bits ? (unsigned)other : 0;
+  switch (random_below(&s->random, KINDS)) {
+  case 0: return wanted;
+  case 1: return wanted - other;
+  case 2: return wanted + other;
+  case 3: return other - wanted;
+  case 4: return wanted ^ other;
+  case 5: return wanted | (own & ~other);
+  case 6: return wanted & (own | ~other);
+  case 7: return wanted << shift | (own & bits_mask(shift));
+  case 8: return wanted >> shift;
+  case 9: return (Bits)(bits_signed(wanted, bits) >> shift);
+  case 10: return wanted * other;
+  case 11: return other ? wanted / other : 0;
+  case 12: return other;
+  case 13: return other + 1;
+  case 14: return other - 1;
+  case 15: return own >> place;
+  case 16: return own & bits_mask(place);
+  case 17: return own & ~bits_mask(place);
+  case 18: return own ^ (Bits)1 << place;
+  default: return random_boundary_bits(&s->random, bits);
+  }
 }
 
 // Returns whether the operand alone can give the operation that value. The move is made either way.
@@ -81,8 +82,9 @@ static bool invert(Search *s, const TermNode *node, unsigned operand, Bits wante
   enum { GUESSES = 40 };
   Bits operands[3] = {s->values.items[node->operands[0]], s->values.items[node->operands[1]]}, own = operands[operand];
   move->term = node->operands[operand];
+  unsigned bits = term_bits(s->terms, move->term);
   for (unsigned i = 0; i < GUESSES; i++) {
-    move->value = operands[operand] = guess(s, own, operands[1 - operand], wanted, term_bits(s->terms, move->term));
+    move->value = operands[operand] = guess(s, own, operands[1 - operand], wanted, bits) & bits_mask(bits);
     if (term_compute(s->terms, node, operands) == wanted)
       return true;
   }
@@ -140,7 +142,7 @@ bool valuation_search(Valuation *found, const Terms *terms, Term formula, uint64
   bool is_true = false;
   *found = (Valuation){0};
   terms_under(terms, formula, &order);
-  for (uint64_t round = 0; round < CONCRETE_RUNS + work / MAX(order.count, 1) && !is_true; round++) {
+  for (uint64_t round = 0; round < CONCRETE_RUNS + work / (order.count + MOVE_WORK) && !is_true; round++) {
     if (round <= CONCRETE_RUNS || (round - CONCRETE_RUNS) % MOVES_PER_RUN == 0) {
       found->run = round;
       found->values.count = 0;
