@@ -75,12 +75,15 @@ typedef enum {
   CALL_SCOPE_DECLARATION,
   CALL_IDENTITY,  // returns its argument
   CALL_OPERATION, // of the C library, whose opcode is the operation's `immediate`
+  CALL_SCAN,      // of the C library, over `size` bytes at most; `immediate` is a Scan
   CALL_MALLOC,    // or operator new, of a constant `size`
   CALL_CALLOC,
   CALL_DELETE,
   CALL_RELOCATE,
   CALL_STATEPOINT, // whose live pointers begin at operand `immediate`
 } KnownCall;
+
+typedef enum { SCAN_MEMCHR, SCAN_MEMRCHR, SCAN_STRNLEN, SCAN_MEMCMP, SCAN_STRNCMP } Scan;
 
 typedef struct {
   uint64_t bytes; // the stride of an array index, or the offset of a field

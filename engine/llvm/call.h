@@ -28,6 +28,7 @@ Opcode library_operation(Importer *importer, const Draft *draft, const Call *cal
 KnownCall library_transfer(Importer *importer, const Draft *draft, const Call *call); // memcpy and its kind
 KnownCall library_allocation(Importer *importer, Draft *draft, const Call *call);     // also sets its size
 bool call_is_builtin(Importer *importer, const Draft *draft, const Call *call); // of the C library, and taken for it
+KnownCall library_scan(Importer *importer, Draft *draft, const Call *call);     // also sets its size and kind
 unsigned call_effects(Importer *importer, const Draft *draft, const Call *call);
 KnownCall call_known(Importer *importer, const Draft *draft, const Call *call); // once it has its effects
 static inline bool call_is_bound(const Call *call) {

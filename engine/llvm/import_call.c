@@ -278,6 +278,8 @@ static void draft_opaque_call(Importer *importer, Draft *draft, const Call *call
   operation->variant = (uint8_t)(operation->immediate ? CALL_OPERATION : call_known(importer, draft, call));
   if (!operation->variant)
     operation->variant = (uint8_t)library_allocation(importer, draft, call);
+  if (!operation->variant)
+    operation->variant = (uint8_t)library_scan(importer, draft, call);
   if (operation_is_memory_intrinsic(operation))
     operation->effects &= (uint16_t)~(EFFECT_MAKES_UNDEF | EFFECT_FREES);
   if (calls_intrinsic(call, "@llvm.experimental.gc.statepoint.") &&

@@ -198,3 +198,26 @@ KnownCall library_allocation(Importer *importer, Draft *draft, const Call *call)
   draft->operation.size = (uint64_t)size;
   return clears ? CALL_CALLOC : CALL_MALLOC;
 }
+
+KnownCall library_scan(Importer *importer, Draft *draft, const Call *call) {
+  enum { MAX_SCANNED_BYTES = 16 };
+  static const char *const names[] = {"memchr", "memrchr", "strnlen", "memcmp\tbcmp", "strncmp"}; // by Scan
+  const char *name = callee_name(call);
+  Scan scan = 0;
+  while (scan < COUNT_OF(names) && !words_contain(names[scan], name, strlen(name)))
+    scan++;
+  if (scan == COUNT_OF(names) || !call_is_builtin(importer, draft, call) ||
+      !(draft->operation.effects & EFFECT_AS_DECLARED))
+    return CALL_OTHER;
+  unsigned last = LLVMGetNumArgOperands(draft->llvm) - 1;
+  Type result = draft->operation.type;
+  bool is_modelled = (type_is_default_pointer(result) || result.bits > 8) && result.kind != TYPE_FOREIGN;
+  for (unsigned i = 0; i <= last; i++)
+    is_modelled &= !draft_operand_type(importer, draft, i).spelling;
+  if (!is_modelled || !LLVMIsAConstantInt(LLVMGetOperand(draft->llvm, last)) ||
+      draft_operand_type(importer, draft, last).bits > 64 || constant_argument(draft, last) > MAX_SCANNED_BYTES)
+    return CALL_OTHER;
+  draft->operation.immediate = scan;
+  draft->operation.size = constant_argument(draft, last);
+  return CALL_SCAN;
+}

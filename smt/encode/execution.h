@@ -33,6 +33,7 @@ void begin_event(Execution *x, Value v, const Symbolic *operands, uint32_t count
 Symbolic encode_event(Execution *x, Value v, const Symbolic *operands, uint32_t count);
 bool is_unpaired_call(const Execution *x, Value v);
 Symbolic encode_unpaired_call(Execution *x, Value v, Symbolic *operands, uint32_t count); // with room for one more
+Symbolic encode_scan(Execution *x, Value v, Symbolic *operands);
 Symbolic encode_relocation(Execution *x, Value v, const Symbolic *operands, uint32_t count);
 bool ignores_sign_of_zero(const Function *f, Value v); // by nsz
 Symbolic with_any_zero(Execution *x, Symbolic value);  // each zero in it has either sign, by choice

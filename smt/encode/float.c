@@ -141,6 +141,8 @@ static Term sum(Terms *terms, Term first, Term second) {
                     term_apply(terms, SYMBOL_FLOAT_ADD, 0, term_bits(terms, a), m.greater,
                                with_sign(terms, m.lesser, subtracts), 0));
   Term cancels = term_and(terms, subtracts, term_equal(terms, magnitude(terms, a), magnitude(terms, b)));
+  Term is_finite = term_with(terms, T_ULT, m.greater, ieee_infinity(term_bits(terms, a)));
+  size = term_ite(terms, term_and(terms, cancels, is_finite), term_like(terms, a, 0), size);
   Term is_negative = term_ite(terms, m.first_is_greater, term_negative(terms, a), term_negative(terms, b));
   return with_sign(terms, size, term_and(terms, is_negative, term_not(terms, cancels)));
 }

@@ -18,8 +18,21 @@ static Text signature_of(const Function *f, Value v) {
 
 static bool allows_choice(const Function *f, Value v) { return ir_attributes(f, v)->traits & ALLOWS_CHOICE; }
 
+static bool does_no_arithmetic(Opcode op) { return opcode_is_sign_operation(op) || op == OP_SELECT; }
+
 static bool has_flagged_operand(const Function *f, Value v) {
   return allows_choice(f, ir_operand(f, v, 0)) || allows_choice(f, ir_operand(f, v, 1));
+}
+
+// Whether some instruction of the source has every flag that this one of the target has.
+static bool source_has_flags(const Execution *x, Value v) {
+  const Function *source = x->encoder->context->functions[SOURCE];
+  for (Value w = 1; w < source->nodes.count; w++)
+    if (ir_is_placed(source, w) && allows_choice(source, w) &&
+        words_imply(ir_text(source, ir_attributes(source, w)->unmodelled),
+                    ir_text(x->f, ir_attributes(x->f, v)->unmodelled)))
+      return true;
+  return false;
 }
 
 bool ignores_sign_of_zero(const Function *f, Value v) {
@@ -51,6 +64,9 @@ bool is_kept_opaque(Execution *x, Value v) {
   x->behaviour->refutation_approximation = behaviour_obstacle(x->behaviour, "a fast-math flag");
   if (ignores_sign_of_zero(x->f, v) && strcmp(ir_text(x->f, ir_attributes(x->f, v)->unmodelled), "nsz") == 0)
     return false;
+  // Rewriting arithmetic is all that the other flags allow, so they give these no other result.
+  if (does_no_arithmetic(ir_op(x->f, v)) && type_is_ieee(ir_pool(x->f), ir_type(x->f, v)))
+    return x->behaviour->side == TARGET && !source_has_flags(x, v);
   for (Value w = 1; w < other->nodes.count && !has_partner; w++) {
     if (!ir_is_placed(other, w) || ir_op(other, w) != ir_op(x->f, v))
       continue;
@@ -64,7 +80,7 @@ bool is_kept_opaque(Execution *x, Value v) {
 }
 
 // An unknown function of the operands. It folds them into a digest that is wide enough to tell any two rows apart.
-Symbolic encode_opaque(Execution *x, Value v, const Symbolic *operands, uint32_t count) {
+static Symbolic unknown_function(Execution *x, Value v, Type type, const Symbolic *operands, uint32_t count) {
   const Operation *operation = ir_operation(x->f, v);
   Terms *terms = x->terms;
   Text signature = signature_of(x->f, v);
@@ -93,14 +109,29 @@ Symbolic encode_opaque(Execution *x, Value v, const Symbolic *operands, uint32_t
     digest = term_apply(terms, SYMBOL_OPAQUE, 0, MAX_BITS, digest, term_constant(terms, 32, rank), 0);
   }
   SymbolicScalar scalars[MAX_SCALARS];
-  for (unsigned k = 0; k < type_scalars(operation->type); k++) {
-    Type own = scalar_type(x->encoder, operation->type, k);
+  for (unsigned k = 0; k < type_scalars(type); k++) {
+    Type own = scalar_type(x->encoder, type, k);
     scalars[k] = (SymbolicScalar){
         term_apply(terms, SYMBOL_OPAQUE, 3 * k + 1, own.bits, digest, 0, 0),
         term_apply(terms, SYMBOL_OPAQUE, 3 * k + 2, 1, digest, 0, 0),
         own.kind == TYPE_PTR ? term_apply(terms, SYMBOL_OPAQUE, 3 * k + 3, OBJECT_BITS, digest, 0, 0) : 0};
   }
-  return symbolic_new(x->encoder, operation->type, scalars);
+  return symbolic_new(x->encoder, type, scalars);
+}
+
+// A modelled operation that a flag keeps opaque still works lane by lane.
+Symbolic encode_opaque(Execution *x, Value v, const Symbolic *operands, uint32_t count) {
+  Type type = ir_type(x->f, v);
+  if (opcode_table[ir_op(x->f, v)].form != FORM_FLOAT || !type.lanes)
+    return unknown_function(x, v, type, operands, count);
+  SymbolicScalar lanes[MAX_LANES];
+  for (unsigned i = 0; i < type.lanes; i++) {
+    Symbolic own[3];
+    for (uint32_t k = 0; k < count; k++)
+      own[k] = (Symbolic){type_element(operands[k].type), operands[k].first + i};
+    lanes[i] = symbolic_scalar(x->encoder, unknown_function(x, v, type_element(type), own, count), 0);
+  }
+  return symbolic_new(x->encoder, type, lanes);
 }
 
 // A collector moves an object whole, so a pointer into it keeps its distance from its base.

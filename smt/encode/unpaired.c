@@ -31,7 +31,8 @@ bool is_unpaired_call(const Execution *x, Value v) {
   if (call->op != OP_OPAQUE || x->behaviour->side != SOURCE || x->behaviour->purpose != TO_PROVE)
     return false;
   return elided_object(x, v) || frees_nothing_shared(x, v) ||
-         ((call->variant == CALL_IDENTITY || call->variant == CALL_OPERATION || only_reads(x->f, v)) &&
+         ((call->variant == CALL_IDENTITY || call->variant == CALL_OPERATION || call->variant == CALL_SCAN ||
+           only_reads(x->f, v)) &&
           !context_target_calls(x->encoder->context, call));
 }
 
@@ -81,6 +82,8 @@ Symbolic encode_unpaired_call(Execution *x, Value v, Symbolic *operands, uint32_
     return operands[0];
   if (elided_object(x, v))
     return elided_allocation(x, v);
+  if (call->variant == CALL_SCAN)
+    return encode_scan(x, v, operands);
   if (call->variant != CALL_OPERATION)
     return any_result(x, call->type);
   if (call->immediate == OP_CTTZ)
