@@ -81,6 +81,10 @@ typedef enum {
   CALL_DELETE,
   CALL_RELOCATE,
   CALL_STATEPOINT, // whose live pointers begin at operand `immediate`
+  // These are no calls, but instructions on scalable vectors.
+  SCALABLE_GEP, // `immediate` is the Operation on one lane, in the pool
+  SCALABLE_INSERT,
+  SCALABLE_SPLAT,
 } KnownCall;
 
 typedef enum { SCAN_MEMCHR, SCAN_MEMRCHR, SCAN_STRNLEN, SCAN_MEMCMP, SCAN_STRNCMP } Scan;

@@ -1,5 +1,8 @@
 #include "engine/ir/type.h"
 
+#include "engine/support/bits.h"
+#include "engine/support/buffer.h"
+
 #include "engine/support/buffer.h"
 
 // What an aggregate's spelling holds, as far as it has fields.
@@ -62,4 +65,15 @@ bool type_may_hold_pointer(const Pool *pool, Type type) {
 
 const char *type_spelling(const Pool *pool, Type type) {
   return pool_get(pool, type.kind == TYPE_AGGREGATE ? aggregate_of(pool, type)->spelling : type.spelling);
+}
+
+Type type_generic_lane(const Pool *pool, Type type, unsigned pointer_bits) {
+  const char *spelling = type.kind == TYPE_FOREIGN ? type_spelling(pool, type) : "";
+  if (!starts_with(spelling, "<vscale x "))
+    return type;
+  const char *element = strstr(spelling + strlen("<vscale x "), " x ") + strlen(" x ");
+  unsigned long bits = *element == 'i' ? strtoul(element + 1, NULL, 10) : 0;
+  if (strcmp(element, "ptr>") == 0)
+    return type_ptr(pointer_bits);
+  return bits && bits <= MAX_BITS ? type_int((unsigned)bits) : type;
 }

@@ -56,6 +56,8 @@ Type aggregate_scalar(const Pool *pool, Type aggregate, unsigned scalar);
 static inline Type type_scalar(const Pool *pool, Type type, unsigned scalar) {
   return type.kind == TYPE_AGGREGATE ? aggregate_scalar(pool, type, scalar) : type_element(type);
 }
+// Of a scalable vector of integers or plain pointers. Any other type is its own.
+Type type_generic_lane(const Pool *pool, Type type, unsigned pointer_bits);
 bool type_is_ieee(const Pool *pool, Type type); // its lanes are half, float or double
 bool type_may_hold_pointer(const Pool *pool, Type type);
 const char *type_spelling(const Pool *pool, Type type);

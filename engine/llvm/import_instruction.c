@@ -278,6 +278,23 @@ static bool keeps_its_text(Importer *importer, const Draft *draft) {
           !type_is_overflow_pair(importer->module->pool, draft_operand_type(importer, draft, 0)));
 }
 
+static void note_scalable(Importer *importer, Draft *draft) {
+  Pool *pool = importer->module->pool;
+  Operation *operation = &draft->operation;
+  Type lane = type_generic_lane(pool, operation->type, importer->module->pointer_bits);
+  if (type_equal(lane, operation->type) || operation->effects)
+    return;
+  if (LLVMIsAInsertElementInst(draft->llvm))
+    operation->variant = SCALABLE_INSERT;
+  if (LLVMIsAShuffleVectorInst(draft->llvm) && LLVMGetMaskValue(draft->llvm, 0) == 0)
+    operation->variant = SCALABLE_SPLAT;
+  Draft step = {.llvm = draft->llvm, .operation.type = lane, .operands = draft->operands};
+  if (!LLVMIsAGetElementPtrInst(draft->llvm) || !draft_gep(importer, &step))
+    return;
+  operation->variant = SCALABLE_GEP;
+  operation->immediate = pool_intern(pool, &step.operation, sizeof step.operation);
+}
+
 static void draft_operation(Importer *importer, Draft *draft) {
   Type type = import_type(importer, LLVMTypeOf(draft->llvm));
   draft->operation = operation_of(opcode_spelled(draft->text), type);
@@ -301,6 +318,7 @@ static void draft_operation(Importer *importer, Draft *draft) {
   if (!is_modelled) {
     draft->operation = (Operation){.op = OP_OPAQUE, .type = type, .detail = import_signature(importer, &form)};
     draft->operation.effects = (uint16_t)opaque_effects(importer, draft);
+    note_scalable(importer, draft);
   }
   vec_free(&form);
 }

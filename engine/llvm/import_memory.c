@@ -8,15 +8,20 @@ bool draft_gep(Importer *importer, Draft *draft) {
   if (draft->operation.type.kind != TYPE_PTR || !type_has_fixed_size(importer, type))
     return false;
   for (uint32_t i = 1; i < draft->operands.count; i++)
-    if (draft_operand_type(importer, draft, i).kind != TYPE_INT)
+    if (type_generic_lane(importer->module->pool, draft_operand_type(importer, draft, i),
+                          importer->module->pointer_bits)
+                .kind != TYPE_INT ||
+        (i > 1 && draft_operand_type(importer, draft, i).kind == TYPE_FOREIGN &&
+         LLVMIsAConstant(draft->operands.items[i].value) && !LLVMIsNull(draft->operands.items[i].value)))
       return false;
   draft->spelling.element = import_type_spelling(importer, type);
   VEC(GepStep) steps = {0};
   for (uint32_t i = 1; i < draft->operands.count; i++) {
     if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
       LLVMValueRef index = draft->operands.items[i].value; // a splat, if it is a vector
-      unsigned field = (unsigned)LLVMConstIntGetZExtValue(
-          draft_operand_type(importer, draft, i).lanes ? LLVMGetAggregateElement(index, 0) : index);
+      if (draft_operand_type(importer, draft, i).lanes)
+        index = LLVMGetAggregateElement(index, 0);
+      unsigned field = LLVMIsNull(index) ? 0 : (unsigned)LLVMConstIntGetZExtValue(index);
       vec_push(&steps, (GepStep){LLVMOffsetOfElement(importer->layout, type, field), true});
       type = LLVMStructGetTypeAtIndex(type, field);
       continue;

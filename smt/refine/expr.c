@@ -35,7 +35,37 @@ static bool makes_no_poison(const Exprs *x, const ExprNode *node) {
          (opcode_table[op].form == FORM_BINARY && !opcode_is_shift(op));
 }
 
+static Type lane_type(const Exprs *x, Type type) {
+  return type.kind == TYPE_FOREIGN ? type_generic_lane(x->context->pool, type, x->context->pointer_bits) : type;
+}
+
+// Copies of an undef agree, which one lane cannot say. Returns 0 if the operation is not known lane by lane.
+static Expr on_one_lane(Exprs *x, Operation operation, const Expr *operands, uint32_t count) {
+  if (operation.op == OP_OPAQUE_CONSTANT)
+    return strcmp(pool_get(x->context->pool, operation.detail), "zeroinitializer") == 0 ? expr_int(x, operation.type, 0)
+                                                                                        : 0;
+  if (operation.op != OP_OPAQUE || operation.attributes)
+    return 0;
+  if (operation.variant == SCALABLE_SPLAT && operation_calls(&expr_node(x, operands[0])->operation, SCALABLE_INSERT)) {
+    Expr scalar = expr_operand(x, operands[0], 1);
+    const Operation *place = &expr_node(x, expr_operand(x, operands[0], 2))->operation;
+    return place->op == OP_CONSTANT && !place->immediate && !expr_node(x, scalar)->may_be_undef ? scalar : 0;
+  }
+  bool is_step = operation.variant == SCALABLE_GEP;
+  for (uint32_t i = 0; i < count; i++)
+    is_step &= !expr_node(x, operands[i])->may_be_undef && expr_type(x, operands[i]).kind != TYPE_FOREIGN;
+  if (!is_step)
+    return 0;
+  memcpy(&operation, pool_data(x->context->pool, (Text)operation.immediate), sizeof operation);
+  return expr_make(x, ROLE_VALUE, operation, operands, count);
+}
+
 Expr expr_make(Exprs *x, Role role, Operation operation, const Expr *operands, uint32_t count) {
+  if (operation.type.kind == TYPE_FOREIGN && (operation.type = lane_type(x, operation.type)).kind != TYPE_FOREIGN) {
+    Expr lane = role == ROLE_VALUE ? on_one_lane(x, operation, operands, count) : 0;
+    if (lane)
+      return lane;
+  }
   uint64_t key = hash_bytes(&operation, sizeof operation) + role;
   for (uint32_t i = 0; i < count; i++)
     key = (key ^ operands[i]) * 0x9E3779B97F4A7C15U;
@@ -81,7 +111,7 @@ static Text restricting_part(Pool *pool, Text attributes, bool with_unmodelled) 
 
 Expr expr_leaf(Exprs *x, Type type, bool may_be_undef, Text attributes) {
   bool defined = attributes_require_defined(attributes_get(x->context->pool, attributes));
-  Operation operation = {.type = type,
+  Operation operation = {.type = lane_type(x, type),
                          .attributes = defined ? restricting_part(x->context->pool, attributes, false) : 0};
   vec_push(&x->nodes, (ExprNode){operation, 0, 0, ROLE_LEAF, may_be_undef && !defined, defined});
   return x->nodes.count - 1;

@@ -1,5 +1,7 @@
 // Hash-consed expressions over the IR's own pure operations. What two functions compute alike is one expression,
 // and cancels without ever being encoded. Operands have lower ids than their users.
+// A scalable vector has the type of one lane, which stands for any. No fact can single a lane out, so what is proved of
+// it holds of all. An opaque operation gives the same result only for operands that are alike on no assumption.
 #pragma once
 
 #include "smt/model/context.h"
