@@ -12,10 +12,15 @@ typedef struct {
   Buffer form, signature;
   unsigned own_traits;      // of the attributes and metadata of the call and its result, and of the callee's
   unsigned argument_traits; // likewise, of the arguments
+  bool is_mismatched;       // it passes something in another way than its callee takes it
   bool promises_more;       // the call has an attribute that makes undefined behaviour, and that its callee lacks
 } Call;
 
 static inline bool call_is_intrinsic(const Call *call) { return call->callee && LLVMGetIntrinsicID(call->callee); }
+// One that is certainly there.
+static inline bool call_reaches_declaration(const Call *call) {
+  return call->callee && LLVMIsDeclaration(call->callee) && LLVMGetLinkage(call->callee) != LLVMExternalWeakLinkage;
+}
 static inline bool calls_intrinsic(const Call *call, const char *prefix) {
   return call_is_intrinsic(call) && starts_with(token_find(call->declaration, "@"), prefix);
 }

@@ -86,9 +86,8 @@ static bool chooses(Importer *importer, const Draft *draft, const Call *call) {
 static bool is_speculatable(const Draft *draft, const Call *call) {
   size_t length;
   const char *name = call_is_intrinsic(call) ? LLVMGetValueName2(call->callee, &length) : "";
-  return has_attribute(draft, "speculatable") && !call->promises_more && call->callee &&
-         LLVMIsDeclaration(call->callee) && !strstr(name, ".vp.") && !strstr(name, ".cttz.elts.") &&
-         !is_fixed_point(call);
+  return has_attribute(draft, "speculatable") && !call->promises_more && call_reaches_declaration(call) &&
+         !strstr(name, ".vp.") && !strstr(name, ".cttz.elts.") && !is_fixed_point(call);
 }
 
 // LLVM knows these by name, so a bare declaration says as much as one with attributes.
@@ -149,8 +148,8 @@ static KnownCall known_intrinsic(const Call *call) {
 // What LLVM declares of it only restates that meaning.
 static bool has_only_its_own_meaning(const Draft *draft, const Call *call) {
   unsigned beyond = MUST_MATCH | BY_STATE | ALLOWS_CHOICE | MAKES_POISON;
-  return (draft->operation.effects & EFFECT_AS_DECLARED) && !call->promises_more && !(call->own_traits & beyond) &&
-         !(call->argument_traits & ((beyond & ~(unsigned)IS_ABI) | IN_MEMORY));
+  return (draft->operation.effects & EFFECT_AS_DECLARED) && !call->promises_more &&
+         !(call->own_traits & (beyond | PINS)) && !(call->argument_traits & ((beyond & ~(unsigned)IS_ABI) | IN_MEMORY));
 }
 
 KnownCall call_known(Importer *importer, const Draft *draft, const Call *call) {
@@ -171,11 +170,15 @@ KnownCall call_known(Importer *importer, const Draft *draft, const Call *call) {
   return is_free ? CALL_FREE : CALL_OTHER;
 }
 
-static bool is_volatile_transfer(const Draft *draft, const Call *call) {
-  LLVMValueRef last =
-      calls_intrinsic(call, "@llvm.mem") ? LLVMGetOperand(draft->llvm, LLVMGetNumArgOperands(draft->llvm) - 1) : NULL;
-  return last && LLVMIsAConstantInt(last) && LLVMGetIntTypeWidth(LLVMTypeOf(last)) == 1 &&
-         LLVMConstIntGetZExtValue(last);
+// An intrinsic that accesses memory says so in an argument of one bit.
+static bool may_be_volatile(const Draft *draft, const Call *call, unsigned effects) {
+  for (unsigned i = 0; call_is_intrinsic(call) && i < LLVMGetNumArgOperands(draft->llvm); i++) {
+    LLVMValueRef flag = LLVMIsAConstantInt(LLVMGetOperand(draft->llvm, i));
+    if (flag && LLVMGetTypeKind(LLVMTypeOf(flag)) == LLVMIntegerTypeKind &&
+        LLVMGetIntTypeWidth(LLVMTypeOf(flag)) == 1 && LLVMConstIntGetZExtValue(flag))
+      return effects & (EFFECT_READS | EFFECT_WRITES);
+  }
+  return false;
 }
 
 static bool wraps_external_call(Importer *importer, const Draft *draft, const Call *call) {
@@ -227,5 +230,7 @@ unsigned call_effects(Importer *importer, const Draft *draft, const Call *call) 
       (call->callee ? !LLVMIsDeclaration(call->callee) : LLVMIsAConstant(LLVMGetCalledValue(draft->llvm)) != NULL))
     effects |= EFFECT_MAKES_UNDEF;
   return effects | EFFECT_CALL |
-         (LLVMGetNumOperandBundles(draft->llvm) || is_volatile_transfer(draft, call) ? 0 : EFFECT_AS_DECLARED);
+         (LLVMGetNumOperandBundles(draft->llvm) || call->is_mismatched || may_be_volatile(draft, call, effects)
+              ? 0
+              : EFFECT_AS_DECLARED);
 }

@@ -31,6 +31,7 @@ static void add_metadata_identity(Importer *importer, Call *call, const char *va
 
 static void note_mismatch(Call *call, const char *what) {
   call->own_traits |= BY_STATE; // it is undefined, however harmless the callee
+  call->is_mismatched = true;
   buffer_add(&call->signature, what);
 }
 
@@ -294,7 +295,8 @@ static void draft_opaque_call(Importer *importer, Draft *draft, const Call *call
 // The program must be right whichever of true and false it gives.
 static bool is_free_choice(const Draft *draft, const Call *call) {
   return calls_intrinsic(call, "@llvm.experimental.widenable.condition(") && !call_is_bound(call) &&
-         !call->promises_more && !LLVMGetNumOperandBundles(draft->llvm) && !draft->attributes.abi.count;
+         !call->promises_more && !LLVMGetNumOperandBundles(draft->llvm) && !draft->attributes.abi.count &&
+         !attributes_restrict(&draft->attributes.modelled) && !(call->own_traits & MAKES_POISON);
 }
 
 void draft_call(Importer *importer, Draft *draft) {

@@ -50,8 +50,7 @@ static const char *callee_name(const Call *call) {
 }
 
 bool call_is_builtin(Importer *importer, const Draft *draft, const Call *call) {
-  return call->callee && LLVMIsDeclaration(call->callee) &&
-         !words_find(buffer_string(&draft->attributes.abi), "nobuiltin") &&
+  return call_reaches_declaration(call) && !words_find(buffer_string(&draft->attributes.abi), "nobuiltin") &&
          !strstr(ir_text(importer->function, importer->function->settings), "\"no-builtin") &&
          callee_is_library_function(importer, call->callee);
 }

@@ -40,6 +40,12 @@ static bool convert_to_utf8(Buffer *text, const char *encoding, Error *error) {
 }
 
 // Outside strings, what a web page or a word processor puts for a space becomes a space.
+static bool is_odd_space(const char *at) {
+  if (!(*at & 0x80))
+    return *at == '\x1A';
+  return starts_with(at, "\xC2\xA0") || starts_with(at, "\xEF\xBB\xBF") || starts_with(at, "\xE2\x80\x8B");
+}
+
 static void normalize_characters(Buffer *text) {
   char *out = text->items;
   bool in_string = false;
@@ -52,8 +58,7 @@ static void normalize_characters(Buffer *text) {
       in_string = false;
     } else if (c == '"') {
       in_string = !in_string;
-    } else if (!in_string && (c == '\x1A' || starts_with(at, "\xC2\xA0") || starts_with(at, "\xEF\xBB\xBF") ||
-                              starts_with(at, "\xE2\x80\x8B"))) {
+    } else if (!in_string && is_odd_space(at)) {
       while ((at[1] & 0xC0) == 0x80) // the rest of the character
         at++;
       c = ' ';

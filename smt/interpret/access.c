@@ -64,6 +64,7 @@ ConcreteValue run_access(Run *run, Value v) {
   if (run->side == SOURCE && local && ir_operation(run->f, local->allocas[SOURCE])->align_log2 < operation->align_log2)
     run_approximate(run, "the address of an alloca");
   vec_push(&run->accesses, (RunAccess){v, pointer, access_size(operation, type)});
+  run_object(run, pointer.object)->captured |= (operation->flags & FLAG_VOLATILE) != 0;
   run_tag_access(run, v, pointer, access_size(operation, type));
   if (operation->flags & FLAGS_ACCESS)
     run_event(run, v, (ConcreteValue[]){concrete_new(run, type_ptr(run->context->pointer_bits), &given, 0), stored},

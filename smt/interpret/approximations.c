@@ -98,9 +98,11 @@ static bool keeps_memory_attribute(Run *run, const char *word, size_t length) {
 
 Obstacle run_unchecked_attribute(Run *run) {
   const char *list = ir_text(run->f, run->f->unmodelled), *word;
-  bool frees = false;
-  VEC_EACH (event, &run->events)
+  bool frees = false, is_volatile = false;
+  VEC_EACH (event, &run->events) {
     frees |= (event->effects & EFFECT_FREES) != 0;
+    is_volatile |= (ir_flags(run->f, event->instruction) & FLAG_VOLATILE) != 0;
+  }
   VEC_EACH (use, &run->objects)
     frees |= use->ended && use->object < OBJECT_FIRST_LOCAL;
   for (size_t length; (length = words_next(&list, &word));) {
@@ -109,7 +111,7 @@ Obstacle run_unchecked_attribute(Run *run) {
                 (attribute_is(word, "nofree") && !frees) ||
                 (attribute_is(word, "speculatable") && !run->events.count && !run->writes.count) ||
                 (attribute_is(word, "memory") && keeps_memory_attribute(run, word, length));
-    if (!kept)
+    if (!kept || (is_volatile && (attribute_is(word, "nosync") || attribute_is(word, "memory"))))
       return (Obstacle){.what = "an attribute of the function", .word = word};
   }
   VEC_EACH (argument, &run->f->arguments)

@@ -1,6 +1,8 @@
 // The calls whose effect on memory the interpreter knows.
 #include "smt/interpret/run.h"
 
+#include "smt/model/effects.h"
+
 enum { MAX_INTRINSIC_BYTES = 1 << 14, BYTES_PER_STEP = 16 };
 
 static void run_lifetime(Run *run, Scalar pointer, bool starts) {
@@ -101,10 +103,28 @@ static ConcreteValue run_masked(Run *run, ConcreteValue given, ConcreteValue mas
   return is_store ? (ConcreteValue){0} : data;
 }
 
+// Whether its attributes are all such as free and the lifetime markers keep.
+static bool keeps_its_attributes(const Function *f, Value call, bool frees) {
+  const char *word;
+  for (const char *list = ir_text(f, ir_attributes(f, call)->unmodelled); words_next(&list, &word);)
+    if (!((attribute_traits(word) & KEPT_BY_STUBS) && !attribute_is(word, "noreturn")) &&
+        !attribute_is(word, "willreturn") && !attribute_is(word, "memory") && !attribute_is(word, "\"alloc-family\"") &&
+        !(frees ? starts_with(word, "allockind(\"free\")") : attribute_is(word, "nofree")))
+      return false;
+  uint32_t last = ir_operand_count(f, call) - 1;
+  for (const char *list = ir_text(f, ir_slot_attributes(f, call, last)->unmodelled); words_next(&list, &word);)
+    if (!attribute_is(word, "allocptr") && !attribute_is(word, "captures"))
+      return false;
+  return (ir_operation(f, call)->effects & EFFECT_AS_DECLARED) && operand_access_kinds(f, call, last) == MAY_ACCESS;
+}
+
 ConcreteValue run_known_call(Run *run, Value call, const ConcreteValue *operands) {
   KnownCall known = ir_operation(run->f, call)->variant;
   if (ir_attributes(run->f, call)->traits & GOVERNS_NEIGHBOURS)
     run_approximate(run, "aliasing metadata");
+  if (!operation_is_memory_intrinsic(ir_operation(run->f, call)) &&
+      !keeps_its_attributes(run->f, call, known == CALL_FREE))
+    run_approximate(run, "the attributes of a call");
   switch (known) {
   case CALL_MEMSET:
   case CALL_MEMCPY:

@@ -99,8 +99,11 @@ static ConcreteValue approximated(Run *run, Type type) {
   return concrete_new(run, type, lanes, run_note_approximation(run, "an operation that is not modelled"));
 }
 
+// The copy of a byval argument is in the frame too.
 static bool may_reach_alloca(const Run *run, const ConcreteValue *operands, uint32_t count) {
   bool may = false;
+  VEC_EACH (argument, &run->f->arguments)
+    may |= (ir_attributes(run->f, *argument)->traits & COPIES) != 0;
   VEC_EACH (use, &run->objects)
     may |= use->object >= OBJECT_FIRST_LOCAL && use->shared_from;
   for (uint32_t i = 0; i < count; i++)

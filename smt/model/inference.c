@@ -109,7 +109,7 @@ static bool is_not_atomic(const Function *f, Value v) { return !(ir_flags(f, v) 
 
 bool body_only_reads(const Function *f) {
   return memory_effects_within(body_memory_effects(f), memory_effects_stated("memory(read)")) &&
-         every_instruction(f, is_not_atomic);
+         every_instruction(f, is_not_atomic) && every_instruction(f, goes_on);
 }
 
 bool body_implies(const Function *f, const char *word) {

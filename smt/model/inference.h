@@ -7,5 +7,5 @@
 // `word` is one of a list.
 bool body_implies(const Function *f, const char *word);
 bool body_implies_of_argument(const Function *f, Value argument, const char *word);
-bool body_only_reads(const Function *f); // and touches nothing volatile or atomic
+bool body_only_reads(const Function *f); // nothing volatile or atomic, and each of its calls returns
 bool body_initializes(const Function *f, Value argument, const char *word);
