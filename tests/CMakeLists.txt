@@ -16,6 +16,7 @@ set(full_tests
   system/releases.sh          # clang 14, older LLVMs
   system/report.sh            # Chromium
   system/slurm.sh             # Slurm
+  system/verdicts_paranoid.sh # slow
 )
 
 # Only Debian's package database can say which programs those are. Elsewhere a core test keeps the whole PATH.
@@ -76,4 +77,4 @@ endforeach()
 foreach(part style tidy)
   widen_test(lint/${part} ${PROJECT_SOURCE_DIR}/ci/lint ${part})
 endforeach()
-set_tests_properties(lint/tidy lit/prove/verdicts.test PROPERTIES COST 100)
+set_tests_properties(lint/tidy system/verdicts.sh system/verdicts_paranoid.sh PROPERTIES COST 100)

@@ -3,8 +3,6 @@
 #include "engine/support/bits.h"
 #include "engine/support/buffer.h"
 
-#include "engine/support/buffer.h"
-
 // What an aggregate's spelling holds, as far as it has fields.
 typedef struct {
   Text spelling;

@@ -134,19 +134,19 @@ bool run_forbids_class(Run *run, Type type, Bits bits, unsigned classes) {
 Scalar compute_float(Run *run, const Operation *operation, const Scalar *operands, uint32_t count, Type from) {
   unsigned classes = flags_forbidden_classes(operation->flags);
   Scalar result = own_result(operation, operands, from.bits);
-  const Scalar *given = count > (uint32_t)opcode_table[operation->op].operand_count ? &operands[count - 1] : NULL;
+  bool is_given = count > (uint32_t)opcode_table[operation->op].operand_count;
   result.bits &= bits_mask(operation->type.bits);
   Bits other = other_result(operation, operands, result.bits);
   if (other != result.bits) {
     run->pending_taint |= TAINT_CHOICE;
-    if (given ? bits_negative(given->bits, NAN_CHOICE_BITS) : run_choose(run, 1))
+    if (is_given ? bits_negative(operands[count - 1].bits, NAN_CHOICE_BITS) : run_choose(run, 1))
       result.bits = other;
   }
   result.poison |= run_forbids_class(run, operation->type, result.bits, classes);
   for (int i = 0; i < opcode_table[operation->op].operand_count; i++)
     result.poison |= operands[i].poison || run_forbids_class(run, from, operands[i].bits, classes);
   if (opcode_table[operation->op].makes_nan && !result.poison && isnan(ieee_value(result.bits, operation->type.bits))) {
-    result.bits = choose_nan(run, operation, operands, given, from.bits);
+    result.bits = choose_nan(run, operation, operands, is_given ? &operands[count - 1] : NULL, from.bits);
     run->pending_taint |= TAINT_CHOICE;
   }
   return result;
