@@ -24,15 +24,21 @@ static bool has_flagged_operand(const Function *f, Value v) {
   return allows_choice(f, ir_operand(f, v, 0)) || allows_choice(f, ir_operand(f, v, 1));
 }
 
-// Whether some instruction of the source has every flag that this one of the target has.
+// A rewrite needs its flags on every instruction that it spans, and this one of the target may stand for any of the
+// source's. So all that compute a float there must have its flags.
 static bool source_has_flags(const Execution *x, Value v) {
   const Function *source = x->encoder->context->functions[SOURCE];
-  for (Value w = 1; w < source->nodes.count; w++)
-    if (ir_is_placed(source, w) && allows_choice(source, w) &&
-        words_imply(ir_text(source, ir_attributes(source, w)->unmodelled),
-                    ir_text(x->f, ir_attributes(x->f, v)->unmodelled)))
-      return true;
-  return false;
+  bool found = false;
+  for (Value w = 1; w < source->nodes.count; w++) {
+    if (!ir_is_placed(source, w))
+      continue;
+    bool has_flags = allows_choice(source, w) && words_imply(ir_text(source, ir_attributes(source, w)->unmodelled),
+                                                             ir_text(x->f, ir_attributes(x->f, v)->unmodelled));
+    if (!has_flags && ir_type(source, w).kind == TYPE_FLOAT && ir_op(source, w) != OP_LOAD)
+      return false;
+    found |= has_flags;
+  }
+  return found;
 }
 
 bool ignores_sign_of_zero(const Function *f, Value v) {

@@ -107,7 +107,8 @@ static Symbolic occurrence(Refiner *r, Expr e, unsigned side) {
   map_put(&w->occurrences, key_pair(side, e), nth + 1);
   if (side == 1 << SOURCE && expr_node(&r->exprs, e)->operation.op == OP_UNDEF) {
     w->source_chose = true;
-    if (w->strategy == CHOOSE_LANE && w->their_undefs.count && type_is_scalar_int(expr_type(&r->exprs, e)))
+    if (w->strategy == CHOOSE_LANE && w->their_undefs.count && !r->exprs.has_generic_lanes &&
+        type_is_scalar_int(expr_type(&r->exprs, e)))
       return copied_lane(r, expr_type(&r->exprs, e), nth);
     // All ones tend to make the source poison.
     if (!theirs || w->strategy == CHOOSE_ONES)

@@ -2,7 +2,7 @@
 
 void exprs_reset(Exprs *x, const PairContext *context) {
   x->context = context;
-  x->integers_have_provenance = false;
+  x->integers_have_provenance = x->has_generic_lanes = false;
   x->nodes.count = x->operands.count = 0;
   map_clear(&x->index);
   vec_extend(&x->nodes, 1);
@@ -35,8 +35,12 @@ static bool makes_no_poison(const Exprs *x, const ExprNode *node) {
          (opcode_table[op].form == FORM_BINARY && !opcode_is_shift(op));
 }
 
-static Type lane_type(const Exprs *x, Type type) {
-  return type.kind == TYPE_FOREIGN ? type_generic_lane(x->context->pool, type, x->context->pointer_bits) : type;
+static Type lane_type(Exprs *x, Type type) {
+  if (type.kind != TYPE_FOREIGN)
+    return type;
+  Type lane = type_generic_lane(x->context->pool, type, x->context->pointer_bits);
+  x->has_generic_lanes |= lane.kind != TYPE_FOREIGN;
+  return lane;
 }
 
 // Copies of an undef agree, which one lane cannot say. Returns 0 if the operation is not known lane by lane.
@@ -65,6 +69,9 @@ Expr expr_make(Exprs *x, Role role, Operation operation, const Expr *operands, u
     Expr lane = role == ROLE_VALUE ? on_one_lane(x, operation, operands, count) : 0;
     if (lane)
       return lane;
+    // A scalar undef is chosen once for all lanes, so it must not pass for one that is chosen in each.
+    if (operation.op == OP_UNDEF)
+      operation.variant = 1;
   }
   uint64_t key = hash_bytes(&operation, sizeof operation) + role;
   for (uint32_t i = 0; i < count; i++)

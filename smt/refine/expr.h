@@ -28,6 +28,7 @@ typedef struct {
   VEC(ExprNode) nodes;
   IdList operands;
   Map index;
+  bool has_generic_lanes;        // some node stands for a lane of a scalable vector
   bool integers_have_provenance; // it matters which pointer an integer came from, so equal ones are not alike to
                                  // inttoptr
 } Exprs;
