@@ -25,18 +25,20 @@ static bool has_flagged_operand(const Function *f, Value v) {
 }
 
 // A rewrite needs its flags on every instruction that it spans, and this one of the target may stand for any of the
-// source's. So all that compute a float there must have its flags.
+// source's. So all that compute a float there, or all that compare floats, must have its flags.
 static bool source_has_flags(const Execution *x, Value v) {
   const Function *source = x->encoder->context->functions[SOURCE];
-  bool found = false;
+  bool found = false, is_comparison = ir_op(x->f, v) == OP_FCMP;
   for (Value w = 1; w < source->nodes.count; w++) {
     if (!ir_is_placed(source, w))
       continue;
     bool has_flags = allows_choice(source, w) && words_imply(ir_text(source, ir_attributes(source, w)->unmodelled),
                                                              ir_text(x->f, ir_attributes(x->f, v)->unmodelled));
-    if (!has_flags && ir_type(source, w).kind == TYPE_FLOAT && ir_op(source, w) != OP_LOAD)
+    bool is_like = is_comparison ? ir_op(source, w) == OP_FCMP
+                                 : ir_type(source, w).kind == TYPE_FLOAT && ir_op(source, w) != OP_LOAD;
+    if (is_like && !has_flags)
       return false;
-    found |= has_flags;
+    found |= has_flags && (is_like || !is_comparison);
   }
   return found;
 }
@@ -65,24 +67,22 @@ Symbolic with_any_zero(Execution *x, Symbolic value) {
 bool is_kept_opaque(Execution *x, Value v) {
   if (!allows_choice(x->f, v))
     return false;
-  const Function *other = x->encoder->context->functions[x->behaviour->side == SOURCE ? TARGET : SOURCE];
-  bool is_lone_comparison = ir_op(x->f, v) == OP_FCMP && !has_flagged_operand(x->f, v), has_partner = false;
   x->behaviour->refutation_approximation = behaviour_obstacle(x->behaviour, "a fast-math flag");
   if (ignores_sign_of_zero(x->f, v) && strcmp(ir_text(x->f, ir_attributes(x->f, v)->unmodelled), "nsz") == 0)
     return false;
   // Rewriting arithmetic is all that the other flags allow, so they give these no other result.
   if (does_no_arithmetic(ir_op(x->f, v)) && type_is_ieee(ir_pool(x->f), ir_type(x->f, v)))
     return x->behaviour->side == TARGET && !source_has_flags(x, v);
-  for (Value w = 1; w < other->nodes.count && !has_partner; w++) {
-    if (!ir_is_placed(other, w) || ir_op(other, w) != ir_op(x->f, v))
-      continue;
-    has_partner = is_lone_comparison ? words_imply(ir_text(other, ir_attributes(other, w)->unmodelled),
-                                                   ir_text(x->f, ir_attributes(x->f, v)->unmodelled))
-                                     : signature_of(other, w) == signature_of(x->f, v);
-  }
-  if (x->behaviour->side == SOURCE)
-    return has_partner && !is_lone_comparison;
-  return !(has_partner && is_lone_comparison);
+  if (ir_op(x->f, v) == OP_FCMP && !has_flagged_operand(x->f, v))
+    return x->behaviour->side == TARGET && !source_has_flags(x, v);
+  if (x->behaviour->side == TARGET)
+    return true;
+  const Function *target = x->encoder->context->functions[TARGET];
+  for (Value w = 1; w < target->nodes.count; w++)
+    if (ir_is_placed(target, w) && ir_op(target, w) == ir_op(x->f, v) &&
+        signature_of(target, w) == signature_of(x->f, v))
+      return true;
+  return false;
 }
 
 // An unknown function of the operands. It folds them into a digest that is wide enough to tell any two rows apart.
