@@ -122,11 +122,25 @@ CauseKind name_escape(Buffer *out, const Witness *w, Value v) {
   return CAUSE_CULPRIT;
 }
 
+// Whether the source has the same instruction on the same operands, on a path that its run did not take. Running it
+// early does no harm: the fault is in what now uses it.
+static bool is_only_speculated(const Witness *w, Value v) {
+  const Function *source = w->functions[SOURCE], *target = w->functions[TARGET];
+  Value old = w->counterparts.in_source[v];
+  bool is_same = old && ir_is_placed(target, v) && !witness_has_value(w, SOURCE, old) &&
+                 operation_equal(ir_operation(source, old), ir_operation(target, v)) &&
+                 ir_operand_count(source, old) == ir_operand_count(target, v);
+  for (uint32_t i = 0; is_same && i < ir_operand_count(target, v); i++)
+    is_same = w->counterparts.in_source[ir_operand(target, v, i)] == ir_operand(source, old, i);
+  return is_same;
+}
+
 CauseKind name_poison(Buffer *out, const Witness *w, Rewrite r) {
   const Function *target = w->functions[TARGET];
   Value origin = origin_of_poison(w, r.to), old = forerunner(w, r, origin);
   // An operand that is undef may spare the source's run the poison that its freeze was there for.
-  bool is_new = !witness_is_poison(w, SOURCE, old) && !(w->blames_flags && has_lost_freeze(w, origin));
+  bool is_new = !witness_is_poison(w, SOURCE, old) &&
+                !(w->blames_flags && (has_lost_freeze(w, origin) || is_only_speculated(w, origin)));
   if (is_new && (ir_flags(target, origin) & FLAGS_POISON))
     return name_flag(out, w, r, (Rewrite){old, origin});
   if (!is_new && w->blames_flags && (ir_flags(target, origin) & FLAGS_POISON))

@@ -30,7 +30,8 @@ static bool source_has_flags(const Execution *x, Value v) {
   const Function *source = x->encoder->context->functions[SOURCE];
   bool found = false, is_comparison = ir_op(x->f, v) == OP_FCMP;
   for (Value w = 1; w < source->nodes.count; w++) {
-    if (!ir_is_placed(source, w))
+    // No negation is made of a select.
+    if (!ir_is_placed(source, w) || (ir_op(x->f, v) == OP_FNEG && ir_op(source, w) == OP_SELECT))
       continue;
     bool has_flags = allows_choice(source, w) && words_imply(ir_text(source, ir_attributes(source, w)->unmodelled),
                                                              ir_text(x->f, ir_attributes(x->f, v)->unmodelled));
