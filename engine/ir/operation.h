@@ -79,6 +79,7 @@ typedef enum {
   CALL_MALLOC,    // or operator new, of a constant `size`
   CALL_CALLOC,
   CALL_DELETE,
+  CALL_GUARD,
   CALL_RELOCATE,
   CALL_STATEPOINT, // whose live pointers begin at operand `immediate`
   // These are no calls, but instructions on scalable vectors.

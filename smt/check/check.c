@@ -6,8 +6,9 @@
 #include "engine/ir/same.h"
 #include "smt/lockstep/simulation.h"
 #include "smt/model/attributes.h"
+#include "smt/model/variables.h"
 
-enum { MAX_JOINS_WITHOUT_CUTS = 3, MAX_NODES_ENCODED_EARLY = 100 };
+enum { MAX_NODES_ENCODED_EARLY = 100 };
 
 typedef enum {
   METHOD_IDENTITY,
@@ -29,6 +30,8 @@ typedef enum {
   IF_SOLVER = 1 << 4,        // the aim allows it, and its budget is not overdrawn
   IF_WINDOW_SOLVER = 1 << 5, // likewise, or else the windows' own budget is not
   IF_CHOOSING = 1 << 6,      // the source chooses NaNs, for which lockstep has only one guess
+  IF_UNWIELDY = 1 << 7, // the source loops or is large, so that encoding it whole is the last resort
+  IF_WORTH_MORE = 1 << 8, // lockstep has not yet failed with all its queries answered
 } Condition;
 
 typedef struct {
@@ -45,10 +48,11 @@ static const Step usual_strategy[] = {
     {METHOD_RUNS, EFFORT_BRIEF, 0},
     {METHOD_WINDOW, EFFORT_FULL, IF_WINDOW | IF_WINDOW_SOLVER},
     {METHOD_LOCKSTEP, EFFORT_REWRITE, IF_WINDOW | IF_SOLVER}, // it costs what the function costs, not the change
+    {METHOD_LOCKSTEP, EFFORT_BRIEF, IF_SOLVER | IF_UNWIELDY},
     {METHOD_RUNS, EFFORT_FULL, IF_DECIDING | IF_SOLVER},
     {METHOD_PLAIN_INPUTS, EFFORT_BRIEF, IF_DECIDING | IF_SOLVER},
     {METHOD_WHOLE_ENCODING, EFFORT_BRIEF, IF_DECIDING | IF_SOLVER | IF_CHOOSING},
-    {METHOD_LOCKSTEP, EFFORT_FULL, IF_DECIDING | IF_SOLVER},
+    {METHOD_LOCKSTEP, EFFORT_FULL, IF_DECIDING | IF_SOLVER | IF_WORTH_MORE},
     {METHOD_WHOLE_ENCODING, EFFORT_FULL, IF_SOLVER},
     {.method = METHOD_END},
 };
@@ -68,7 +72,8 @@ typedef struct {
   Change *change;
   PairContext context; // built when a step first needs it: a window has its own
   bool has_context;
-  Value stuck; // where lockstep last stopped in the target
+  Impasse impasse; // of the last proof in lockstep
+  unsigned met; // Conditions
   ProofMark start;
   Outcome outcome;
 } Attempt;
@@ -78,6 +83,14 @@ static bool chooses_nans(const Function *f) {
   VEC_EACH (node, &f->nodes)
     count += node->state == NODE_PLACED && opcode_table[node->operation.op].makes_nan;
   return count > 1;
+}
+
+static bool has_cycle(const Function *f) {
+  Cfg cfg;
+  cfg_build(&cfg, f);
+  bool has = cfg.has_cycle;
+  cfg_free(&cfg);
+  return has;
 }
 
 static unsigned conditions_met(const Attempt *a) {
@@ -90,24 +103,33 @@ static unsigned conditions_met(const Attempt *a) {
     met |= IF_WINDOW_SOLVER;
   if (!a->change && a->source->nodes.count <= MAX_NODES_ENCODED_EARLY && chooses_nans(a->source))
     met |= IF_CHOOSING;
-  return met;
+  if (!a->change && (a->source->nodes.count > MAX_NODES_ENCODED_EARLY || has_cycle(a->source)))
+    met |= IF_UNWIELDY;
+  return met | IF_WORTH_MORE;
 }
 
-static bool has_few_paths(const Function *f) {
-  uint32_t joins = 0;
-  VEC_EACH (block, &f->blocks)
-    joins += ir_use_count(f, *block) > 1;
-  return joins <= MAX_JOINS_WITHOUT_CUTS;
+// Accesses of variables that the target does without would each leave a cell behind.
+static bool proved_without_variables(Attempt *a, Effort effort) {
+  Function *promoted = with_variables_promoted(a->source);
+  PairContext context;
+  bool proved = checker_build_context(a->checker, &context, promoted, a->target, &(Error){0}) && !context.governed_by &&
+                simulate(&a->checker->refiner, &context, effort, &a->impasse);
+  context_free(&context);
+  function_free(promoted);
+  return proved;
 }
 
 static bool proved_in_lockstep(Attempt *a, Effort effort) {
-  bool few_paths = has_few_paths(a->source);
-  Value ignored;
   if (attribute_gained(&a->context).what)
     return false;
-  if (simulate(&a->checker->refiner, &a->context, !few_paths, effort, &a->stuck))
-    return true;
-  return !few_paths && effort != EFFORT_REWRITE && simulate(&a->checker->refiner, &a->context, false, effort, &ignored);
+  Ladder *ladder = &a->checker->ladder;
+  int64_t unwasted = ladder->wasted_work_left;
+  bool proved = has_variables(a->source) && !has_variables(a->target)
+                    ? proved_without_variables(a, effort)
+                    : simulate(&a->checker->refiner, &a->context, effort, &a->impasse);
+  if (effort == EFFORT_BRIEF && ladder->wasted_work_left == unwasted)
+    a->met &= ~(unsigned)IF_WORTH_MORE;
+  return proved;
 }
 
 static bool proved_in_window(Attempt *a, Effort effort) {
@@ -171,12 +193,12 @@ static void explain_undecided(Attempt *a) {
   if (!a->outcome.detail) {
     a->outcome = outcome_of(VERDICT_UNKNOWN, REASON_NONE, "no run refutes it, and the solver was not asked");
     a->outcome.out_of_budget = true;
-  } else if (a->stuck) {
+  } else if (a->impasse.at) {
     Buffer text = {0};
     if (!a->outcome.obstacle)
       a->outcome.obstacle = copy_string(a->outcome.detail);
     buffer_printf(&text, "%s; a proof in lockstep stops at `", a->outcome.detail);
-    ir_display_instruction(&text, a->target, a->stuck);
+    ir_display_instruction(&text, a->target, a->impasse.at);
     buffer_add_char(&text, '`');
     free(a->outcome.detail);
     a->outcome.detail = buffer_release(&text);
@@ -186,10 +208,10 @@ static void explain_undecided(Attempt *a) {
 static Outcome check_one_way(Checker *checker, const Function *source, const Function *target, Change *change) {
   Attempt a = {
       .checker = checker, .source = source, .target = target, .change = change, .start = ladder_mark(&checker->ladder)};
-  unsigned met = conditions_met(&a);
+  a.met = conditions_met(&a);
   const Step *step = checker->options.paranoid ? paranoid_strategy : usual_strategy;
   ladder_begin_check(&checker->ladder);
-  while (step->method != METHOD_END && ((step->conditions & ~met) || !take_step(&a, *step)))
+  while (step->method != METHOD_END && ((step->conditions & ~a.met) || !take_step(&a, *step)))
     step++;
   if (step->method == METHOD_END)
     explain_undecided(&a);

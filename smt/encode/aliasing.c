@@ -87,15 +87,7 @@ static Term are_kept_apart(Behaviour *b, const MemoryAccess *one, const MemoryAc
 }
 
 static bool is_out_of_reach(const Function *f, const Owner *owner, Value event, AccessKind kind) {
-  if (owner->is_constant && kind == MAY_WRITE)
-    return true;
-  if (owner->flow.captures.other & ~(unsigned)CAPTURES_NULLNESS)
-    return false;
-  for (uint32_t i = 0; i < ir_operand_count(f, event); i++)
-    if (map_get(&owner->flow.derived, ir_operand(f, event, i)) &&
-        (ir_op(f, event) != OP_OPAQUE || (operand_access_kinds(f, event, i) & kind)))
-      return false;
-  return true;
+  return (owner->is_constant && kind == MAY_WRITE) || flow_is_out_of_reach(f, &owner->flow, event, kind);
 }
 
 // A callee that synchronizes may have another thread reach anything.

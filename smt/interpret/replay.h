@@ -24,7 +24,7 @@ typedef struct {
   Difference difference;
   // From the last search: inputs on which the two differ, unless the source can choose otherwise.
   Model candidates[MAX_CANDIDATES];
-  uint32_t candidate_count;
+  uint32_t candidate_count, doubts; // the second counts all that were tried as one
   uint64_t steps;
   uint64_t target_seed; // for its choices
   VEC(Bits) favourites;

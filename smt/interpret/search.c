@@ -1,7 +1,7 @@
 // Looking for a counterexample by running, and making one simple.
 #include "smt/interpret/replay.h"
 
-enum { SOURCE_DRAWS = 24, TARGET_DRAWS = 300, MAX_SIMPLIFIED_ANSWERS = 600, MAX_ENUMERATED_BITS = 8 };
+enum { SOURCE_DRAWS = 24, MAX_DOUBTS = 60, TARGET_DRAWS = 300, MAX_SIMPLIFIED_ANSWERS = 600, MAX_ENUMERATED_BITS = 8 };
 
 static bool run_source(Replay *replay, uint64_t seed) {
   Run *source = &replay->runs[SOURCE];
@@ -78,7 +78,7 @@ static bool try_model(Replay *replay, uint64_t seed) {
   if (!run_target(replay))
     return false;
   bool differs = replay_differs(replay);
-  if (replay->difference.by_choice && replay->candidate_count < MAX_CANDIDATES && survives_draws(replay))
+  if (replay->difference.by_choice && replay->candidate_count < MAX_CANDIDATES && replay->doubts++ < MAX_DOUBTS && survives_draws(replay))
     model_assign(&replay->candidates[replay->candidate_count++], &replay->model, replay->model.context);
   return differs;
 }
@@ -124,7 +124,7 @@ bool replay_walk(Replay *replay, const PairContext *context, unsigned tries, boo
 }
 
 bool replay_search(Replay *replay, const PairContext *context, unsigned tries) {
-  replay->candidate_count = 0;
+  replay->candidate_count = replay->doubts = 0;
   return replay_walk(replay, context, tries, try_model);
 }
 

@@ -2,7 +2,7 @@
 // shown to go on safely. An arrival that is no instance makes the pattern more general, and the cut is explored again.
 #include "smt/lockstep/simulation.h"
 
-enum { MAX_CARRIED_FACTS = 8, MAX_PARTNERS = 12, MAX_GENERALIZED_DEPTH = 2000, MAX_MATCHED_DEPTH = 4000 };
+enum { MAX_CARRIED_FACTS = 16, MAX_CARRIED_INVARIANTS = 48, MAX_GENERALIZED_DEPTH = 2000, MAX_MATCHED_DEPTH = 4000 };
 
 static bool same_shape(const Exprs *x, Expr a, Expr b) {
   const ExprNode *left = expr_node(x, a), *right = expr_node(x, b);
@@ -59,92 +59,6 @@ static Expr generalize(Exprs *x, Map *merged, Expr a, Expr b, unsigned depth) {
   return result;
 }
 
-static const IdList *live_at(const Simulation *s, const Path *path, Side side) {
-  const Function *f = s->context->functions[side];
-  return &s->live[side][ir_index(f, ir_block(f, path->at[side]))];
-}
-
-static bool is_phi_here(const Simulation *s, const Path *path, Side side, Value v) {
-  const Function *f = s->context->functions[side];
-  return ir_op(f, v) == OP_PHI && ir_block(f, v) == ir_block(f, path->at[side]);
-}
-
-// The source's value, resized to stand for the target's; or 0.
-static Expr try_partner(Simulation *s, const Path *path, Expr source, Value v, Effort effort) {
-  Expr target = path_value(s, path, TARGET, v);
-  Type from = expr_type(s->exprs, source), to = expr_type(s->exprs, target);
-  if (type_equal(from, to))
-    return may_stand_for(s, path, (Expr[]){source, target}, v, effort) ? source : 0;
-  if (!type_is_scalar_int(from) || !type_is_scalar_int(to))
-    return 0;
-  Opcode used = (Opcode)map_get(&s->relations, v);
-  Opcode preferred = s->prefers_zext ? OP_ZEXT : OP_SEXT, other = s->prefers_zext ? OP_SEXT : OP_ZEXT;
-  Opcode relations[] = {preferred, other, OP_NONE};
-  if (from.bits > to.bits)
-    relations[1] = OP_TRUNC;
-  for (unsigned i = from.bits > to.bits || used == other; relations[i]; i++) {
-    Opcode relation = relations[i];
-    Expr resized = expr_cast(s->exprs, relation, source, to);
-    if (!may_stand_for(s, path, (Expr[]){resized, target}, v, effort))
-      continue;
-    // Both extensions often fit the first value of a loop. If the wrong one was taken, everything since is too weak.
-    s->restart |= used == preferred && relation == other;
-    map_put(&s->relations, v, relation);
-    return resized;
-  }
-  return 0;
-}
-
-static void list_partners(Simulation *s, const Path *path, Value v, uint32_t nth_phi, IdList *partners) {
-  const Function *source = s->context->functions[SOURCE];
-  Text name = ir_node(s->context->functions[TARGET], v)->spelling.name;
-  bool is_named = !strchr("0123456789", *pool_get(s->context->pool, name));
-  uint32_t nth = 0;
-  partners->count = 0;
-  VEC_EACH (candidate, live_at(s, path, SOURCE)) {
-    Expr e = path_value(s, path, SOURCE, *candidate);
-    bool is_phi = is_phi_here(s, path, SOURCE, *candidate);
-    if (!is_phi && !(path->target_forked && e >= path->first_new))
-      continue;
-    vec_push(partners, e);
-    nth += is_phi;
-    if (is_named ? ir_node(source, *candidate)->spelling.name != name : !is_phi || nth != nth_phi)
-      continue;
-    vec_last(partners) = partners->items[0];
-    partners->items[0] = e;
-  }
-}
-
-static Expr find_partner(Simulation *s, const Path *path, Value v, const IdList *partners) {
-  Expr own = path_value(s, path, TARGET, v), found = 0;
-  if (partners->count)
-    found = try_partner(s, path, partners->items[0], v, EFFORT_REWRITE);
-  if (!found && id_list_contains(partners, own))
-    return own;
-  for (uint32_t i = 1; !found && i < MIN(partners->count, MAX_PARTNERS); i++)
-    found = try_partner(s, path, partners->items[i], v, EFFORT_REWRITE);
-  for (uint32_t i = 0; !found && s->effort != EFFORT_REWRITE && i < MIN(partners->count, MAX_PARTNERS); i++)
-    found = try_partner(s, path, partners->items[i], v, i ? EFFORT_BRIEF : s->effort);
-  return found ? found : own;
-}
-
-// Where a phi of the target refines one of the source, it is given the source's expression, so that the two stay
-// related.
-static void align_phis(Simulation *s, Path *path) {
-  IdList partners = {0};
-  uint32_t nth_phi = 0;
-  VEC_EACH (v, live_at(s, path, TARGET)) {
-    bool is_phi = is_phi_here(s, path, TARGET, *v);
-    nth_phi += is_phi;
-    if (!is_phi && !(path->target_forked && (path_value(s, path, TARGET, *v) >= path->first_new ||
-                                             ir_op(s->context->functions[TARGET], *v) == OP_PHI)))
-      continue;
-    list_partners(s, path, *v, is_phi ? nth_phi : 0, &partners);
-    path_define(path, TARGET, *v, find_partner(s, path, *v, &partners));
-  }
-  vec_free(&partners);
-}
-
 static Expr fact_with_key(const Path *path, uint64_t key) {
   for (uint32_t i = path->facts.count; i--;)
     if (path->fact_keys.items[i] == key)
@@ -152,59 +66,234 @@ static Expr fact_with_key(const Path *path, uint64_t key) {
   return 0;
 }
 
-static Cut first_arrival(Simulation *s, const Path *path) {
-  Cut cut = {.at = {path->at[SOURCE], path->at[TARGET]}, .pending = true};
-  for (Side side = SOURCE; side <= TARGET; side++)
-    VEC_EACH (v, live_at(s, path, side))
-      vec_push(&cut.values, (Binding){key_pair(side, *v), path_value(s, path, side, *v)});
-  for (uint32_t i = 0; i < path->facts.count; i++) {
-    if (!path->fact_keys.items[i] || fact_with_key(path, path->fact_keys.items[i]) != path->facts.items[i])
+// The latest, with room kept for invariants.
+static void carry_facts(Cut *cut, const Path *path) {
+  unsigned room[] = {MAX_CARRIED_FACTS, MAX_CARRIED_INVARIANTS};
+  Bindings latest_first = {0};
+  for (uint32_t i = path->facts.count; i--;) {
+    uint64_t key = path->fact_keys.items[i];
+    unsigned *left = &room[(key & KEY_IS_INVARIANT) != 0];
+    if (!key || !*left || binding_of(&latest_first, key))
       continue;
-    vec_push(&cut.facts, (Binding){path->fact_keys.items[i], path->facts.items[i]});
-    if (cut.facts.count > MAX_CARRIED_FACTS)
-      vec_remove(&cut.facts, 0);
+    --*left;
+    vec_push(&latest_first, (Binding){key, path->facts.items[i]});
   }
+  while (latest_first.count)
+    vec_push(&cut->facts, vec_pop(&latest_first));
+  vec_free(&latest_first);
+}
+
+static Cut first_arrival(Simulation *s, const Path *path, const IdList live[2]) {
+  Cut cut = {.at = {path->at[SOURCE], path->at[TARGET]}, .last_loops = {path->last_loops[0], path->last_loops[1]}, .earlier_copy = path->earlier_copy, .laps = path->laps, .pending = true};
+  for (Side side = SOURCE; side <= TARGET; side++)
+    VEC_EACH (v, &live[side])
+      vec_push(&cut.values, (Binding){key_pair(side, *v), path_value(s, path, side, *v)});
+  VEC_EACH (ghost, &path->ghosts)
+    if (ghost_is_needed(s, path, ghost->key))
+      vec_push(&cut.ghosts, *ghost);
+  carry_facts(&cut, path);
+  vec_assign(&cut.debts, &path->debts);
+  VEC_EACH (cell, &path->cells)
+    if (s->plan.moves_memory || cell_is_pending(cell))
+      vec_push(&cut.cells, *cell);
   return cut;
 }
 
-// The proof from a cut holds for all values of its unknowns, and so for any arrival that is an instance of it.
-static bool covers(Simulation *s, const Cut *cut, const Path *path) {
-  Map *bound = &s->scratch;
-  bool covered = true;
-  map_clear(bound);
-  VEC_EACH (value, &cut->values)
-    covered = covered && is_instance(s, bound, value->expr, map_get(&path->values, value->key), 0);
-  VEC_EACH (fact, &cut->facts)
-    covered = covered && fact_with_key(path, fact->key) &&
-              is_instance(s, bound, fact->expr, fact_with_key(path, fact->key), 0);
-  s->steps_left -= bound->count / 8;
-  return covered;
+// An arrival, seen from a cut. It is either only compared with the patterns, or they are widened to cover it.
+typedef struct {
+  Simulation *s;
+  bool widens, covered;
+} Meeting;
+
+// Returns whether the pattern is still there. One that the arrival has nothing for has to go.
+static bool meet(Meeting *m, Expr *pattern, Expr arriving) {
+  if (!*pattern)
+    return false;
+  if (m->widens)
+    *pattern = arriving ? generalize(m->s->exprs, &m->s->scratch, *pattern, arriving, 0) : 0;
+  else
+    m->covered = m->covered && arriving && is_instance(m->s, &m->s->scratch, *pattern, arriving, 0);
+  return *pattern != 0;
 }
 
-static void widen_cut(Simulation *s, Cut *cut, const Path *path) {
-  Map *merged = &s->scratch;
-  map_clear(merged);
-  VEC_EACH (value, &cut->values)
-    value->expr = generalize(s->exprs, merged, value->expr, map_get(&path->values, value->key), 0);
-  for (uint32_t i = cut->facts.count; i--;) {
-    Binding *fact = &cut->facts.items[i];
-    Expr arriving = fact_with_key(path, fact->key);
+// Pairs each of the cut's cells with at most one of the arrival's, and the other way round.
+static const Cell *claim_cell(const Cell *own, const Path *path, Map *claimed) {
+  for (unsigned by_key = 2; by_key--;)
+    VEC_EACH (cell, &path->cells)
+      if ((by_key ? cell->key == own->key : cell->address == own->address) && type_equal(cell->type, own->type) &&
+          (!cell->owed || !own->owed || cell->owed == own->owed) && map_add(claimed, key_pointer(cell)))
+        return cell;
+  return NULL;
+}
+
+// All that is true of both. What is dirty or owed in either is so in the result.
+static Cell weakest_cell(Simulation *s, const Cell *own, const Cell *other) {
+  Cell both = *own;
+  both.clobbers = set_union(s, own->clobbers, other->clobbers);
+  both.stores = set_union(s, own->stores, other->stores);
+  both.witness = own->witness == other->witness ? own->witness : 0;
+  both.owed = own->owed ? own->owed : other->owed;
+  both.accessible = both.witness && own->accessible && other->accessible;
+  both.written &= other->written;
+  both.dirty |= other->dirty;
+  return both;
+}
+
+static bool same_claims(const Cell *a, const Cell *b) {
+  return a->clobbers == b->clobbers && a->stores == b->stores && a->witness == b->witness && a->owed == b->owed &&
+         a->accessible == b->accessible && a->written == b->written && a->dirty == b->dirty;
+}
+
+// That some bytes may be dirty, or owed, is true of an arrival that knows nothing of them, wherever they are.
+static void meet_cells(Meeting *m, Cut *cut, const Path *path) {
+  Map claimed = {0};
+  for (uint32_t i = cut->cells.count; i--;) {
+    Cell *own = &cut->cells.items[i];
+    const Cell *arriving = claim_cell(own, path, &claimed);
+    Cell both = weakest_cell(m->s, own, arriving ? arriving : &(Cell){0});
+    m->covered &= same_claims(own, &both);
+    if (m->widens)
+      *own = both;
     if (arriving)
-      fact->expr = generalize(s->exprs, merged, fact->expr, arriving, 0);
-    else
-      vec_remove(&cut->facts, i);
+      meet(m, &own->address, arriving->address);
+    meet(m, &own->value, arriving ? arriving->value : 0);
+    if (m->widens && !own->value && !own->accessible && !cell_is_pending(own))
+      vec_remove(&cut->cells, i);
   }
-  cut->pending = true;
+  VEC_EACH (cell, &path->cells) {
+    if (!cell_is_pending(cell) || map_get(&claimed, key_pointer(cell)))
+      continue;
+    m->covered = false;
+    if (!m->widens)
+      continue;
+    vec_push(&cut->cells, weakest_cell(m->s, cell, &(Cell){0}));
+    vec_last(&cut->cells).value = 0;
+  }
+  map_free(&claimed);
 }
 
-void arrive_at_cut(Simulation *s, Path *path) {
-  align_phis(s, path);
-  uint64_t key = key_pair(path->at[SOURCE], path->at[TARGET]);
-  uint32_t known = map_get(&s->cut_at, key);
-  if (!known) {
-    vec_push(&s->cuts, first_arrival(s, path));
-    map_put(&s->cut_at, key, s->cuts.count);
-  } else if (!covers(s, &s->cuts.items[known - 1], path)) {
-    widen_cut(s, &s->cuts.items[known - 1], path);
+// Likewise, the proof from a cut may be asked to pay a debt that some arrival does not have.
+static void meet_debts(Meeting *m, Cut *cut, const Path *path) {
+  Map claimed = {0};
+  VEC_EACH (debt, &path->debts) {
+    Binding *own = NULL;
+    VEC_EACH (known, &cut->debts)
+      if (!own && known->key == debt->key && map_add(&claimed, (uint64_t)(known - cut->debts.items)))
+        own = known;
+    m->covered &= own != NULL;
+    if (own)
+      meet(m, &own->expr, debt->expr);
+    if (own || !m->widens)
+      continue;
+    map_add(&claimed, cut->debts.count);
+    vec_push(&cut->debts, *debt);
   }
+  map_free(&claimed);
+}
+
+// The proof from a cut holds for all values of its unknowns, and so for any arrival that is an instance of it.
+static bool meet_arrival(Simulation *s, Cut *cut, const Path *path, bool widens) {
+  Meeting m = {s, widens, true};
+  map_clear(&s->scratch);
+  VEC_EACH (value, &cut->values)
+    meet(&m, &value->expr, map_get(&path->values, value->key));
+  for (uint32_t i = cut->ghosts.count; i--;)
+    if (!meet(&m, &cut->ghosts.items[i].expr, binding_of(&path->ghosts, cut->ghosts.items[i].key)))
+      vec_remove(&cut->ghosts, i);
+  for (uint32_t i = cut->facts.count; i--;)
+    if (!meet(&m, &cut->facts.items[i].expr, fact_with_key(path, cut->facts.items[i].key)))
+      vec_remove(&cut->facts, i);
+  meet_debts(&m, cut, path);
+  meet_cells(&m, cut, path);
+  s->steps_left -= s->scratch.count / 8;
+  return m.covered;
+}
+
+// A remainder loop has a cut for each way into it, since each knows something else of the trips that are left.
+const Cut *find_cut(const Simulation *s, const Path *path) {
+  uint32_t known = map_get(&s->cut_at, key_pair(path->at[SOURCE], path->at[TARGET]));
+  while (known && s->cuts.items[known - 1].earlier_copy != path->earlier_copy)
+    known = s->cuts.items[known - 1].twin;
+  return known ? &s->cuts.items[known - 1] : NULL;
+}
+
+// What the source owes must not be put off for ever, and a run that never ends takes an edge back again and again.
+static bool pays_in_time(Simulation *s, Path *path) {
+  path_pays_debts(s, path, s->effort);
+  bool is_overdue = path->stretch.debts_are_overdue;
+  VEC_EACH (cell, &path->cells)
+    is_overdue |= cell->owed && cell->overdue;
+  return !is_overdue || !path->stretch.source_retreats;
+}
+
+// If both sides step between any two cuts, one goes on for ever only if the other does. A source that goes round alone
+// must be undefined if it never stops, or else have a count of trips that cannot rise for ever.
+static bool keeps_pace(const Stretch *stretch, bool count_has_risen) {
+  if (!stretch->target_stepped)
+    return !stretch->source_spun_freely || (count_has_risen && stretch->source_retreats == 1);
+  return stretch->target_was_free || !stretch->source_spun_freely;
+}
+
+bool arrive_at_cut(Simulation *s, Path *path) {
+  if (!pays_in_time(s, path))
+    return false;
+  IdList live[2] = {live_before(s, SOURCE, path->at[SOURCE]), live_before(s, TARGET, path->at[TARGET])}, settled = {0};
+  bool arrives = keeps_pace(&path->stretch, count_trip(s, path, &settled));
+  if (arrives && path->stretch.target_stepped)
+    align_phis(s, path, live, &settled);
+  const Cut *known = find_cut(s, path);
+  if (arrives && !known) {
+    vec_push(&s->cuts, first_arrival(s, path, live));
+    vec_last(&s->cuts).twin = map_get(&s->cut_at, key_pair(path->at[SOURCE], path->at[TARGET]));
+    map_put(&s->cut_at, key_pair(path->at[SOURCE], path->at[TARGET]), s->cuts.count);
+  } else if (arrives) {
+    Cut *cut = &s->cuts.items[known - s->cuts.items];
+    if (!meet_arrival(s, cut, path, false)) {
+      meet_arrival(s, cut, path, true);
+      cut->pending = true;
+    }
+  }
+  vec_free(&live[SOURCE]);
+  vec_free(&live[TARGET]);
+  vec_free(&settled);
+  return arrives;
+}
+
+// The earliest in the source, so that a join has seen all its forward edges before it is explored.
+static uint64_t cut_priority(const Simulation *s, const Cut *cut) {
+  return key_pair(cfg_block(&s->cfgs[SOURCE], ir_block(side_function(s, SOURCE), cut->at[SOURCE]))->rank,
+                  cfg_block(&s->cfgs[TARGET], ir_block(side_function(s, TARGET), cut->at[TARGET]))->rank);
+}
+
+bool resume_cut(Simulation *s) {
+  Cut *first = NULL;
+  VEC_EACH (cut, &s->cuts)
+    if (cut->pending && (!first || cut_priority(s, cut) < cut_priority(s, first)))
+      first = cut;
+  if (!first)
+    return false;
+  first->pending = false;
+  Path path = {.at = {first->at[SOURCE], first->at[TARGET]},
+               .stretch = {.first_new = s->exprs->nodes.count, .first_fact = first->facts.count, .debts_are_overdue = first->debts.count != 0},
+               .last_loops = {first->last_loops[0], first->last_loops[1]}, .earlier_copy = first->earlier_copy,
+               .laps = first->laps};
+  VEC_EACH (value, &first->values)
+    map_put(&path.values, value->key, value->expr);
+  VEC_EACH (fact, &first->facts)
+    path_assume(&path, fact->expr, fact->key);
+  vec_assign(&path.ghosts, &first->ghosts);
+  vec_assign(&path.debts, &first->debts);
+  vec_assign(&path.cells, &first->cells);
+  VEC_EACH (cell, &path.cells)
+    cell->overdue = true;
+  vec_push(&s->paths, path);
+  return true;
+}
+
+void cut_free(Cut *cut) {
+  vec_free(&cut->values);
+  vec_free(&cut->ghosts);
+  vec_free(&cut->facts);
+  vec_free(&cut->debts);
+  vec_free(&cut->cells);
 }

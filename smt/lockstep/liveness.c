@@ -31,3 +31,13 @@ IdList *live_values(const Cfg *cfg) {
   vec_free(&pending);
   return live;
 }
+
+IdList live_before(const Simulation *s, Side side, Value v) {
+  const Function *f = side_function(s, side);
+  IdList live = {0};
+  vec_assign(&live, &s->live[side][ir_index(f, ir_block(f, v))]);
+  for (Value earlier = ir_next(f, ir_block(f, v)); earlier != v; earlier = ir_next(f, earlier))
+    if (ir_op(f, earlier) != OP_PHI && ir_use_count(f, earlier))
+      vec_push(&live, earlier);
+  return live;
+}

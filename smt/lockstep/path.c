@@ -12,6 +12,10 @@ Expr path_value(Simulation *s, const Path *path, Side side, Value v) {
   return e;
 }
 
+Expr path_operand(Simulation *s, const Path *path, Side side, Value v, uint32_t index) {
+  return path_value(s, path, side, ir_operand(side_function(s, side), v, index));
+}
+
 void path_define(Path *path, Side side, Value v, Expr e) { map_put(&path->values, key_pair(side, v), e); }
 
 void path_assume(Path *path, Expr fact, uint64_t key) {
@@ -48,21 +52,54 @@ bool path_shows(Simulation *s, const Path *path, Expr truth, Effort effort) {
                                       path_proves(s, path, GOAL_IMPLIES, always, truth, effort));
 }
 
+// Nothing is owed on a path whose facts contradict each other: no defined run of the source takes it.
+bool path_is_infeasible(Simulation *s, const Path *path, Effort effort) {
+  return path->facts.count && path_proves(s, path, GOAL_IMPLIES, expr_int(s->exprs, type_int(1), 1),
+                                          expr_int(s->exprs, type_int(1), 0), effort);
+}
+
+bool path_pays_debts(Simulation *s, Path *path, Effort effort) {
+  for (uint32_t i = path->debts.count; i--;)
+    if (path_shows(s, path, path->debts.items[i].expr, effort))
+      vec_remove(&path->debts, i);
+  path->stretch.debts_are_overdue &= path->debts.count != 0;
+  return !path->debts.count;
+}
+
+Expr binding_of(const Bindings *bindings, uint64_t key) {
+  VEC_EACH (binding, bindings)
+    if (binding->key == key)
+      return binding->expr;
+  return 0;
+}
+
+void bindings_put(Bindings *bindings, uint64_t key, Expr e) {
+  VEC_EACH (binding, bindings) {
+    if (binding->key != key)
+      continue;
+    binding->expr = e;
+    return;
+  }
+  vec_push(bindings, (Binding){key, e});
+}
+
 // Waiting paths are what takes memory, so a copy is charged by its size.
 Path path_copy(Simulation *s, const Path *path) {
   enum { ENTRIES_PER_STEP = 2 };
-  s->steps_left -= (path->values.count + path->facts.count + path->offers.count) / ENTRIES_PER_STEP;
+  s->steps_left -= (path->values.count + path->facts.count + path->offers.count + path->cells.count) / ENTRIES_PER_STEP;
   Path copy = {.at = {path->at[0], path->at[1]},
                .at_join = {path->at_join[0], path->at_join[1]},
-               .loop_metadata = {path->loop_metadata[0], path->loop_metadata[1]},
-               .lone_rounds = path->lone_rounds,
-               .target_forked = path->target_forked,
-               .first_new = path->first_new,
-               .next_offer = path->next_offer};
+               .stretch = path->stretch,
+               .last_loops = {path->last_loops[0], path->last_loops[1]},
+               .earlier_copy = path->earlier_copy,
+               .laps = path->laps};
   map_assign(&copy.values, &path->values);
   vec_assign(&copy.facts, &path->facts);
   vec_assign(&copy.fact_keys, &path->fact_keys);
+  vec_assign(&copy.ghosts, &path->ghosts);
+  vec_assign(&copy.debts, &path->debts);
   vec_assign(&copy.offers, &path->offers);
+  vec_assign(&copy.cells, &path->cells);
   return copy;
 }
 
@@ -70,5 +107,8 @@ void path_free(Path *path) {
   map_free(&path->values);
   vec_free(&path->facts);
   vec_free(&path->fact_keys);
+  vec_free(&path->ghosts);
+  vec_free(&path->debts);
   vec_free(&path->offers);
+  vec_free(&path->cells);
 }

@@ -2,6 +2,8 @@
 // returned, tail, a lifetime.
 #include "smt/lockstep/simulation.h"
 
+#include "smt/model/attributes.h"
+
 static Expr pointer_root(const Exprs *x, Expr e) {
   while (expr_node(x, e)->role == ROLE_RESTRICTION ||
          (expr_node(x, e)->role == ROLE_VALUE && expr_node(x, e)->operation.op == OP_GEP))
@@ -19,13 +21,13 @@ bool reveals_no_new_pointer(Simulation *s, const Path *path, const Expr values[2
   Expr source = pointer_root(x, values[SOURCE]), target = pointer_root(x, values[TARGET]);
   const ExprNode *passed = expr_node(x, target);
   // A step that is poison carries no pointer at all, so a common root helps only where no attribute follows it about.
-  if (values[SOURCE] == values[TARGET] || (source == target && !s->follows_pointers && !map_get(&s->confined, v)) ||
-      (!type_may_hold_pointer(s->context->pool, expr_type(x, target)) && !map_get(&s->confined, v)) ||
+  if (values[SOURCE] == values[TARGET] || (source == target && !s->follows_pointers && !map_get(&s->confined[TARGET], v)) ||
+      (!type_may_hold_pointer(s->context->pool, expr_type(x, target)) && !map_get(&s->confined[TARGET], v)) ||
       (passed->role == ROLE_VALUE && !passed->count && passed->operation.op != OP_GLOBAL &&
        passed->operation.op != OP_OPAQUE_CONSTANT))
     return true;
   return replaces_no_poison(s, path, values) ||
-         (source != target && !s->follows_pointers && !map_get(&s->confined, v) &&
+         (source != target && !s->follows_pointers && !map_get(&s->confined[TARGET], v) &&
           path_proves(s, path, GOAL_REFINES, target, source, s->effort));
 }
 
@@ -33,4 +35,28 @@ bool may_stand_for(Simulation *s, const Path *path, const Expr values[2], Value 
   return path_proves(s, path, GOAL_REFINES, values[SOURCE], values[TARGET], effort) &&
          reveals_no_new_pointer(s, path, values, v) &&
          (!s->computes_returned || path_proves(s, path, GOAL_REFINES, values[TARGET], values[SOURCE], effort));
+}
+
+static bool may_rely_on_poison(const Function *f) {
+  for (Value v = 1; v < f->nodes.count; v++) {
+    if (!ir_is_placed(f, v))
+      continue;
+    if (ir_operation(f, v)->effects & EFFECT_EXACT)
+      return true;
+    for (uint32_t i = 0; ir_op(f, v) == OP_OPAQUE && i < ir_operand_count(f, v); i++)
+      if ((ir_slot_attributes(f, v, i)->traits & BY_STATE) && !ir_slot_attributes(f, v, i)->noundef)
+        return true;
+  }
+  return returned_argument(f) != 0;
+}
+
+// The source may go on with any value that refines its own. But the target's is then compared with that, so where it
+// matters whether poison has been replaced, the two must be the same.
+bool source_may_take(Simulation *s, const Path *path, Value v, Expr e, Effort effort) {
+  Expr own = path_value(s, path, SOURCE, v);
+  bool matters = s->computes_returned || map_get(&s->confined[SOURCE], v) ||
+                 (s->follows_pointers && expr_type(s->exprs, e).kind == TYPE_PTR) ||
+                 may_rely_on_poison(side_function(s, TARGET));
+  return path_proves(s, path, GOAL_REFINES, own, e, effort) &&
+         (!matters || path_proves(s, path, GOAL_REFINES, e, own, effort));
 }

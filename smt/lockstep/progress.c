@@ -48,3 +48,18 @@ void find_progress_loops(const Cfg *cfg, Side side, Map *blocks) {
         add_loop(cfg, side, *header, *latch, blocks);
   }
 }
+
+bool source_must_progress(const Simulation *s) {
+  const Function *source = side_function(s, SOURCE);
+  return words_imply(ir_text(source, source->unmodelled), "mustprogress");
+}
+
+// A run that spins ends up in one loop, if every edge that it takes back is a back edge. That loop must progress if its
+// header is in one that must.
+void note_progress(Simulation *s, Path *path, Side side, Value from, Value to) {
+  bool must = map_get(&s->must_progress, key_pair(side, to));
+  if (side == TARGET)
+    path->stretch.target_was_free |= !must;
+  else if (cfg_retreats(&s->cfgs[SOURCE], from, to) && !source_must_progress(s))
+    path->stretch.source_spun_freely |= !must || !cfg_is_back_edge(&s->cfgs[SOURCE], from, to);
+}

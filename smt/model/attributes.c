@@ -1,6 +1,7 @@
 #include "smt/model/attributes.h"
 
 #include "smt/model/effects.h"
+#include "smt/model/frame.h"
 #include "smt/model/inference.h"
 
 bool unmodelled_imply(const Pool *pool, const Attributes *source, const Attributes *target) {
@@ -78,13 +79,25 @@ Obstacle attribute_gained(const PairContext *context) {
   return (Obstacle){.what = word ? "the target may break an attribute where the source does not" : NULL, .word = word};
 }
 
+// A call that cannot reach the frame may gain `tail`.
+static bool call_attributes_imply(const PairContext *context, Value source, Value target) {
+  const Attributes *granted = ir_attributes(context->functions[SOURCE], source),
+                   *own = ir_attributes(context->functions[TARGET], target);
+  const char *list = pool_get(context->pool, own->unmodelled), *word;
+  for (size_t length; (length = words_next(&list, &word));)
+    if (!words_imply_word(pool_get(context->pool, granted->unmodelled), word, length) &&
+        !(attribute_is(word, "tail") && frame_is_out_of_reach(context->functions[TARGET], target)))
+      return false;
+  return granted->abi == own->abi;
+}
+
 bool same_event(const PairContext *context, Value source, Value target) {
   const Function *f = context->functions[SOURCE], *g = context->functions[TARGET];
   const Operation *a = ir_operation(f, source), *b = ir_operation(g, target);
   if (a->op != b->op || a->detail != b->detail || (a->flags & FLAGS_ACCESS) != (b->flags & FLAGS_ACCESS) ||
       !type_equal(ir_accessed_type(f, source), ir_accessed_type(g, target)) ||
       ir_operand_count(f, source) != ir_operand_count(g, target) ||
-      !unmodelled_imply(context->pool, ir_attributes(f, source), ir_attributes(g, target)))
+      !call_attributes_imply(context, source, target))
     return false;
   for (uint32_t i = 0; i < ir_operand_count(f, source); i++)
     if (!type_equal(ir_type(f, ir_operand(f, source, i)), ir_type(g, ir_operand(g, target, i))) ||
@@ -200,7 +213,7 @@ static const char *word_beyond_event(const Function *f, Value v, bool shares_loc
   }
   if (!word && (ir_operation(f, v)->effects & EFFECT_EXACT))
     return "unclassified";
-  if (word || !shares_locals)
+  if (word || !shares_locals || frame_is_out_of_reach(f, v))
     return word;
   word = words_find(ir_text(f, own->unmodelled), "tail");
   return word ? word : words_find(ir_text(f, own->abi), "musttail");

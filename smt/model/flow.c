@@ -95,6 +95,16 @@ Flow flow_of(const Function *f, Value root) {
   return flow;
 }
 
+bool flow_is_out_of_reach(const Function *f, const Flow *flow, Value event, unsigned access_kinds) {
+  if (flow->captures.other & ~(unsigned)CAPTURES_NULLNESS)
+    return false;
+  for (uint32_t i = 0; i < ir_operand_count(f, event); i++)
+    if (map_get(&flow->derived, ir_operand(f, event, i)) &&
+        (ir_op(f, event) != OP_OPAQUE || (operand_access_kinds(f, event, i) & access_kinds)))
+      return false;
+  return true;
+}
+
 IdList pointer_roots(const Function *f, Value pointer) {
   IdList roots = {0}, pending = {0};
   Map seen = {0};

@@ -13,6 +13,8 @@ typedef struct {
 Flow flow_of(const Function *f, Value root);
 // Whether a callee, a load or an integer may come by it unseen.
 static inline bool flow_escapes(const Flow *flow) { return flow->captures.other & CAPTURES_PROVENANCE; }
+// Whether the event can come by no pointer of the flow through which it may access memory in those ways.
+bool flow_is_out_of_reach(const Function *f, const Flow *flow, Value event, unsigned access_kinds);
 static inline void flow_free(Flow *flow) { map_free(&flow->derived); }
 
 // The values that a pointer may be made from by steps, phis, selects and local variables. The caller frees the list.

@@ -3,7 +3,7 @@
 
 #include "smt/model/attributes.h"
 
-enum { MAX_EXPANDED = 400, MAX_STEPS = 4000, FROM_FACT = 4, FROM_BOTH = 1 << SOURCE | 1 << TARGET };
+enum { MAX_EXPANDED = 400, MAX_STEPS = 4000, MAX_DRAWS = 4, FROM_FACT = 4, FROM_BOTH = 1 << SOURCE | 1 << TARGET };
 
 static void reach(Cone *w, Expr e, unsigned sides, unsigned slack) {
   uint32_t at = w->frontier.count;
@@ -19,8 +19,16 @@ static void reach(Cone *w, Expr e, unsigned sides, unsigned slack) {
   w->frontier.items[at] = (struct Reached){e, (uint8_t)sides, (uint8_t)slack};
 }
 
+static bool is_hard(const Exprs *x, Expr e) {
+  const ExprNode *node = expr_node(x, e);
+  if (node->role != ROLE_VALUE || (node->operation.op != OP_MUL && !opcode_is_division(node->operation.op)))
+    return node->role == ROLE_VALUE && opcode_table[node->operation.op].makes_nan;
+  return expr_node(x, expr_operand(x, e, 1))->leaves &&
+         (node->operation.op != OP_MUL || expr_node(x, expr_operand(x, e, 0))->leaves);
+}
+
 // Users come before their operands, so an expression is met only when every side that reaches it has done so.
-static void choose_expanded(Refiner *r, const Goal *goal, unsigned slack) {
+static void choose_expanded(Refiner *r, const Goal *goal, unsigned slack, Effort effort) {
   Cone *w = &r->cone;
   const Exprs *x = &r->exprs;
   map_clear(&w->expanded);
@@ -34,6 +42,12 @@ static void choose_expanded(Refiner *r, const Goal *goal, unsigned slack) {
     const ExprNode *node = expr_node(x, next.expr);
     if (node->role == ROLE_LEAF || node->operation.op == OP_UNDEF || expr_is_opaque(x, next.expr))
       continue;
+    // A product that a fact speaks of is mostly just some number, such as a bound.
+    bool is_hard_fact = (next.sides & FROM_FACT) && is_hard(x, next.expr);
+    if (is_hard_fact && (next.sides == FROM_FACT ? effort != EFFORT_FULL || slack < MAX_SLACK : !slack)) {
+      w->can_grow |= next.sides != FROM_FACT || effort == EFFORT_FULL;
+      continue;
+    }
     bool is_shared = (next.sides & FROM_BOTH) == FROM_BOTH,
          is_literal = !node->count || node->operation.op == OP_VECTOR;
     if (!is_literal && (w->expanded.count >= MAX_EXPANDED || (is_shared && !next.slack))) {
@@ -99,7 +113,7 @@ static void note_target_undef(Refiner *r, Symbolic value) {
 }
 
 // Each use of a value that may be undef can see another member of its set. Every use by the target is an unknown of its
-// own. The source may choose, and takes the target's in turn. A fact holds of all, so of the first.
+// own. The source may choose, and takes the target's in turn. A fact holds of all, so of each in turn.
 static Symbolic occurrence(Refiner *r, Expr e, unsigned side) {
   Cone *w = &r->cone;
   uint32_t nth = map_get(&w->occurrences, key_pair(side, e)),
@@ -115,8 +129,9 @@ static Symbolic occurrence(Refiner *r, Expr e, unsigned side) {
       return filled(&r->encoder, expr_type(&r->exprs, e), w->strategy == CHOOSE_ONES ? ~(Bits)0 : 0);
   }
   w->has_repeats |= theirs > 1;
+  w->uses = MAX(w->uses, theirs + (side == 1 << TARGET));
   if (side == FROM_FACT || (side == 1 << SOURCE && !theirs))
-    nth = 0;
+    nth = theirs ? MIN(w->draw, theirs - 1) : 0;
   else if (side == 1 << SOURCE)
     nth = w->strategy == CHOOSE_MIRRORED ? theirs - 1 - nth % theirs : nth % theirs;
   uint32_t known = map_get(&w->encoded, key_pair(nth, e));
@@ -206,7 +221,7 @@ static bool encode_and_prove(Refiner *r, const Goal *goal, Effort effort) {
   encoder_begin(encoder, &r->ladder->terms, r->exprs.context);
   map_clear(&w->encoded);
   map_clear(&w->occurrences);
-  w->symbolics.count = w->their_undefs.count = w->unknowns = w->steps = 0;
+  w->symbolics.count = w->their_undefs.count = w->unknowns = w->steps = w->uses = 0;
   w->known = TERM_TRUE;
   // Narrow terms are numbered first where that is possible, since facts are learned in the order of their terms.
   Symbolic source =
@@ -215,9 +230,11 @@ static bool encode_and_prove(Refiner *r, const Goal *goal, Effort effort) {
   if (!source.type.kind)
     source = encode(r, goal->source, 1 << SOURCE);
   Term given = TERM_TRUE;
-  for (uint32_t i = 0; i < goal->fact_count; i++)
-    given = term_and(encoder->terms, given,
-                     is_true(encoder, symbolic_scalar(encoder, encode(r, goal->facts[i], FROM_FACT), 0)));
+  for (w->draw = 0; w->draw < MAX(MIN(w->uses, MAX_DRAWS), 1); w->draw++)
+    for (uint32_t i = goal->fact_count; i--;)
+      if (!w->draw || expr_node(&r->exprs, goal->facts[i])->may_be_undef)
+        given = term_and(encoder->terms, given,
+                         is_true(encoder, symbolic_scalar(encoder, encode(r, goal->facts[i], FROM_FACT), 0)));
   given = term_and(encoder->terms, given, w->known);
   bool proved = w->steps <= MAX_STEPS;
   for (unsigned i = 0; proved && i < type_scalars(source.type); i++)
@@ -228,7 +245,7 @@ static bool encode_and_prove(Refiner *r, const Goal *goal, Effort effort) {
 
 bool cone_prove(Refiner *r, const Goal *goal, unsigned slack, Effort effort) {
   Cone *w = &r->cone;
-  choose_expanded(r, goal, slack);
+  choose_expanded(r, goal, slack, effort);
   w->has_repeats = w->source_chose = false;
   w->lanes = 0;
   for (w->strategy = CHOOSE_IN_TURN; w->strategy <= CHOOSE_ONES; w->strategy++) {
@@ -251,4 +268,26 @@ void cone_free(Cone *w) {
   map_free(&w->expanded);
   map_free(&w->encoded);
   map_free(&w->occurrences);
+}
+
+Expr refiner_evaluate(Refiner *r, Expr e) {
+  Exprs *x = &r->exprs;
+  Encoder *encoder = &r->encoder;
+  const ExprNode node = *expr_node(x, e);
+  Symbolic operands[3];
+  if (node.role != ROLE_VALUE || !type_is_scalar_int(node.operation.type) || node.count > COUNT_OF(operands) ||
+      expr_is_opaque(x, e) || x->has_generic_lanes)
+    return e;
+  encoder_begin(encoder, &r->ladder->terms, x->context);
+  for (uint32_t i = 0; i < node.count; i++) {
+    const Operation *operand = &expr_node(x, expr_operand(x, e, i))->operation;
+    if (operand->op != OP_CONSTANT || !type_is_scalar_int(operand->type))
+      return e;
+    operands[i] = filled(encoder, operand->type, operand->immediate);
+  }
+  SymbolicScalar value =
+      symbolic_scalar(encoder, encode_operation(encoder, &node.operation, operands, node.count, &(Term){TERM_FALSE}), 0);
+  return value.poison == TERM_FALSE && term_is_constant(encoder->terms, value.bits)
+             ? expr_int(x, node.operation.type, term_value(encoder->terms, value.bits))
+             : e;
 }

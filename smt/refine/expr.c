@@ -3,7 +3,7 @@
 void exprs_reset(Exprs *x, const PairContext *context) {
   x->context = context;
   x->integers_have_provenance = x->has_generic_lanes = false;
-  x->nodes.count = x->operands.count = 0;
+  x->nodes.count = x->operands.count = x->leaf_count = 0;
   map_clear(&x->index);
   vec_extend(&x->nodes, 1);
   vec_extend(&x->operands, 1);
@@ -84,11 +84,14 @@ Expr expr_make(Exprs *x, Role role, Operation operation, const Expr *operands, u
   }
   ExprNode node = {
       operation, x->operands.count, count, role, operation.op == OP_UNDEF || (operation.effects & EFFECT_MAKES_UNDEF),
-      false};
+      false, (operation.flags & FLAG_INBOUNDS) != 0, operation.op == OP_SELECT, 0};
   node.never_poison = makes_no_poison(x, &node);
   for (uint32_t i = 0; i < count; i++) {
     node.may_be_undef |= expr_node(x, operands[i])->may_be_undef;
     node.never_poison &= expr_node(x, operands[i])->never_poison;
+    node.has_bounds |= expr_node(x, operands[i])->has_bounds;
+    node.has_select |= expr_node(x, operands[i])->has_select;
+    node.leaves |= expr_node(x, operands[i])->leaves;
     vec_push(&x->operands, operands[i]);
   }
   REQUIRE(operation.op != OP_FREEZE || !node.may_be_undef); // that would be no function of its operands
@@ -120,7 +123,7 @@ Expr expr_leaf(Exprs *x, Type type, bool may_be_undef, Text attributes) {
   bool defined = attributes_require_defined(attributes_get(x->context->pool, attributes));
   Operation operation = {.type = lane_type(x, type),
                          .attributes = defined ? restricting_part(x->context->pool, attributes, false) : 0};
-  vec_push(&x->nodes, (ExprNode){operation, 0, 0, ROLE_LEAF, may_be_undef && !defined, defined});
+  vec_push(&x->nodes, (ExprNode){operation, 0, 0, ROLE_LEAF, may_be_undef && !defined, defined, false, false, (uint64_t)1 << x->leaf_count++ % 64});
   return x->nodes.count - 1;
 }
 

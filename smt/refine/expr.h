@@ -21,6 +21,8 @@ typedef struct {
   uint32_t first, count; // its operands
   Role role;
   bool may_be_undef, never_poison;
+  bool has_bounds, has_select; // an inbounds step is under it; a select is
+  uint64_t leaves; // a bit for each unknown under it, which several may share
 } ExprNode;
 
 typedef struct {
@@ -28,6 +30,7 @@ typedef struct {
   VEC(ExprNode) nodes;
   IdList operands;
   Map index;
+  uint32_t leaf_count;
   bool has_generic_lanes;        // some node stands for a lane of a scalable vector
   bool integers_have_provenance; // it matters which pointer an integer came from, so equal ones are not alike to
                                  // inttoptr

@@ -1,10 +1,13 @@
 #include "smt/refine/refine.h"
 
-enum { MAX_FAILED_USERS = 40, MAX_FACTS = 24, PROVED = 1, FAILED = 2 };
+enum { MAX_FAILED_USERS = 40, MAX_FACTS = 32, MAX_FACT_DISTANCE = 3, MAX_SHARED_STEPS = 4, PROVED = 1, FAILED = 2 };
 
 void refiner_reset(Refiner *r, const PairContext *context) {
   exprs_reset(&r->exprs, context);
   map_clear(&r->attempts);
+  map_clear(&r->failures);
+  map_clear(&r->proofs);
+  r->premises.count = 0;
 }
 
 void refiner_free(Refiner *r) {
@@ -12,6 +15,9 @@ void refiner_free(Refiner *r) {
   encoder_free(&r->encoder);
   cone_free(&r->cone);
   map_free(&r->attempts);
+  map_free(&r->failures);
+  map_free(&r->proofs);
+  vec_free(&r->premises);
 }
 
 // Every operation but a freeze maps refined operands to a refined result, and dropping a poison flag refines it too.
@@ -33,11 +39,13 @@ static bool is_congruent(const Exprs *x, Expr source, Expr target) {
 // What lies outside a cone becomes an unknown that both sides share. A goal that holds for every value of it holds for
 // the real one, so a small cone can only lose a proof.
 static bool prove_in_cones(Refiner *r, const Goal *goal, Effort effort) {
-  static const unsigned slacks[] = {0, 1, 3, 200};
+  static const unsigned slacks[] = {0, 1, 3, MAX_SLACK};
   for (size_t i = 0; i < COUNT_OF(slacks); i++) {
+    int64_t unwasted = r->ladder->wasted_work_left;
     if (cone_prove(r, goal, slacks[i], effort))
       return true;
-    if (!r->cone.can_grow)
+    // A larger cone is seldom easier.
+    if (!r->cone.can_grow || (effort == EFFORT_BRIEF && r->ladder->wasted_work_left != unwasted))
       break;
   }
   return false;
@@ -110,20 +118,132 @@ static bool prove_alone(Refiner *r, Goal goal, Effort effort) {
   return proved;
 }
 
+// The latest facts that share an unknown with the goal, then those that share one with these, and so on. A goal with no
+// unknown asks whether the last fact contradicts the others. Leaving facts out only weakens the assumption.
+static uint32_t choose_facts(const Exprs *x, const Goal *goal, Effort effort, Expr chosen[MAX_FACTS]) {
+  uint64_t reached = expr_node(x, goal->source)->leaves | expr_node(x, goal->target)->leaves, seen = 0;
+  uint32_t count = 0;
+  bool wants_bounds = effort == EFFORT_FULL || expr_node(x, goal->source)->has_bounds || expr_node(x, goal->target)->has_bounds;
+  if (!reached) {
+    chosen[count++] = goal->facts[goal->fact_count - 1];
+    wants_bounds |= expr_node(x, chosen[0])->has_bounds;
+    reached = expr_node(x, chosen[0])->leaves;
+  }
+  for (unsigned distance = 0; distance < MAX_FACT_DISTANCE && reached != seen; distance++) {
+    uint64_t wanted = reached;
+    for (uint32_t i = goal->fact_count; i-- && count < MAX_FACTS;) {
+      uint64_t leaves = expr_node(x, goal->facts[i])->leaves;
+      if ((!wants_bounds && expr_node(x, goal->facts[i])->has_bounds && expr_node(x, goal->facts[i])->role == ROLE_DEFINED) || !(leaves & wanted) || (leaves & seen) || id_list_contains(&(IdList){chosen, count, count}, goal->facts[i]))
+        continue;
+      chosen[count++] = goal->facts[i];
+      reached |= leaves;
+    }
+    seen = wanted;
+  }
+  return count;
+}
+
+static bool prove_by_steps(Refiner *r, Goal goal, Effort effort, unsigned depth);
+
+// Whether it has been proved from facts that all hold here too.
+static bool was_proved(const Refiner *r, const Goal *goal) {
+  uint32_t place = map_get(&r->proofs, goal_key(goal));
+  bool holds = place != 0;
+  for (const Expr *fact = holds ? r->premises.items + place - 1 : NULL; holds && *fact; fact++)
+    holds = id_list_contains(&(IdList){(Expr *)goal->facts, goal->fact_count, 0}, *fact);
+  return holds;
+}
+
+// A failure is remembered by a hash, since two goals that share one can at worst lose a proof.
+static bool prove_from_facts(Refiner *r, Goal goal, Effort effort) {
+  if (was_proved(r, &goal))
+    return true;
+  Expr facts[MAX_FACTS];
+  goal.fact_count = choose_facts(&r->exprs, &goal, effort, facts);
+  goal.facts = facts;
+  uint64_t key = hash_bytes(facts, goal.fact_count * sizeof *facts) ^ goal_key(&goal);
+  if (map_get(&r->failures, key) > effort)
+    return false;
+  if (!prove_in_cones(r, &goal, effort)) {
+    map_put(&r->failures, key, 1U + effort);
+    return false;
+  }
+  map_put(&r->proofs, goal_key(&goal), r->premises.count + 1);
+  for (uint32_t i = 0; i <= goal.fact_count; i++)
+    vec_push(&r->premises, i < goal.fact_count ? facts[i] : 0);
+  return true;
+}
+
+static bool are_like_steps(const Exprs *x, Expr source, Expr target) {
+  const ExprNode *a = expr_node(x, source), *b = expr_node(x, target);
+  return source != target && a->role == ROLE_VALUE && b->role == ROLE_VALUE && a->operation.op == OP_GEP &&
+         b->operation.op == OP_GEP && a->count == 2 && b->count == 2 && a->operation.detail == b->operation.detail &&
+         type_equal(expr_type(x, expr_operand(x, source, 1)), expr_type(x, expr_operand(x, target, 1)));
+}
+
+static bool gains_only_nuw(const Exprs *x, const Goal *goal) {
+  unsigned granted = expr_node(x, goal->source)->operation.flags, own = expr_node(x, goal->target)->operation.flags;
+  return (own & ~granted) == FLAG_NUW && (own & FLAG_NUSW);
+}
+
+// Then nusw implies nuw, as the LangRef says. Asking this of the index spares the solver the address.
+static bool steps_forward(Refiner *r, const Goal *goal, Effort effort, unsigned depth) {
+  Exprs *x = &r->exprs;
+  const Operation step = expr_node(x, goal->source)->operation;
+  Expr index = expr_operand(x, goal->source, 1);
+  Type type = expr_type(x, index);
+  if (!ladder_trusts_rewriting(r->ladder) || !type_is_scalar_int(type) || type.bits > gep_index_bits(&step) ||
+      gep_steps(x->context->pool, &step)->bytes > bits_signed_max(gep_index_bits(&step)))
+    return false;
+  Text natural = attributes_intern(x->context->pool, &(Attributes){.ranges = {{0, bits_sign(type.bits)}}, .range_count = 1});
+  Goal sign = {GOAL_REFINES, index, expr_restrict(x, index, natural, false), goal->facts, goal->fact_count};
+  return prove_by_steps(r, sign, MIN(effort, EFFORT_BRIEF), depth + 1);
+}
+
+// Many addresses are a step from one that has been proved. What the target's operands refine may take their place,
+// which leaves the solver only the last step.
+static Expr on_source_operands(Refiner *r, const Goal *goal, Effort effort, unsigned depth) {
+  Exprs *x = &r->exprs;
+  const ExprNode wanted = *expr_node(x, goal->target);
+  if (wanted.role == ROLE_RESTRICTION && !expr_is_opaque(x, goal->target) && !depth) {
+    Goal inner = {GOAL_REFINES, goal->source, expr_operand(x, goal->target, 0), goal->facts, goal->fact_count};
+    return are_like_steps(x, inner.source, inner.target) && prove_by_steps(r, inner, MIN(effort, EFFORT_BRIEF), 1)
+               ? expr_make(x, ROLE_RESTRICTION, wanted.operation, &goal->source, 1)
+               : goal->target;
+  }
+  if (depth > MAX_SHARED_STEPS || !are_like_steps(x, goal->source, goal->target))
+    return goal->target;
+  Expr operands[2];
+  for (uint32_t i = 0; i < 2; i++) {
+    Goal part = {GOAL_REFINES, expr_operand(x, goal->source, i), expr_operand(x, goal->target, i), goal->facts,
+                 goal->fact_count};
+    if (!prove_by_steps(r, part, MIN(effort, EFFORT_BRIEF), depth + 1))
+      return goal->target;
+    operands[i] = part.source;
+  }
+  Operation step = wanted.operation;
+  if (gains_only_nuw(x, goal) && steps_forward(r, goal, effort, depth))
+    step.flags &= (uint16_t)~FLAG_NUW;
+  return expr_make(x, ROLE_VALUE, step, operands, 2);
+}
+
 static bool prove_at(Refiner *r, Goal goal, Effort effort) {
   bool needs_facts = goal.fact_count && !expr_node(&r->exprs, goal.source)->count && goal.kind == GOAL_IMPLIES;
   if (!needs_facts && prove_alone(r, (Goal){goal.kind, goal.source, goal.target, NULL, 0}, effort))
     return true;
-  return goal.fact_count && prove_in_cones(r, &goal, effort);
+  return goal.fact_count && prove_from_facts(r, goal, effort);
 }
 
-// Dropping the oldest facts only weakens the assumption.
-bool refiner_prove(Refiner *r, Goal goal, Effort effort) {
+static bool prove_by_steps(Refiner *r, Goal goal, Effort effort, unsigned depth) {
   if (!type_equal(expr_type(&r->exprs, goal.source), expr_type(&r->exprs, goal.target)))
     return false;
-  if (goal.fact_count > MAX_FACTS) {
-    goal.facts += goal.fact_count - MAX_FACTS;
-    goal.fact_count = MAX_FACTS;
-  }
-  return prove_at(r, goal, EFFORT_REWRITE) || (effort != EFFORT_REWRITE && prove_at(r, goal, effort));
+  if (prove_at(r, goal, EFFORT_REWRITE))
+    return true;
+  Goal shorter = goal;
+  shorter.target = on_source_operands(r, &goal, effort, depth);
+  if (shorter.target != goal.target && prove_at(r, shorter, EFFORT_REWRITE))
+    return true;
+  return effort != EFFORT_REWRITE && prove_at(r, shorter, effort);
 }
+
+bool refiner_prove(Refiner *r, Goal goal, Effort effort) { return prove_by_steps(r, goal, effort, 0); }

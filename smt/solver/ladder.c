@@ -2,7 +2,7 @@
 
 #include "smt/term/falsify.h"
 
-enum { BRIEF_SHARE = 20, WASTED_WORK_IN_BUDGETS = 2 };
+enum { BRIEF_SHARE = 20, ARITHMETIC_SHARE = 4, MAX_ARITHMETIC_WORK = 150000, WASTED_WORK_IN_BUDGETS = 2 };
 // The normalizer's allowance for one goal. It has a floor, since a small budget is meant to keep Z3 out, not this.
 enum { LEAST_STEPS = 500000, BUDGET_PER_STEP = 10, WASTED_STEPS_IN_ALLOWANCES = 4 };
 
@@ -137,6 +137,14 @@ static SolverAnswer solve(Ladder *ladder, const Obligation *o, Query query) {
   VEC_EACH (fact, learned)
     narrowed = term_and(terms, narrowed, fact->right == TERM_TRUE ? fact->left : term_not(terms, fact->left));
   ladder->log.steps.count = derived;
+  if (narrowed != TERM_FALSE && !term_has_floats(terms, narrowed)) {
+    ladder->solver_queries++;
+    SolverAnswer answer = solver_check_arithmetic(ladder->solver, terms, narrowed, MIN(query.budget / ARITHMETIC_SHARE, MAX_ARITHMETIC_WORK));
+    if (answer == SOLVER_UNSAT)
+      proved_at(ladder, RUNG_EXACT_Z3);
+    if (answer != SOLVER_UNKNOWN)
+      return answer;
+  }
   Query abstract = {.budget = ladder->budget / BRIEF_SHARE, .abstract_arithmetic = true};
   if (term_has_hard_arithmetic(terms, narrowed) && ask(ladder, narrowed, abstract) == SOLVER_UNSAT)
     return SOLVER_UNSAT;

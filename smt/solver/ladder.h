@@ -44,5 +44,7 @@ void ladder_free(Ladder *ladder);
 void ladder_begin_check(Ladder *ladder);
 bool ladder_can_speculate(
     const Ladder *ladder); // whether this check has work to spare for goals that it can do without
+// Whether a proof may rest on a law that Z3 is never asked about.
+static inline bool ladder_trusts_rewriting(const Ladder *ladder) { return !ladder->terms.log && !ladder->paranoid; }
 bool ladder_prove(Ladder *ladder, Term assumption, Term goal, Effort effort);
 SolverAnswer ladder_ask(Ladder *ladder, Term formula, Query query); // straight to Z3

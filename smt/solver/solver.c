@@ -207,6 +207,35 @@ SolverAnswer solver_check(Solver *solver, const Terms *terms, Term formula, Quer
   return answer;
 }
 
+// On these formulas Z3's older arithmetic solver, without relevancy, is several times as fast as its default.
+static void prefer_simplex(Z3_context z3, Z3_solver z3_solver) {
+  enum { SIMPLEX = 2 };
+  Z3_params params = Z3_mk_params(z3);
+  Z3_params_inc_ref(z3, params);
+  Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "arith.solver"), SIMPLEX);
+  Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "relevancy"), 0);
+  Z3_solver_set_params(z3, z3_solver, params);
+  Z3_params_dec_ref(z3, params);
+}
+
+SolverAnswer solver_check_arithmetic(Solver *solver, const Terms *terms, Term formula, uint64_t budget) {
+  Z3_context z3 = prepare(solver, terms->nodes.count);
+  Z3_solver z3_solver = Z3_mk_simple_solver(z3);
+  Z3_solver_inc_ref(z3, z3_solver);
+  set_limits(z3, z3_solver, budget);
+  prefer_simplex(z3, z3_solver);
+  bool is_exact;
+  Z3_solver_assert(z3, z3_solver, translate_to_arithmetic(z3, terms, formula, &is_exact));
+  Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? check_with_backstop(z3, z3_solver, budget) : Z3_L_UNDEF;
+  if (Z3_get_error_code(z3) != Z3_OK)
+    result = Z3_L_UNDEF;
+  count_work(solver, z3_solver);
+  Z3_solver_dec_ref(z3, z3_solver);
+  if (result == Z3_L_FALSE)
+    return SOLVER_UNSAT;
+  return result == Z3_L_TRUE && is_exact ? SOLVER_SAT : SOLVER_UNKNOWN;
+}
+
 static Bits answer_from_model(void *state, const InputSymbol *input) {
   Solver *solver = state;
   Z3_ast value;

@@ -18,6 +18,8 @@ typedef struct Solver Solver;
 Solver *solver_new(void);
 void solver_free(Solver *solver);
 SolverAnswer solver_check(Solver *solver, const Terms *terms, Term formula, Query query);
+// As arithmetic on integers. There is no model afterwards.
+SolverAnswer solver_check_arithmetic(Solver *solver, const Terms *terms, Term formula, uint64_t budget);
 uint64_t solver_work(const Solver *solver); // so far, in Z3's units, with an allowance for setting up
 Oracle solver_model(Solver *solver);        // of the last check that was SOLVER_SAT, until the next check
 void solver_print(Solver *solver, Buffer *out, const Terms *terms, Term formula, Query query); // as an SMT-LIB script
