@@ -30,6 +30,8 @@ static void print_entry(Buffer *out, EntryName name, const CheckResult *check, c
     buffer_printf(out, ":%u", name.line);
   if (name.name)
     buffer_printf(out, ": @%s", name.name);
+  if (name.pass)
+    buffer_printf(out, ": %s", name.pass);
   buffer_add(out, ": ");
   if (entry->counts.skip) {
     buffer_printf(out, "skipped: %s\n", run_skip_words(entry->counts.skip));
@@ -55,6 +57,8 @@ static void add_json_entry(Buffer *out, EntryName name, const CheckResult *check
     json_set_count(line, "run_line", name.line);
   if (plain)
     json_set_text(line, "function", plain);
+  if (name.pass)
+    json_set_text(line, "pass", name.pass);
   if (entry->counts.skip) {
     json_set_text(line, "skipped", run_skip_key(entry->counts.skip));
   } else {
@@ -71,15 +75,19 @@ static void add_test_name(Buffer *out, EntryName name) {
     buffer_printf(out, "line %u%s", name.line, name.name ? ": " : "");
   if (name.name || !name.line)
     buffer_add(out, name.name ? name.name : "file");
+  if (name.pass)
+    buffer_printf(out, ": %s", name.pass);
 }
 
-// An entry in a message is its counts, its file, test name, obstacle, text and JSON line, each terminated, and its
-// payload.
+// An entry in a message is its counts, its file, pass, test name, obstacle, text and JSON line, each terminated, and
+// its payload.
 void batch_pack(const Batch *batch, EntryName name, CheckResult check, Entry *entry, Buffer *message) {
   entry->counts.verdict = check.outcome.verdict;
   entry->counts.payload_size = entry->payload.count;
   buffer_append(message, &entry->counts, sizeof entry->counts);
   buffer_append(message, name.file, strlen(name.file) + 1);
+  buffer_add(message, name.pass ? name.pass : "");
+  buffer_add_char(message, 0);
   add_test_name(message, name);
   buffer_add_char(message, 0);
   const char *obstacle = outcome_obstacle(&check.outcome);
@@ -115,6 +123,7 @@ static void count(Batch *batch, const struct EntryCounts *counts, const char *ob
   if (counts->skip || counts->same_as_baseline)
     return;
   batch->total++;
+  batch->had_error |= counts->had_error;
   if (*obstacle)
     ranking_add(&batch->obstacles, obstacle);
   batch->idle += counts->is_idle;
@@ -149,6 +158,8 @@ static const char *take_string(const char **at) {
 static bool is_dull(const Options *options, const struct EntryCounts *counts) {
   if (counts->same_as_baseline || (counts->skip && options->quiet))
     return true;
+  if (options->command == COMMAND_BLAME)
+    return !options->all_steps && !verdict_is_failure(counts->verdict);
   return counts->verdict == VERDICT_PROVED && !counts->promotions && !options->trace &&
          (options->quiet || options->command == COMMAND_OPT);
 }
@@ -159,9 +170,11 @@ void batch_collect(Batch *batch, uint32_t job, const Buffer *message) {
   for (const char *at = message->items; at != message->items + message->count; at += counts.payload_size) {
     memcpy(&counts, at, sizeof counts);
     at += sizeof counts;
-    const char *file = take_string(&at), *test = take_string(&at), *obstacle = take_string(&at),
-               *text = take_string(&at), *line = take_string(&at);
+    const char *file = take_string(&at), *pass = take_string(&at), *test = take_string(&at),
+               *obstacle = take_string(&at), *text = take_string(&at), *line = take_string(&at);
     count(batch, &counts, obstacle);
+    if (*pass)
+      pass_counts_add(&batch->passes, pass, counts.verdict, counts.is_idle);
     if (options->json || !is_dull(options, &counts))
       show(batch, options->json ? line : text);
     if (options->json && options->trace)
@@ -280,6 +293,12 @@ static void add_json_summary(Buffer *out, const Batch *batch) {
     json_object_del(summary, "rollbacks");
   }
   json_object_set_new(summary, "obstacles", ranking_json(&batch->obstacles, "obstacle"));
+  if (batch->options->command == COMMAND_BLAME) {
+    json_set_count(summary, "excused", batch->excused);
+    json_set_count(summary, "not_checked", batch->idle);
+    json_set_count(summary, "repeated", batch->repeats);
+    json_object_set_new(summary, "passes", pass_counts_json(&batch->passes));
+  }
   if (batch->options->baseline)
     json_set_count(summary, "same_as_baseline", batch->same_as_baseline);
   if (batch->options->run_lines)
@@ -294,6 +313,8 @@ static void add_json_summary(Buffer *out, const Batch *batch) {
 
 static void print_summary(Buffer *out, const Batch *batch, const char *what) {
   const Tally *tally = &batch->tally;
+  if (batch->passes.count)
+    pass_counts_print(out, &batch->passes);
   buffer_printf(out, "%llu %s%s", (unsigned long long)batch->total, what, plural(batch->total));
   const char *separator = ": ";
   for (size_t i = 0; i < VERDICT_COUNT; i++) {
@@ -305,6 +326,8 @@ static void print_summary(Buffer *out, const Batch *batch, const char *what) {
   }
   if (batch->excused)
     buffer_printf(out, " (%llu known already)", (unsigned long long)batch->excused);
+  if (batch->repeats)
+    buffer_printf(out, "; %llu more repeat one of these", (unsigned long long)batch->repeats);
   if (counts_transactions(batch->options))
     buffer_printf(out, "; %llu changed", (unsigned long long)batch->changed);
   if (tally->commits + tally->rollbacks)
@@ -324,6 +347,13 @@ static void print_summary(Buffer *out, const Batch *batch, const char *what) {
     print_coverage(out, &batch->coverage);
 }
 
+void batch_warn_of_unmatched(const Batch *batch, const Known *known) {
+  StringList unmatched = batch->had_error ? (StringList){0} : known_unmatched(known);
+  VEC_EACH (line, &unmatched)
+    complain_of("warning: %s: nothing matches '%s'", batch->options->known, *line);
+  string_list_free(&unmatched);
+}
+
 ExitStatus batch_close(Batch *batch, const char *what) {
   const Options *options = batch->options;
   Buffer out = {0};
@@ -334,9 +364,12 @@ ExitStatus batch_close(Batch *batch, const char *what) {
   if (options->run_lines && !lines_run(batch) && !batch->had_error) {
     batch_complain(batch, NULL, &(Error){.message = "nothing to check: no RUN line could be run"});
   } else if (!has_entries && !batch->had_error && !batch->may_be_empty) {
-    error_format(&error, "nothing to check: no %s%s%s", what, options->function ? " named " : " was found",
+    const char *named = options->command == COMMAND_BLAME ? " changes a function named " : " named ";
+    error_format(&error, "nothing to check: no %s%s%s", what, options->function ? named : " was found",
                  options->function ? options->function : "");
     batch_complain(batch, options->operands.count == 1 ? options->operands.items[0] : NULL, &error);
+  } else if (batch->passes.count && batch->idle == batch->total) {
+    batch_complain(batch, NULL, &(Error){.message = "nothing to check: no step could be checked"});
   }
   if (options->json)
     add_json_summary(&out, batch);
@@ -355,6 +388,7 @@ ExitStatus batch_close(Batch *batch, const char *what) {
   }
   checker_free(batch->checker);
   ranking_free(&batch->obstacles);
+  pass_counts_free(&batch->passes);
   if (batch->had_error)
     return EXIT_USAGE;
   if (failures > batch->excused)

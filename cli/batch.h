@@ -5,6 +5,8 @@
 #include "engine/support/process.h"
 #include "fuzz/report/json.h"
 #include "fuzz/report/junit.h"
+#include "fuzz/report/known.h"
+#include "fuzz/report/pass_counts.h"
 #include "fuzz/report/ranking.h"
 #include "fuzz/subject/input.h"
 
@@ -13,7 +15,8 @@ typedef struct {
   struct EntryCounts {
     Verdict verdict;
     bool excused, changed; // excused: known, or in the baseline
-    bool is_idle;          // the subject did nothing, so there was nothing to check
+    bool is_idle;          // the subject did nothing, so there was nothing to check; or a step was not checked
+    bool had_error;        // which its text gives
     bool same_as_baseline; // it does not count
     bool was_not_run;      // it stands for a whole RUN line
     RunSkip skip;          // nor does this count
@@ -31,6 +34,7 @@ typedef struct {
 typedef struct {
   const char *file, *name; // the name as LLVM spells it; NULL for a whole RUN line
   unsigned line;           // of the RUN line, or 0
+  const char *pass;        // of a step, or NULL
 } EntryName;
 
 typedef struct Batch {
@@ -48,6 +52,8 @@ typedef struct Batch {
   Tally tally;
   CoverageCounts coverage;
   Ranking obstacles;
+  PassCounts passes;
+  uint64_t repeats; // of steps, which are not checked again
   JUnit junit;
   bool had_error, may_be_empty;
   double started;
@@ -62,6 +68,7 @@ void batch_pack(const Batch *batch, EntryName name, CheckResult check, Entry *en
 void batch_collect(Batch *batch, uint32_t job, const Buffer *message);
 void batch_collect_death(Batch *batch, uint32_t job, EntryName name, ProcessEnd end, const Buffer *last_words);
 void batch_complain(Batch *batch, const char *file, const Error *error);
+void batch_warn_of_unmatched(const Batch *batch, const Known *known);
 ExitStatus batch_close(Batch *batch, const char *what); // prints the summary; `what` is the noun for an entry
 
 // Expands folders, in name order. Complains of those that cannot be read or hold no IR.

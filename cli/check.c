@@ -9,8 +9,8 @@
 static EntryName name_function(void *state, uint32_t job) {
   const Checking *c = state;
   if (job >= c->functions.count)
-    return (EntryName){c->file, c->lost.items[job - c->functions.count].name, c->line};
-  return (EntryName){c->file, ir_text(c->functions.items[job], c->functions.items[job]->name), c->line};
+    return (EntryName){c->file, c->lost.items[job - c->functions.count].name, c->line, NULL};
+  return (EntryName){c->file, ir_text(c->functions.items[job], c->functions.items[job]->name), c->line, NULL};
 }
 
 static void trace_event(void *state, const Function *f, const TxnEvent *event, const Outcome *outcome) {
@@ -66,10 +66,16 @@ CheckResult checking_judge(void *state, uint32_t job, Entry *entry) {
                   result.promotions > 0 ? "gained" : "lost", abs(result.promotions));
   if (subject->options.kind->tool && !result.changed && is_optnone(c->functions.items[job]))
     buffer_add(&entry->notes, "  LLVM skips an optnone function; compile with -O1 or -Xclang -disable-O0-optnone\n");
+  if (result.pass) {
+    buffer_printf(&entry->notes, "  pass: %s\n", result.pass);
+    json_set_text(entry->extra, "pass", result.pass);
+  }
   if (verdict_is_failure(result.check.outcome.verdict))
     note_cause(c, &result, entry);
-  free(result.signature);
-  return result.check;
+  CheckResult check = result.check;
+  result.check = (CheckResult){0};
+  subject_result_free(&result);
+  return check;
 }
 
 bool checking_open(Checking *c, const Options *options) {
@@ -182,10 +188,7 @@ ExitStatus checking_close(Checking *c) {
   lost_functions_free(&c->lost);
   vec_free(&c->source);
   reader_close(&c->reader);
-  StringList unmatched = c->batch.had_error ? (StringList){0} : known_unmatched(&c->known);
-  VEC_EACH (line, &unmatched)
-    complain_of("warning: %s: nothing matches '%s'", c->batch.options->known, *line);
-  string_list_free(&unmatched);
+  batch_warn_of_unmatched(&c->batch, &c->known);
   known_close(&c->known);
   vec_free(&c->functions);
   return batch_close(&c->batch, "function");

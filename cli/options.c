@@ -97,7 +97,8 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
     const char *word = words[at], *value = NULL;
     if (only_operands || is_operand(options, word)) {
       if (options->command != COMMAND_COUNT)
-        vec_push(&options->operands, copy_string(word));
+        vec_push(only_operands && options->command == COMMAND_BLAME ? &options->compiler_flags : &options->operands,
+                 copy_string(word));
       else
         return fail(error, "the command comes first; try 'widen --help'");
       continue;
@@ -107,6 +108,8 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
       continue;
     const OptionInfo *option = find_option(strcmp(word, "-h") == 0 ? "--help" : word, &value);
     const char *command = options->command == COMMAND_COUNT ? "" : command_table[options->command].name;
+    if (!option && options->command == COMMAND_BLAME && word[1] != '-')
+      return fail(error, "unknown option '%s'; the compiler's flags go after --", word);
     if (!option)
       return fail(error, "unknown option '%s'; try 'widen %s%s--help'", word, command, *command ? " " : "");
     if (*command && !(option->commands >> options->command & 1))
@@ -124,6 +127,7 @@ void options_free(Options *options) {
   vec_free(&options->subjects);
   string_list_free(&options->arguments);
   string_list_free(&options->corpora);
+  string_list_free(&options->compiler_flags);
 }
 
 static Confirming confirming(const Options *options) {

@@ -8,6 +8,7 @@
 typedef enum { EXIT_PROVED = 0, EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_UNDECIDED = 3 } ExitStatus;
 
 typedef enum {
+  COMMAND_BLAME,
   COMMAND_CHECK,
   COMMAND_OPT,
   COMMAND_PROVE,
@@ -22,6 +23,9 @@ typedef enum {
   COMMAND_HELP,
   COMMAND_COUNT
 } CommandId;
+
+// For each step of blame, of which a file has thousands.
+enum { STEP_BUDGET = 500000, STEP_SECONDS = 5 };
 
 // An option that names a subject.
 typedef struct {
@@ -39,13 +43,14 @@ typedef struct {
   VEC(SubjectChoice) subjects;
   StringList operands;
   const char *target, *passes, *plant, *pass, *baseline, *known;
-  StringList arguments, corpora;
+  StringList arguments, corpora, compiler_flags;
+  const char *database, *compiler;
   const char *output, *cache, *certificate, *emit_smt, *function, *junit;
   const char *fuzzer, *harness, *shard, *focus, *exchange, *reason, *cause, *widths;
   uint64_t jobs, budget, timeout, unroll, time, runs, seed, hang_seconds, megabytes, max_findings, steps, min_checked;
   Percent max_undecided;
   bool json, help, version, quiet, stress, lower, exercise, paranoid, quick, confirm, equivalent, undef_inputs, trace,
-      coverage, all_widths, no_seeds, list_plants, no_sanitizers, lit, text, run_lines;
+      coverage, all_widths, no_seeds, list_plants, no_sanitizers, lit, text, run_lines, no_codegen, all_steps;
 } Options;
 
 typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_NUMBER, OPTION_PERCENT, OPTION_SUBJECT } OptionKind;
@@ -87,6 +92,7 @@ void clear_up_on_signals(void);                      // before the signal ends t
 const volatile sig_atomic_t *catch_interrupts(void); // Ctrl-C or SIGTERM then sets the flag
 
 void print_usage(Buffer *out, CommandId command); // COMMAND_COUNT for all
+ExitStatus command_blame(Options *options);
 ExitStatus command_check(Options *options);
 ExitStatus command_opt(Options *options);
 ExitStatus command_prove(Options *options);

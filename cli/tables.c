@@ -2,6 +2,10 @@
 #include "cli/options.h"
 
 const CommandInfo command_table[COMMAND_COUNT] = {
+    {"blame", "FILE... [-- COMPILER FLAGS]", "check each step of a real build, and name the pass that goes wrong",
+     "A FILE is C, C++, .ll or .bc. It goes through the pipeline that the flags ask for, -O2 by default, and then the "
+     "code generator's IR passes. Unless told otherwise, each step has a --budget of 500000 and a --timeout of 5.",
+     command_blame},
     {"check", "FILE...", "run the subject on every function, and check what it does",
      "A FILE is .ll or .bc, - for standard input, or a folder of them. For the engine, each commit and each rollback "
      "is checked.",
@@ -39,6 +43,7 @@ const CommandInfo command_table[COMMAND_COUNT] = {
 };
 
 enum {
+  BLAME = 1 << COMMAND_BLAME,
   CHECK = 1 << COMMAND_CHECK,
   OPT = 1 << COMMAND_OPT,
   PROVE = 1 << COMMAND_PROVE,
@@ -51,7 +56,7 @@ enum {
   MERGE = 1 << COMMAND_MERGE,
   SUBJECT = CHECK | FUZZ | REDUCE | INTERESTING,
   ENGINE = SUBJECT | OPT,
-  CHECKER = ENGINE | PROVE | RULES,
+  CHECKER = BLAME | ENGINE | PROVE | RULES,
   ALL = (1 << COMMAND_COUNT) - 1,
 };
 
@@ -68,9 +73,9 @@ enum {
 static char *every_target(void) { return target_names(true, " or "); }
 
 const OptionInfo option_table[] = {
-    TEXT("-o", "OUT", output, OPT | REDUCE | KEEP | FUZZ | MERGE, "where to write"),
-    TEXT("--out", "OUT", output, OPT | REDUCE | KEEP | FUZZ | MERGE, "the same as -o"),
-    TEXT("--fn", "NAME", function, CHECK | PROVE | RUN | REDUCE | INTERESTING, "only this function"),
+    TEXT("-o", "OUT", output, BLAME | OPT | REDUCE | KEEP | FUZZ | MERGE, "where to write"),
+    TEXT("--out", "OUT", output, BLAME | OPT | REDUCE | KEEP | FUZZ | MERGE, "the same as -o"),
+    TEXT("--fn", "NAME", function, BLAME | CHECK | PROVE | RUN | REDUCE | INTERESTING, "only this function"),
     FLAG("-S", text, OPT, "write text, whatever OUT is called"),
     FLAG("--lit", lit, KEEP, "write a lit and FileCheck test for LLVM's tree"),
     TEXT("--reason", "REASON", reason, REDUCE | INTERESTING, "only a failure with this reason counts"),
@@ -79,6 +84,11 @@ const OptionInfo option_table[] = {
     NUMBER("--steps", "N", steps, RUN, "give up after N instructions (default 1000000)"),
     FLAG("--all-widths", all_widths, RULES, "every combination, for a rule with more than two widths"),
     TEXT("--widths", "LIST", widths, RULES, "only these widths, separated by commas"),
+
+    TEXT("-p", "DATABASE", database, BLAME, "take files and flags from this compile_commands.json, or its folder's"),
+    TEXT("--cc", "PROGRAM", compiler, BLAME, "the clang that turns C and C++ into IR (default: the linked LLVM's)"),
+    FLAG("--no-codegen", no_codegen, BLAME, "leave out the code generator's IR passes"),
+    FLAG("--all-steps", all_steps, BLAME, "print every step, and not only those that fail"),
 
     TEXT("--fuzzer", "NAME", fuzzer, FUZZ, "libfuzzer (default), afl, or builtin (the only one for LLVM)"),
     TEXT("--harness", "NAME", harness, FUZZ,
@@ -95,16 +105,19 @@ const OptionInfo option_table[] = {
     FLAG("--no-sanitizers", no_sanitizers, FUZZ, "libFuzzer without ASan and UBSan: faster"),
     FLAG("--list-plants", list_plants, FUZZ, "list the planted faults"),
 
-    CHOICE("--llvm", NULL, SUBJECT, "the subject is the linked LLVM"),
-    CHOICE("--opt", "PROGRAM", SUBJECT | KEEP, "the subject is this opt; a finding is also tried on any further ones"),
+    CHOICE("--llvm", NULL, BLAME | SUBJECT, "the subject is the linked LLVM"),
+    CHOICE("--opt", "PROGRAM", BLAME | SUBJECT | KEEP,
+           "the subject is this opt; a finding is also tried on any further ones"),
     CHOICE("--llc", "PROGRAM", SUBJECT | KEEP, "the subject is this llc, whose code is run"),
-    TEXT("--pass", "PIPELINE", pass, SUBJECT, "codegenprepare (default), typepromotion, or any pipeline"),
+    TEXT("--pass", "PIPELINE", pass, BLAME | SUBJECT,
+         "codegenprepare (default, but for blame), typepromotion, or any pipeline"),
     FLAG("--run-lines", run_lines, CHECK, "run the passes and options of each RUN line that calls opt"),
-    LIST("--arg", "WORD", arguments, SUBJECT, "passed to LLVM as one word; may be repeated"),
+    LIST("--arg", "WORD", arguments, BLAME | SUBJECT, "passed to LLVM as one word; may be repeated"),
     TEXT("--baseline", "PROGRAM", baseline, SUBJECT, "report only what this unpatched build does not also do"),
-    NUMBER("--hang", "SECONDS", hang_seconds, SUBJECT, "how long LLVM may take on a small input (default 4)"),
-    NUMBER("--memory", "MEGABYTES", megabytes, SUBJECT, "how much memory the subject may hold (default 4096)"),
-    TEXT("--known", "FILE", known, CHECK | FUZZ, "causes or finding ids, one on each line, that do not fail the run"),
+    NUMBER("--hang", "SECONDS", hang_seconds, BLAME | SUBJECT, "how long LLVM may take on a small input (default 4)"),
+    NUMBER("--memory", "MEGABYTES", megabytes, BLAME | SUBJECT, "how much memory the subject may hold (default 4096)"),
+    TEXT("--known", "FILE", known, BLAME | CHECK | FUZZ,
+         "causes or finding ids, one on each line, that do not fail the run"),
     TEXT("--passes", "LIST", passes, ENGINE, "the engine's drivers: address, extload, address-type, vector, dag, all"),
     FLAG("--stress", stress, ENGINE, "the engine ignores profitability"),
     FLAG("--lower", lower, SUBJECT, "the dag driver ends by lowering to ordinary IR, as it does for opt"),
@@ -115,24 +128,25 @@ const OptionInfo option_table[] = {
 
     FLAG("--quick", quick, CHECKER, "trust widen's own rewriting, and do not have Z3 confirm the engine's commits"),
     FLAG("--confirm", confirm, CHECKER, "have Z3 confirm every proof, and not only the engine's commits"),
-    TEXT("--certificate", "DIR", certificate, CHECK | OPT | PROVE | RULES,
+    TEXT("--certificate", "DIR", certificate, BLAME | CHECK | OPT | PROVE | RULES,
          "confirm every proof, and write what it rests on as SMT-LIB files"),
     FLAG("--paranoid", paranoid, CHECKER, "give Z3 whole functions, with no rewriting and no cache"),
     FLAG("--equivalent", equivalent, CHECK | PROVE | RULES | REDUCE | INTERESTING,
          "ask for refinement in both directions"),
-    FLAG("--undef-inputs", undef_inputs, CHECK | PROVE | RULES | REDUCE | INTERESTING,
+    FLAG("--undef-inputs", undef_inputs, BLAME | CHECK | PROVE | RULES | REDUCE | INTERESTING,
          "let arguments be undef, as alive-tv does by default"),
     NUMBER("--budget", "UNITS", budget, CHECKER, "Z3's work for one query (default 30000000, some seconds)"),
-    NUMBER("--timeout", "SECONDS", timeout, CHECK | OPT | PROVE | RULES,
-           "give up on a function or a rule after this long, whatever the budget"),
+    NUMBER("--timeout", "SECONDS", timeout, BLAME | CHECK | OPT | PROVE | RULES,
+           "give up on a function, a step or a rule after this long, whatever the budget"),
     NUMBER("--unroll", "N", unroll, CHECKER, "loop iterations to try where induction fails (default 8)"),
     TEXT("--cache", "DIR", cache, CHECKER, "keep proofs between runs"),
     TEXT("--emit-smt", "OUT", emit_smt, PROVE,
          "also write each obligation as SMT-LIB: to a file, a folder, or - for standard output"),
-    NUMBER("--min-checked", "N", min_checked, CHECK | PROVE | RULES | FUZZ, "exit 2 if fewer than N are checked"),
-    PERCENT("--max-undecided", max_undecided, CHECK | PROVE | RULES | FUZZ,
+    NUMBER("--min-checked", "N", min_checked, BLAME | CHECK | PROVE | RULES | FUZZ,
+           "exit 2 if fewer than N are checked"),
+    PERCENT("--max-undecided", max_undecided, BLAME | CHECK | PROVE | RULES | FUZZ,
             "exit 3 only if more than this share of what is checked stays undecided"),
-    TEXT("--junit", "FILE", junit, CHECK | PROVE | RULES | FUZZ, "also write JUnit XML"),
+    TEXT("--junit", "FILE", junit, BLAME | CHECK | PROVE | RULES | FUZZ, "also write JUnit XML"),
     FLAG("--quiet", quiet, CHECK | OPT | PROVE | RULES | FUZZ | REDUCE,
          "print only what is not proved, and the summary"),
 

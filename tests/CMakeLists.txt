@@ -2,10 +2,12 @@
 # A core test is quick, and finds on its PATH only the programs of the core packages in ci/packages.bash.
 set(full_tests
   lint/tidy                   # slow
+  lit/blame/older.test        # clang 14, older LLVMs
   lit/check/agreement.test    # slow
   lit/subjects/older.test     # older LLVMs, lld
   lit/subjects/programs.test  # older LLVMs, lld, QEMU
   system/afl.sh               # AFL++
+  system/blame_plugin.sh      # slow
   system/fork_workflow.sh     # slow
   system/fuzzers.sh           # slow
   system/hosted_build.sh      # slow; zip

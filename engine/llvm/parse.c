@@ -76,8 +76,8 @@ LLVMTargetMachineRef llvm_target_machine(MachineOptions options, Error *error) {
   else if (LLVMGetTargetFromTriple(normal, &target, &message))
     error_format(error, "LLVM has no target for the triple %s", options.triple);
   else
-    machine = LLVMCreateTargetMachine(target, normal, options.cpu, options.features, LLVMCodeGenLevelDefault,
-                                      relocation, LLVMCodeModelDefault);
+    machine = LLVMCreateTargetMachine(target, normal, options.cpu, options.features, options.level, relocation,
+                                      LLVMCodeModelDefault);
   LLVMDisposeMessage(message);
   LLVMDisposeMessage(normal);
   return machine;
@@ -85,7 +85,8 @@ LLVMTargetMachineRef llvm_target_machine(MachineOptions options, Error *error) {
 
 char *llvm_data_layout(const char *triple) {
   Error ignored;
-  LLVMTargetMachineRef machine = llvm_target_machine((MachineOptions){triple, "", "", ""}, &ignored);
+  LLVMTargetMachineRef machine =
+      llvm_target_machine((MachineOptions){triple, "", "", "", LLVMCodeGenLevelDefault}, &ignored);
   if (!machine)
     return NULL;
   LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);

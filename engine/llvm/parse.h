@@ -13,6 +13,7 @@ void llvm_dispose(LLVMModuleRef module);
 
 typedef struct {
   const char *triple, *cpu, *features, *relocation;
+  LLVMCodeGenOptLevel level;
 } MachineOptions;
 
 LLVMTargetMachineRef llvm_target_machine(MachineOptions options, Error *error);

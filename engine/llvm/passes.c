@@ -1,6 +1,8 @@
 #include "engine/llvm/passes.h"
 
+#include "engine/llvm/observer.h"
 #include "engine/llvm/parse.h"
+#include "engine/llvm/pass_log.h"
 #include "engine/support/process.h"
 
 #include <llvm-c/ErrorHandling.h>
@@ -110,13 +112,13 @@ static void set_function_targets(LLVMModuleRef module, const char *cpu, const ch
 }
 
 // Like opt, it runs a module that has no triple on no machine.
-static bool prepare_machine(LLVMModuleRef module, const StringList *arguments, LLVMTargetMachineRef *machine,
-                            Error *error) {
+static bool prepare_machine(LLVMModuleRef module, const StringList *arguments, LLVMCodeGenOptLevel level,
+                            LLVMTargetMachineRef *machine, Error *error) {
   const char *cpu = last_tool_option(arguments, "mcpu=", "");
   bool is_native = strcmp(cpu, "native") == 0;
   char *host = LLVMGetHostCPUName(), *features = features_wanted(arguments, is_native);
   MachineOptions wanted = {last_tool_option(arguments, "mtriple=", LLVMGetTarget(module)), is_native ? host : cpu,
-                           features, last_tool_option(arguments, "relocation-model=", "")};
+                           features, last_tool_option(arguments, "relocation-model=", ""), level};
   set_function_targets(module, wanted.cpu, features);
   *machine = *wanted.triple ? llvm_target_machine(wanted, error) : NULL;
   LLVMDisposeMessage(host);
@@ -124,21 +126,29 @@ static bool prepare_machine(LLVMModuleRef module, const StringList *arguments, L
   return *machine || !*wanted.triple;
 }
 
+static bool run_pipeline(LLVMModuleRef module, const char *pipeline, LLVMTargetMachineRef machine, bool logs,
+                         Error *error) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMPassBuilderOptionsSetDebugLogging(options, logs);
+  LLVMErrorRef refusal = LLVMRunPasses(module, pipeline, machine, options);
+  LLVMDisposePassBuilderOptions(options);
+  if (!refusal)
+    return true;
+  char *message = LLVMGetErrorMessage(refusal);
+  error_format(error, "%s", message);
+  LLVMDisposeErrorMessage(message);
+  return false;
+}
+
 static PassesEnd run_on_module(Buffer *out, LLVMModuleRef module, const char *pipeline, const StringList *arguments,
                                Error *error) {
   LLVMTargetMachineRef machine;
-  if (!prepare_machine(module, arguments, &machine, error))
+  if (!prepare_machine(module, arguments, LLVMCodeGenLevelDefault, &machine, error))
     return PASSES_REFUSED;
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef refusal = LLVMRunPasses(module, pipeline, machine, options);
-  LLVMDisposePassBuilderOptions(options);
+  bool ran = run_pipeline(module, pipeline, machine, false, error);
   LLVMDisposeTargetMachine(machine);
-  if (refusal) {
-    char *message = LLVMGetErrorMessage(refusal);
-    error_format(error, "%s", message);
-    LLVMDisposeErrorMessage(message);
+  if (!ran)
     return PASSES_REFUSED;
-  }
   if (!llvm_verify(module, error))
     return PASSES_BROKE_IR;
   char *printed = LLVMPrintModuleToString(module);
@@ -152,7 +162,8 @@ bool llvm_knows_pass(const char *name) {
   static const char absent[] = "widen-no-such-pass";
   Error ignored;
   LLVMModuleRef module = llvm_parse("", 0, &ignored);
-  LLVMTargetMachineRef machine = llvm_target_machine((MachineOptions){"x86_64", "", "", ""}, &ignored);
+  LLVMTargetMachineRef machine =
+      llvm_target_machine((MachineOptions){"x86_64", "", "", "", LLVMCodeGenLevelDefault}, &ignored);
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   char *pipeline = format_string("%s,%s", name, absent);
   LLVMErrorRef refusal = LLVMRunPasses(module, pipeline, machine, options);
@@ -178,4 +189,30 @@ PassesEnd llvm_run_passes(Buffer *out, const char *text, const char *pipeline, c
     buffer_add(out, error.message);
   llvm_dispose(module);
   return end;
+}
+
+static bool generate_code(LLVMModuleRef module, LLVMTargetMachineRef machine, Error *error) {
+  char *message = NULL;
+  LLVMMemoryBufferRef ignored;
+  return !LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &message, &ignored) ||
+         fail(error, "%s", message);
+}
+
+bool llvm_trace_passes(const Buffer *text, const char *pipeline, StringList *arguments, int codegen_level,
+                       Error *error) {
+  vec_push(arguments, copy_string(LEGACY_LOG_OPTION));
+  vec_push(arguments, copy_string(STOP_BEFORE_SELECTION));
+  set_pass_options(arguments);
+  LLVMModuleRef module = llvm_parse(text->items, text->count, error);
+  LLVMTargetMachineRef machine;
+  bool generates = codegen_level != NO_CODEGEN;
+  if (!module ||
+      !prepare_machine(module, arguments, generates ? (LLVMCodeGenOptLevel)codegen_level : LLVMCodeGenLevelDefault,
+                       &machine, error))
+    return false;
+  observer_start(module);
+  if (!run_pipeline(module, pipeline, machine, true, error))
+    return false;
+  observer_flush();
+  return !generates || generate_code(module, machine, error);
 }

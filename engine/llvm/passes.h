@@ -12,3 +12,12 @@ bool llvm_knows_pass(const char *name);                       // runs nothing, s
 // Adds the module as LLVM prints it, or else the reason why there is none.
 PassesEnd llvm_run_passes(Buffer *out, const char *text, const char *pipeline, const StringList *arguments,
                           bool first_call);
+
+enum { NO_CODEGEN = -1 };
+// The stack protector is the last of the code generator's IR passes, and is meant to change what a function does.
+#define STOP_BEFORE_SELECTION "-stop-before=stack-protector"
+// Runs the pipeline, and then the code generator's IR passes at a level from 0 to 3. Standard error gets the log of the
+// pass managers, and dumps of the module at the start and after each pass that changes it. It frees nothing, and adds
+// to the arguments: the process is to end.
+bool llvm_trace_passes(const Buffer *text, const char *pipeline, StringList *arguments, int codegen_level,
+                       Error *error);

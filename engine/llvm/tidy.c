@@ -122,8 +122,16 @@ static const char *find_in_line(const char *line, const char *words) {
   return memmem(line, (size_t)(line_end(line) - line), words, strlen(words));
 }
 
+// A loop's metadata lists where it is among its properties, and the unroller crashes on a property that is empty.
+static void remove_operands(Buffer *text, const Map *nodes) {
+  for (const char *line = text->items; *line; line = next_line(line))
+    for (const char *at = line; *line == '!' && (at = find_in_line(at, ", !")); at++)
+      if (isdigit((unsigned char)at[3]) && map_get(nodes, strtoul(at + 3, NULL, 10)))
+        blank(text, at, token_end(at + 2));
+}
+
 bool remove_debug_information(Buffer *text) {
-  bool had_nodes = false;
+  Map nodes = {0};
   for (const char *line = text->items; *line; line = next_line(line)) {
     const char *node = *line == '!' ? line + strspn(line, "!0123456789 =") : line;
     node = starts_with(node, "distinct !") ? node + strlen("distinct !") : node;
@@ -134,10 +142,12 @@ bool remove_debug_information(Buffer *text) {
     blank(text, node, line_end(line));
     empty[0] = '{';
     empty[1] = '}';
-    had_nodes = true;
+    map_add(&nodes, strtoul(line + 1, NULL, 10));
   }
-  if (!had_nodes)
+  if (!nodes.count)
     return false;
+  remove_operands(text, &nodes);
+  map_free(&nodes);
   remove_debug_attachments(text);
   for (const char *line = text->items, *at; *line; line = next_line(line)) {
     if (starts_with(line, "!llvm.dbg.cu") || (*line == ' ' && find_in_line(line, "call void @llvm.dbg.")))

@@ -163,3 +163,8 @@ const char *path_basename(const char *path) {
   const char *slash = strrchr(path, '/');
   return slash ? slash + 1 : path;
 }
+
+const char *temporary_folder(void) {
+  const char *named = getenv("TMPDIR");
+  return named && *named ? named : "/tmp";
+}

@@ -16,6 +16,7 @@ bool folder_create(const char *path, Error *error); // with its parents
 // Adds the paths of the entries in name order, leaving out hidden ones.
 bool folder_list(const char *path, StringList *paths, Error *error);
 void folder_remove(const char *path);
+const char *temporary_folder(void); // $TMPDIR, or /tmp
 const char *path_basename(const char *path);
 
 bool descriptor_write(int descriptor, const void *data, size_t size);

@@ -177,6 +177,8 @@ static ProcessEnd collect_output(Command *command, struct pollfd *streams, Limit
       close(streams[i].fd);
       streams[i].fd = -1;
     }
+    if (command->follow && command->follow(command->state, &command->errors))
+      limits->deadline = seconds_now() + command->seconds;
     if ((size_t)command->output.count + command->errors.count > command->output_limit)
       return PROCESS_FLOODED;
   }

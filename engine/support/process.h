@@ -23,6 +23,10 @@ typedef struct {
   size_t output_limit;
   size_t megabytes; // that it and its descendants may hold in memory; 0 for no limit
   bool abort_first; // when its time is up, so that it can say where it was
+  // May be NULL. It takes what it can out of the errors so far. If it says that the program has got further, the
+  // program's time begins again.
+  bool (*follow)(void *state, Buffer *errors);
+  void *state;
   Buffer output, errors;
   int status; // the exit status, or the signal
 } Command;

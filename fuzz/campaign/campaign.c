@@ -7,7 +7,6 @@
 
 #include <poll.h>
 #include <stdio.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -25,9 +24,6 @@ static bool clear_work_folder(Campaign *campaign) {
 
 static void begin_run(Campaign *campaign) {
   const CampaignOptions *options = &campaign->options;
-  uint64_t unique = 0;
-  REQUIRE(getrandom(&unique, sizeof unique, 0) == sizeof unique);
-  char *id = format_string("%010lld-%016llx", (long long)time(NULL), (unsigned long long)unique);
   Buffer subject = {0};
   subject_describe(&subject, &campaign->subject);
   campaign->run =
@@ -35,9 +31,8 @@ static void begin_run(Campaign *campaign) {
                 harness_name(options->harness.kind), "seed", (json_int_t)options->seed, "shard",
                 (json_int_t)options->shard, "shards", (json_int_t)options->shards, "finished", false, "history");
   json_set_text(campaign->run, "subject_key", campaign->subject_key);
-  json_object_set_new(json_object_get(campaign->store.state, "runs"), id, campaign->run);
+  store_add_run(&campaign->store, campaign->run);
   vec_free(&subject);
-  free(id);
 }
 
 static bool programs_are_usable(Campaign *campaign) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/support/process.h"
-#include "fuzz/campaign/store.h"
+#include "fuzz/campaign/record.h"
 #include "fuzz/report/known.h"
 
 #include <signal.h>
@@ -91,8 +91,13 @@ typedef struct {
 } TriageRequest;
 typedef struct {
   bool failed, is_new, is_unrepeatable;
-  bool must_wait; // for its subject; the error says why
-  char id[MAX_ID_BYTES];
+  bool must_wait;        // for its subject; the error says why
+  char id[MAX_ID_BYTES]; // of its finding, new or not; empty if it has none
   Error error;
 } Triaged;
 void triage_serve(void *state, const Buffer *request, Buffer *reply);
+// These need only the campaign's folder and checker. The first takes the module's first function, with the campaign's
+// options for the subject; the second files a failure as it is.
+void triage_function(Campaign *campaign, Subject *subject, Module *module, const json_t *origin, double found_after,
+                     Triaged *triaged);
+void triage_install(const Campaign *campaign, Finding *finding, const SubjectResult *result, Triaged *triaged);

@@ -1,6 +1,7 @@
 #include "fuzz/campaign/page.h"
 
 #include "engine/support/file.h"
+#include "fuzz/campaign/record.h"
 #include "fuzz/report/escape.h"
 
 enum { CHART_WIDTH = 300, CHART_HEIGHT = 110, MAX_SHOWN_UNDECIDED = 20, MAX_SHOWN_BYTES = 20000 };
@@ -120,6 +121,11 @@ static void add_finding(Buffer *out, const Store *store, const char *id, json_t 
   json_array_foreach (json_object_get(counterexample, "inputs"), i, item)
     add_row(out, json_get_text(item, "name"),
             json_is_true(json_object_get(item, "irrelevant")) ? "irrelevant" : json_get_text(item, "value"));
+  Buffer origin = {0};
+  if (json_object_get(finding, "origin"))
+    print_origin(&origin, json_object_get(finding, "origin"));
+  add_row(out, "found in", buffer_string(&origin));
+  vec_free(&origin);
   add_row(out, "guilty pass", json_get_text(finding, "guilty_pass"));
   add_row(out, "source", json_get_text(counterexample, "source"));
   add_row(out, "target", json_get_text(counterexample, "target"));

@@ -48,7 +48,7 @@ bool campaign_checked_anything(const Campaign *campaign, Error *why_not) {
 
 bool campaign_knows(const Campaign *campaign, const char *id, const json_t *finding) {
   const char *names[] = {json_get_text(finding, "cause"), json_get_text(finding, "former_cause"),
-                         json_get_text(campaign->renamed, id)};
+                         json_get_text(finding, "pipeline_cause"), json_get_text(campaign->renamed, id)};
   bool is_known = false;
   for (size_t i = 0; i < COUNT_OF(names); i++)
     is_known |= *names[i] && known_match(&campaign->options.known, names[i]);

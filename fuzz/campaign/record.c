@@ -79,31 +79,49 @@ static void print_machine_report(Buffer *out, const MachineReport *machine) {
   add_fenced(out, "diff", buffer_string(&machine->guilty_change));
 }
 
+void print_origin(Buffer *out, const json_t *origin) {
+  const char *function = json_get_text(origin, "function");
+  buffer_printf(out, "%s: %s%s%s%s", json_get_text(origin, "file"), *function ? "@" : "", function,
+                *function ? ": " : "", json_get_text(origin, "pass"));
+  if (json_get_count(origin, "line"))
+    buffer_printf(out, ", at %s:%llu", json_get_text(origin, "source_file"),
+                  (unsigned long long)json_get_count(origin, "line"));
+}
+
 static void print_report(Buffer *out, const Finding *finding, const json_t *json, const char *reduced,
                          const char *pair) {
   Buffer text = {0};
   buffer_add(out, "# ");
   for (const char *at = finding->cause; *at; at++)
     buffer_printf(out, strchr("\\`*_<>[]&#", *at) ? "\\%c" : "%c", *at);
-  buffer_add(out, "\n\nFound by a fuzzer (widen " WIDEN_VERSION ")");
-  if (finding->batch) {
+  buffer_printf(out, "\n\nFound by %s (widen " WIDEN_VERSION ")",
+                finding->origin ? "checking each step of a build" : "a fuzzer");
+  if (finding->batch && finding->origin) {
+    buffer_add(out, ". The pass does not go wrong on one function alone, so `reduced.ll` is not reduced.\n\n");
+  } else if (finding->batch) {
     buffer_add(out, ". No one function fails alone, so `reduced.ll` is the whole batch.\n\n");
   } else {
-    buffer_add(out, ", and reduced by it.\n\n## Input\n\n");
+    buffer_printf(out, ", and reduced%s.\n\n## Input\n\n", finding->origin ? "" : " by it");
     add_fenced(out, "llvm", reduced);
   }
-  if (finding->check->outcome.reason == REASON_CHECKER)
+  if (finding->origin) {
+    print_origin(&text, finding->origin);
+    buffer_add(out, "## Where\n\n");
+    add_fenced(out, "", text.items);
+    buffer_truncate(&text, 0);
+  }
+  if (finding->result->check.outcome.reason == REASON_CHECKER)
     buffer_add(out, "This is a fault in widen's checker. It says nothing against the subject.\n\n");
   buffer_add(out, "## Command\n\n");
   buffer_printf(&text, "%s\n# %s",
-                json_get_text(json, finding->check->outcome.reason == REASON_CHECKER ? "reproduce" : "command"),
+                json_get_text(json, finding->result->check.outcome.reason == REASON_CHECKER ? "reproduce" : "command"),
                 json_get_text(json, "subject"));
   add_fenced(out, "sh", text.items);
   buffer_add(out, "## What goes wrong\n\n");
   buffer_truncate(&text, 0);
-  print_verdict(&text, &finding->check->outcome);
+  print_verdict(&text, &finding->result->check.outcome);
   buffer_add_char(&text, '\n');
-  print_check_result(&text, finding->check, "");
+  print_check_result(&text, &finding->result->check, "");
   add_fenced(out, "diff", text.items);
   if (pair) {
     buffer_add(
@@ -122,7 +140,7 @@ static void set_printed(json_t *json, const char *key, Buffer *text) {
 }
 
 static json_t *describe(const Finding *finding, const char *reduced) {
-  const CheckResult *check = finding->check;
+  const CheckResult *check = &finding->result->check;
   const SubjectOptions *options = &finding->subject->options;
   json_t *json = json_pack("{si}", "format", FINDING_FORMAT), *arguments = json_array();
   char *id = finding_id(finding->cause), *digest = content_name(reduced, strlen(reduced));
@@ -130,6 +148,12 @@ static json_t *describe(const Finding *finding, const char *reduced) {
   json_set_text(json, "id", id);
   json_set_text(json, "cause", finding->cause);
   json_set_text(json, "former_cause", finding->former_cause);
+  if (finding->result->pipeline_cause)
+    json_set_text(json, "pipeline_cause", finding->result->pipeline_cause);
+  if (finding->result->pass)
+    json_set_text(json, "guilty_pass", finding->result->pass);
+  if (finding->origin)
+    json_object_set_new(json, "origin", json_deep_copy(finding->origin));
   json_set_check_result(json, check);
   json_set_text(json, "harness", finding->harness);
   subject_describe(&text, finding->subject);
@@ -161,7 +185,7 @@ static json_t *describe(const Finding *finding, const char *reduced) {
 }
 
 void finding_files_describe(FindingFiles *files, const Finding *finding) {
-  const CheckResult *check = finding->check;
+  const CheckResult *check = &finding->result->check;
   Buffer reduced = {0}, pair = {0};
   print_input(finding_file(files, "input.ll"), finding->subject, finding->input);
   if (finding->batch)

@@ -19,12 +19,13 @@ void finding_files_free(FindingFiles *files);
 
 // A reduced failure as a campaign files it: one for each cause.
 typedef struct {
-  const Subject *subject;
+  Subject *subject;
   const char *harness;              // NULL for the subject itself
   const char *cause, *former_cause; // the latter may be NULL
   const Function *input, *reduced;
   const char *batch;            // the text of a module that fails though no function of it does; else NULL
-  const CheckResult *check;     // on the reduced function
+  const SubjectResult *result;  // on the reduced function
+  const json_t *origin;         // of a step of the user's own program: its file, function, pass and line; else NULL
   const json_t *versions;       // from a program to what it does with it; may be NULL
   const MachineReport *machine; // for wrong machine code; else NULL
   double found_after;           // seconds into the run
@@ -32,3 +33,4 @@ typedef struct {
 } Finding;
 
 void finding_files_describe(FindingFiles *files, const Finding *finding);
+void print_origin(Buffer *out, const json_t *origin); // on one line

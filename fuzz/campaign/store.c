@@ -4,6 +4,8 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/random.h>
+#include <time.h>
 #include <unistd.h>
 
 static bool has_readable_format(const json_t *value, uint64_t newest, const char *path, Error *error) {
@@ -74,6 +76,14 @@ bool store_open(Store *store, const char *folder, bool to_write, Error *error) {
   if (store->state)
     migrate(store->state);
   return store->state && (!to_write || (prepare_folder(store, error) && store_save(store, error)));
+}
+
+void store_add_run(const Store *store, json_t *run) {
+  uint64_t unique = 0;
+  REQUIRE(getrandom(&unique, sizeof unique, 0) == sizeof unique);
+  char *id = format_string("%010lld-%016llx", (long long)time(NULL), (unsigned long long)unique);
+  json_object_set_new(json_object_get(store->state, "runs"), id, run);
+  free(id);
 }
 
 bool store_save(const Store *store, Error *error) {

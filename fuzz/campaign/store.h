@@ -15,6 +15,7 @@ typedef struct {
 
 // To write, creates the folder if need be, and locks it. The store must be closed in either case.
 bool store_open(Store *store, const char *folder, bool to_write, Error *error);
+void store_add_run(const Store *store, json_t *run); // takes it
 bool store_save(const Store *store, Error *error);
 void store_close(Store *store);
 StringList store_list(const Store *store, const char *subfolder); // paths, in name order

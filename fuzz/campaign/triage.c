@@ -6,7 +6,6 @@
 #include "engine/support/file.h"
 #include "fuzz/campaign/former_findings.h"
 #include "fuzz/campaign/owner.h"
-#include "fuzz/campaign/record.h"
 #include "fuzz/reduce/reduce.h"
 #include "fuzz/subject/former_cause.h"
 
@@ -27,6 +26,7 @@ typedef struct {
   Reducer reducer;
   const char *log;  // of a worker that died of it
   const char *text; // of the pending file
+  const json_t *origin;
 } Case;
 
 static void load_genome(Case *c, const Buffer *file, bool is_death) {
@@ -112,21 +112,20 @@ static void shrink(Case *c) {
     return_to_input(c);
 }
 
-static json_t *try_other_versions(const Case *c) {
-  const CampaignOptions *campaign = &c->campaign->options;
-  if (!campaign->other_opts.count)
+static json_t *try_other_versions(const Campaign *campaign, const Finding *finding) {
+  if (!campaign->options.other_opts.count)
     return NULL;
   json_t *versions = json_object();
-  VEC_EACH (program, &campaign->other_opts) {
-    SubjectOptions options = c->reducer.subject->options;
+  VEC_EACH (program, &campaign->options.other_opts) {
+    SubjectOptions options = finding->subject->options;
     options.kind = &opt_subject;
     options.program = *program;
     options.baseline = NULL;
     Subject other;
     SubjectResult result = {0};
     Buffer line = {0};
-    bool ran = subject_open(&other, &options, c->campaign->checker) &&
-               subject_run(&other, &c->reducer.best.function, 1, &result);
+    bool ran = subject_open(&other, &options, campaign->checker) &&
+               subject_run(&other, &(Function *){(Function *)finding->reduced}, 1, &result);
     if (ran)
       print_verdict(&line, &result.check.outcome);
     else
@@ -156,10 +155,11 @@ static SubjectResult rerun_in_full(Case *c) {
 
 typedef enum { NOT_FILED, FILED_IN_HASTE, FILED } Filing;
 
-static Filing filing_of(const Case *c, const char *cause) {
-  if (former_finding_with_cause(c->campaign->renamed, cause))
+static Filing filing_of(const Campaign *campaign, const char *cause, Triaged *triaged) {
+  if (former_finding_with_cause(campaign->renamed, cause))
     return FILED;
-  char *id = finding_id(cause), *folder = format_string("%s/findings/%s", c->campaign->options.folder, id);
+  char *id = finding_id(cause), *folder = format_string("%s/findings/%s", campaign->options.folder, id);
+  snprintf(triaged->id, sizeof triaged->id, "%s", id);
   json_t *finding = finding_read(folder, &(Error){0});
   Filing filing = NOT_FILED;
   if (finding)
@@ -170,35 +170,37 @@ static Filing filing_of(const Case *c, const char *cause) {
   return filing;
 }
 
-static void install(const Case *c, Finding *finding, const SubjectResult *result, Triaged *triaged) {
-  Filing filing = filing_of(c, finding->cause);
+void triage_install(const Campaign *campaign, Finding *finding, const SubjectResult *result, Triaged *triaged) {
+  Filing filing = filing_of(campaign, finding->cause, triaged);
   triaged->is_new = filing == NOT_FILED;
   if (filing == FILED || (filing == FILED_IN_HASTE && !finding->is_minimal))
     return;
   const Outcome *outcome = &result->check.outcome;
-  json_t *versions = finding->batch || outcome->reason == REASON_CHECKER ? NULL : try_other_versions(c);
+  json_t *versions = finding->batch || outcome->reason == REASON_CHECKER ? NULL : try_other_versions(campaign, finding);
   MachineReport machine = {0};
-  if (c->reducer.subject->options.kind->runs_code && outcome->verdict == VERDICT_REFUTED &&
-      machine_report(&machine, c->reducer.subject, c->reducer.best.function))
+  if (finding->subject->options.kind->runs_code && outcome->verdict == VERDICT_REFUTED &&
+      machine_report(&machine, finding->subject, finding->reduced))
     finding->machine = &machine;
-  char *id = finding_id(finding->cause),
-       *former = result->check.after ? former_cause(c->reducer.subject, result) : NULL;
+  char *former = result->check.after ? former_cause(finding->subject, result) : NULL;
   FindingFiles files = {0};
-  finding->subject = c->reducer.subject;
-  finding->input = c->input;
-  finding->reduced = c->reducer.best.function;
-  finding->check = &result->check;
+  finding->result = result;
   finding->versions = versions;
   finding->former_cause = former;
   finding_files_describe(&files, finding);
   finding->machine = NULL;
   machine_report_free(&machine);
-  snprintf(triaged->id, sizeof triaged->id, "%s", id);
-  triaged->failed = !finding_files_install(&files, c->campaign->options.folder, id, &triaged->error);
+  triaged->failed = !finding_files_install(&files, campaign->options.folder, triaged->id, &triaged->error);
   finding_files_free(&files);
   json_decref(versions);
-  free(id);
   free(former);
+}
+
+static void install(const Case *c, Finding *finding, const SubjectResult *result, Triaged *triaged) {
+  finding->subject = c->reducer.subject;
+  finding->input = c->input;
+  finding->reduced = c->reducer.best.function;
+  finding->origin = c->origin;
+  triage_install(c->campaign, finding, result, triaged);
 }
 
 static void file_finding(Case *c, double found_after, Triaged *triaged) {
@@ -270,7 +272,8 @@ static void examine(Case *c, double found_after, Triaged *triaged) {
   if (triaged->failed)
     return;
   bool repeats = verdict_is_failure(reducer->failure.verdict);
-  if (repeats && cause_is_conclusive(reducer->failure.cause) && filing_of(c, reducer->failure.cause.text) == FILED)
+  if (repeats && cause_is_conclusive(reducer->failure.cause) &&
+      filing_of(c->campaign, reducer->failure.cause.text, triaged) == FILED)
     return;
   if (repeats)
     shrink(c);
@@ -281,6 +284,17 @@ static void examine(Case *c, double found_after, Triaged *triaged) {
   if (!repeats)
     take_log_for_failure(c);
   file_finding(c, found_after, triaged);
+}
+
+void triage_function(Campaign *campaign, Subject *subject, Module *module, const json_t *origin, double found_after,
+                     Triaged *triaged) {
+  Case c = {.campaign = campaign,
+            .module = module,
+            .reducer = {.subject = subject, .workers = 1},
+            .text = module->text,
+            .origin = origin};
+  examine(&c, found_after, triaged);
+  reducer_free(&c.reducer);
 }
 
 static void triage(Campaign *campaign, const TriageRequest *asked, const char *path, Triaged *triaged) {

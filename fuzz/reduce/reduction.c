@@ -3,6 +3,7 @@
 #include "engine/llvm/tidy.h"
 #include "engine/support/file.h"
 #include "fuzz/subject/input.h"
+#include "fuzz/subject/step.h"
 #include "smt/model/pairs.h"
 
 // A fuzzer's input has its version, which is no text, for a first byte; or it may be any bytes at all.
@@ -114,18 +115,57 @@ static bool find_failure(Reduction *r) {
   return ran;
 }
 
+// The function as it is before the step becomes the input.
+static bool adopt_step(Reduction *r, const Trace *trace, const Step *step, Verdict verdict) {
+  Isolated isolated;
+  bool is_isolated = step_isolate(&isolated, &r->subject, trace, step, verdict, &r->pool);
+  const char *pipeline = r->subject.options.pass;
+  if (is_isolated)
+    subject_set_pass(&r->subject, isolated.pipeline, false);
+  bool ran = !is_isolated || probe_functions(r, isolated.module->functions.items, 1);
+  if (r->reducer.best.function) {
+    module_free(r->module);
+    r->module = isolated.module;
+    r->pipeline = isolated.pipeline;
+    isolated.module = NULL;
+    isolated.pipeline = NULL;
+  } else {
+    subject_set_pass(&r->subject, pipeline, false);
+  }
+  isolated_close(&isolated);
+  return ran || fail(&r->error, "%s", r->reducer.error.message);
+}
+
+// A pass may go wrong on a function only once others have been inlined into it.
+static bool find_failing_step(Reduction *r) {
+  const SubjectOptions *options = &r->subject.options;
+  if (!options->kind->runs_pass || !pipeline_has_several_passes(options->pass) || r->module->functions.count < 2)
+    return true;
+  Trace trace = {.function = r->options.function};
+  bool ran = trace_record_module(&trace, &r->subject, r->module) || fail(&r->error, "%s", r->subject.error.message);
+  for (uint32_t i = 0; ran && i < trace.steps.count && !r->reducer.best.function; i++) {
+    StepResult checked = step_check(&r->subject, &trace, &trace.steps.items[i], &r->pool);
+    Verdict verdict = checked.result.check.outcome.verdict;
+    ran = !verdict_is_failure(verdict) || adopt_step(r, &trace, &trace.steps.items[i], verdict);
+    step_result_free(&checked);
+  }
+  trace_free(&trace);
+  return ran;
+}
+
 bool reduction_open(Reduction *r, const ReductionOptions *options, const char *file) {
   *r = (Reduction){.options = *options, .checker = checker_new(options->check)};
   r->reducer = (Reducer){.subject = &r->subject, .workers = options->workers, .sought = options->cause};
   if (!subject_open(&r->subject, &options->subject, r->checker))
     return fail(&r->error, "%s", r->subject.error.message);
   r->file = file;
-  return load(r) && find_failure(r);
+  return load(r) && find_failure(r) && (r->reducer.best.function || find_failing_step(r));
 }
 
 void reduction_close(Reduction *r) {
   reducer_free(&r->reducer);
   subject_close(&r->subject);
+  free(r->pipeline);
   checker_free(r->checker);
   module_free(r->module);
   pool_free(&r->pool);

@@ -21,6 +21,7 @@ typedef struct {
   Module *module;
   Checker *checker;
   Subject subject;
+  char *pipeline; // that the subject runs in place of the user's, for a failure that was taken from a step; or NULL
   Reducer reducer;
   Error error;
 } Reduction;

@@ -55,7 +55,8 @@ static Cause name_cause(const Trial *trial, const Specimen *specimen, const Subj
 
 static bool is_sought(const Reducer *reducer, const Specimen *specimen, const SubjectResult *result,
                       const char *cause) {
-  if (!reducer->sought || strstr(cause, reducer->sought))
+  if (!reducer->sought || strstr(cause, reducer->sought) ||
+      (result->pipeline_cause && strstr(result->pipeline_cause, reducer->sought)))
     return true;
   if (result->check.outcome.verdict != VERDICT_REFUTED)
     return false;

@@ -70,6 +70,7 @@ bool known_match_failure(const Known *known, const Subject *subject, const Subje
   char *former = known->lines.count ? former_cause(subject, failure) : NULL;
   bool by_former = former && known_match(known, former);
   free(former);
+  by_former |= failure->pipeline_cause && known_match(known, failure->pipeline_cause);
   return known_match(known, cause) || by_former;
 }
 

@@ -3,7 +3,7 @@
 
 enum { MAX_DETAIL_BYTES = 4000 };
 
-static SubjectOutput breakdown_output(const ToolRun *run) {
+SubjectOutput breakdown_output(const ToolRun *run) {
   if (run->out_of_memory)
     return (SubjectOutput){.outcome = outcome_of(VERDICT_FAILED, REASON_CRASH, "it needs more than --memory allows"),
                            .signature = copy_string("out of memory")};

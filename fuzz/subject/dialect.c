@@ -109,9 +109,9 @@ static void respell_words(Buffer *out, const char *text, unsigned version) {
     if (end)
       continue;
     end = *at == ';' ? at + strcspn(at, "\n") : token_end(at);
-    // An attribute group must not be left empty.
+    // An attribute group must not be left empty. This word means nothing to a pass or to the checker.
     if (*at == '{' && out->count > 2 && out->items[out->count - 2] == '=')
-      buffer_add(out, "{ \"widen\"");
+      buffer_add(out, "{ \"inline-remark\"");
     else
       buffer_append(out, at, (size_t)(end - at));
   }

@@ -156,6 +156,8 @@ char *former_pair_cause(const Function *source, const Function *target) {
 
 char *former_cause(const Subject *subject, const SubjectResult *failure) {
   const CheckResult *check = &failure->check;
+  if (failure->pass)
+    return failure->former_cause ? copy_string(failure->former_cause) : NULL;
   if (!subject->options.kind->runs_pass || check->outcome.verdict != VERDICT_REFUTED)
     return NULL;
   char *phrase = former_pair_cause(check->before, check->after),

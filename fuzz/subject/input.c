@@ -1,7 +1,10 @@
 #include "fuzz/subject/input.h"
 
 #include "engine/ir/token.h"
+#include "engine/llvm/passes.h"
+#include "engine/llvm/tidy.h"
 #include "engine/support/file.h"
+#include "fuzz/subject/tool.h"
 
 enum { MAX_FOLDER_DEPTH = 32 }; // links may form a circle
 
@@ -100,6 +103,30 @@ Module *read_for_subject(Subject *subject, const StringList *given, Reader *read
   Module *module = read_with_arguments(subject, &arguments, reader, pool, source, error);
   string_list_free(&arguments);
   return module;
+}
+
+bool read_for_tracing(Buffer *out, Subject *subject, StringList *arguments, Reader reader, const Buffer *source,
+                      Error *error) {
+  Pool pool = {0};
+  LostFunctions lost = {0};
+  reader.source = out;
+  reader.lost = subject->version > llvm_major_version() ? &lost : NULL;
+  Module *module = read_with_arguments(subject, arguments, &reader, &pool, source, error);
+  bool was_read = module;
+  if (module && strstr(module->text, "!\"PIC Level\"") && !names_option(arguments, "relocation-model")) {
+    vec_push(arguments, copy_string("-relocation-model=pic"));
+    subject_set_arguments(subject, arguments);
+  }
+  if (module &&
+      (!out->count || is_bitcode(out) || (subject->options.kind->is_program && opt_cannot_read(subject, out)))) {
+    buffer_truncate(out, 0);
+    text_for_version(out, module->text, subject->version);
+  }
+  lost_functions_free(&lost);
+  reader_close(&reader);
+  module_free(module);
+  pool_free(&pool);
+  return was_read;
 }
 
 void subject_set_line(Subject *subject, const RunLine *run, const StringList *arguments, bool as_legacy) {

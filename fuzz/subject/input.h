@@ -17,6 +17,9 @@ Module *read_with_arguments(Subject *subject, const StringList *arguments, Reade
 // The same as read_with_arguments, with the arguments_for_file.
 Module *read_for_subject(Subject *subject, const StringList *given, Reader *reader, Pool *pool, const Buffer *source,
                          Error *error);
+// Adds the whole module as text that the subject reads, and gives the subject the arguments.
+bool read_for_tracing(Buffer *out, Subject *subject, StringList *arguments, Reader reader, const Buffer *source,
+                      Error *error);
 // Has the subject run the line's passes, named either by its legacy options or by its pipeline.
 void subject_set_line(Subject *subject, const RunLine *run, const StringList *arguments, bool as_legacy);
 // The name may have its @ and its quotes, or not. NULL names every function.

@@ -45,6 +45,7 @@ static void stop_worker(Subject *subject) {
 static void close_linked(Subject *subject) {
   Linked *linked = subject->state;
   server_stop(&linked->worker);
+  pipeline_forget(subject);
   string_list_free(&linked->accepted);
   free(linked);
 }
@@ -59,11 +60,21 @@ static bool accepts(Linked *linked, const char *argument, Error *error) {
   return true;
 }
 
+bool linked_accepts_arguments(Subject *subject) {
+  VEC_EACH (argument, &subject->options.arguments) {
+    if (starts_with(*argument + strspn(*argument, "-"), "load-pass-plugin"))
+      return fail(&subject->error, "the linked LLVM cannot load a pass plugin; name an opt, as in --opt opt-%u",
+                  subject->version);
+    if (!accepts(subject->state, *argument, &subject->error))
+      return false;
+  }
+  return true;
+}
+
 static ToolRun run_passes(Subject *subject, const Buffer *input) {
   Linked *linked = subject->state;
-  VEC_EACH (argument, &subject->options.arguments)
-    if (!accepts(linked, *argument, &subject->error))
-      return (ToolRun){.end = TOOL_REFUSED};
+  if (!linked_accepts_arguments(subject))
+    return (ToolRun){.end = TOOL_REFUSED};
   Buffer reply = {0};
   ProcessEnd end = server_ask(&linked->worker, input, &reply, tool_seconds(subject, input));
   if (end != PROCESS_SUCCEEDED)
@@ -96,6 +107,7 @@ static ToolRun run_batch(Subject *subject, Function *const *functions, uint32_t 
 
 static bool transform(Subject *subject, Function *const *functions, uint32_t count, bool whole,
                       SubjectOutput *outputs) {
+  pipeline_prepare(subject, functions, count, whole);
   return transform_by_bisection(subject, run_batch, functions, count, whole, outputs);
 }
 
@@ -114,7 +126,7 @@ const SubjectKind linked_subject = {
     .arguments_changed = stop_worker,
     .describe = describe,
     .transform = transform,
-    .judge = judge_output,
+    .judge = pipeline_judge,
     .explain = optimizer_explain,
     .print_command = optimizer_print_command,
 };

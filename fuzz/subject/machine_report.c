@@ -1,8 +1,8 @@
 #include "fuzz/subject/machine_report.h"
 
 #include "engine/llvm/passes.h"
-#include "engine/llvm/reader.h"
 #include "fuzz/subject/machine_program.h"
+#include "fuzz/subject/step.h"
 #include "fuzz/subject/tool.h"
 #include "smt/check/text.h"
 
@@ -32,21 +32,10 @@ static void print_driver(Buffer *out, MachineProgram *program, const Subject *su
   vec_free(&text);
 }
 
-// Compiles the test program to assembly. With `dumps`, the errors are the module after each pass.
-static ToolRun compile(Subject *subject, const Function *f, const Buffer *driver, bool dumps) {
+static bool assemble(Buffer *body, Subject *subject, const Function *f, const Buffer *driver) {
   StringList words = llc_words(subject, f->module);
-  if (dumps) {
-    vec_push(&words, copy_string("-print-after-all"));
-    vec_push(&words, copy_string("-print-module-scope"));
-    vec_push(&words, format_string("-filter-print-funcs=%s", ir_text(f, f->name)));
-  }
   ToolRun run = tool_run(subject, &words, driver);
   string_list_free(&words);
-  return run;
-}
-
-static bool assemble(Buffer *body, Subject *subject, const Function *f, const Buffer *driver) {
-  ToolRun run = compile(subject, f, driver, false);
   char *label = format_string("\n%s:", ir_text(f, f->name));
   const char *start = run.end == TOOL_RAN ? strstr(buffer_string(&run.output), label) : NULL,
              *end = start ? strstr(start, "\n.Lfunc_end") : NULL;
@@ -116,46 +105,22 @@ static void print_script(Buffer *out, const Subject *subject, const Function *f,
   vec_free(&llc);
 }
 
-static void judge_pass(MachineReport *report, Checker *checker, const char *title, const Function *before,
-                       const Function *after) {
-  CheckResult check = {.outcome = check_pair(checker, before, after),
-                       .before = function_clone(before),
-                       .after = function_clone(after),
-                       .event.decision = COVER_NONE};
-  if (check.outcome.verdict == VERDICT_REFUTED) {
-    const char *end = strstr(title, " ***");
-    report->guilty_pass = format_string("%.*s", end ? (int)(end - title) : 0, title);
-    print_check_result(&report->guilty_change, &check, "");
-  }
-  check_result_free(&check);
-}
-
-// The dumps of machine code come last, and begin with a # that keeps them from matching.
 static void find_guilty_pass(MachineReport *report, Subject *subject, const Function *f) {
-  static const char HEADING[] = "\n*** IR Dump After ";
-  ToolRun run = compile(subject, f, &report->driver, true);
-  char *dumps = format_string("\n%s", buffer_string(&run.errors));
+  StringList words = llc_words(subject, f->module);
+  Trace trace = {.function = ir_text(f, f->name)};
   Pool pool = {0};
-  Reader reader = {0};
-  Module *last = NULL;
-  for (const char *at = strstr(dumps, HEADING); at && !report->guilty_pass; at = strstr(at + 1, HEADING)) {
-    const char *start = at + 1 + strcspn(at + 1, "\n"), *next = strstr(start, HEADING);
-    if (!next)
-      next = strstr(start, "\n# ***");
-    Module *module = reader_read(&reader, &pool, start, next ? (size_t)(next - start) : strlen(start), &(Error){0});
-    const Function *after = module ? module_find(module, ir_text(f, f->name)) : NULL;
-    if (after && last)
-      judge_pass(report, subject->checker, at + strlen(HEADING), module_find(last, ir_text(f, f->name)), after);
-    module_free(last);
-    last = after ? module : NULL; // after a dump that cannot be read, two passes would share the blame
-    if (!after)
-      module_free(module);
+  trace_record_llc(&trace, subject, &words, &report->driver);
+  for (uint32_t i = 0; i < trace.steps.count && !report->guilty_pass; i++) {
+    StepResult checked = step_check(subject, &trace, &trace.steps.items[i], &pool);
+    if (checked.result.check.outcome.verdict == VERDICT_REFUTED) {
+      report->guilty_pass = copy_string(trace_text(&trace, trace.steps.items[i].title));
+      print_check_result(&report->guilty_change, &checked.result.check, "");
+    }
+    step_result_free(&checked);
   }
-  module_free(last);
-  reader_close(&reader);
   pool_free(&pool);
-  free(dumps);
-  tool_run_free(&run);
+  trace_free(&trace);
+  string_list_free(&words);
 }
 
 bool machine_report(MachineReport *report, Subject *subject, const Function *f) {

@@ -41,18 +41,16 @@ static bool has_opaque_pointers(const Buffer *input) {
   return false;
 }
 
-static StringList program_words(const Subject *subject, const Buffer *input) {
-  StringList words = {0};
+void opt_add_program(StringList *words, const Subject *subject, const Buffer *input) {
   if (input->count && has_opaque_pointers(input))
-    tool_add_program(&words, subject);
+    tool_add_program(words, subject);
   else
-    vec_push(&words, copy_string(subject->options.program));
-  return words;
+    vec_push(words, copy_string(subject->options.program));
 }
 
-// Whether it turns the input down even with no pass to run.
-static bool cannot_read(Subject *subject, const Buffer *input) {
-  StringList words = program_words(subject, input);
+bool opt_cannot_read(Subject *subject, const Buffer *input) {
+  StringList words = {0};
+  opt_add_program(&words, subject, input);
   vec_push(&words, copy_string("-disable-output"));
   Error error = subject->error;
   ToolRun run = tool_run(subject, &words, input);
@@ -63,12 +61,13 @@ static bool cannot_read(Subject *subject, const Buffer *input) {
 }
 
 static ToolRun run_on(Subject *subject, const Buffer *input, bool has_triple) {
-  StringList words = program_words(subject, input);
+  StringList words = {0};
+  opt_add_program(&words, subject, input);
   optimizer_add_options(&words, subject, has_triple);
   ToolRun run = tool_run(subject, &words, input);
   const char *errors = buffer_string(&run.errors);
   bool names_line = run.end == TOOL_REFUSED && strstr(errors, "<stdin>:") && strstr(errors, ": error: ");
-  if (names_line || ((run.end == TOOL_REFUSED || run.reason == REASON_INVALID_IR) && cannot_read(subject, input))) {
+  if (names_line || ((run.end == TOOL_REFUSED || run.reason == REASON_INVALID_IR) && opt_cannot_read(subject, input))) {
     run.end = TOOL_CANNOT_READ;
     error_format(&subject->error, "%s does not accept the input: %.*s", subject->options.program,
                  (int)strcspn(errors, "\n"), errors);
@@ -118,6 +117,7 @@ static bool transform(Subject *subject, Function *const *functions, uint32_t cou
                       SubjectOutput *outputs) {
   const Buffer *source = subject->source;
   ToolRun text = {0};
+  pipeline_prepare(subject, functions, count, whole);
   subject->source_state = SOURCE_AS_IT_IS;
   if (source && is_bitcode(source)) {
     text = disassemble(subject);
@@ -156,10 +156,11 @@ const SubjectKind opt_subject = {
     .is_program = true,
     .runs_pass = true,
     .open = open_opt,
+    .close = pipeline_forget,
     .compare_with_baseline = compare_with_baseline,
     .describe = describe,
     .transform = transform,
-    .judge = judge_output,
+    .judge = pipeline_judge,
     .explain = optimizer_explain,
     .print_command = optimizer_print_command,
 };

@@ -95,6 +95,14 @@ static bool lists_equal(const StringList *a, const StringList *b) {
   return equal;
 }
 
+bool pipeline_has_several_passes(const char *pipeline) {
+  StringList passes = transforms_in(pipeline);
+  bool has_several =
+      passes.count > 1 || (passes.count && MATCHES(*passes.items, "default<*", "lto*", "thinlto*", "fatlto*"));
+  string_list_free(&passes);
+  return has_several;
+}
+
 bool pipelines_alike(const char *a, const char *b) {
   StringList first = transforms_in(a), second = transforms_in(b);
   bool alike = lists_equal(&first, &second);

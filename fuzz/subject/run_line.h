@@ -40,6 +40,7 @@ typedef VEC(RunLine) RunLines;
 RunLines run_lines_of(const char *text, const char *path);
 void run_lines_free(RunLines *lines);
 const char *pipeline_as_pass(const char *pipeline); // the short name, if it has one
+bool pipeline_has_several_passes(const char *pipeline);
 bool pipelines_alike(const char *a, const char *b); // they name the same passes, however these are nested
 
 // Of the first command, whatever its program: adds the triple, the CPU, the features, the relocation model and

@@ -5,6 +5,7 @@
 #include "engine/ir/same.h"
 #include "engine/support/file.h"
 #include "engine/support/janitor.h"
+#include "fuzz/subject/pass_table.h"
 #include "fuzz/subject/tool.h"
 
 #include <unistd.h>
@@ -29,6 +30,8 @@ void subject_set_arguments(Subject *subject, const StringList *arguments) {
 void subject_set_pass(Subject *subject, const char *pass, bool is_legacy) {
   subject->options.pass = pass;
   subject->options.is_legacy = is_legacy;
+  if (subject->options.kind->arguments_changed)
+    subject->options.kind->arguments_changed(subject);
   if (subject->baseline)
     subject_set_pass(subject->baseline, pass, is_legacy);
 }
@@ -82,13 +85,13 @@ void subject_close(Subject *subject) {
   free(subject->folder);
   free(subject->version_line);
   free(subject->warning);
+  *subject = (Subject){.error = subject->error};
 }
 
 const char *subject_folder(Subject *subject) {
   if (subject->folder)
     return subject->folder;
-  const char *temporary = getenv("TMPDIR");
-  char *folder = format_string("%s/widen-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+  char *folder = format_string("%s/widen-XXXXXX", temporary_folder());
   if (mkdtemp(folder)) {
     janitor_watch_folder(folder);
     return subject->folder = folder;
@@ -225,7 +228,9 @@ Cause result_cause(const Subject *subject, const SubjectResult *failure) {
   if (outcome->reason == REASON_CHECKER)
     return cause_in_checker();
   Buffer text = {0};
-  buffer_printf(&text, "%s: ", kind->name ? kind->name : subject->options.pass);
+  char *pass = failure->pass ? pass_word(failure->pass) : copy_string(subject->options.pass);
+  buffer_printf(&text, "%s: ", kind->name ? kind->name : pass);
+  free(pass);
   if (outcome->verdict != VERDICT_FAILED) {
     CauseKind explained = kind->explain(&text, failure);
     return (Cause){explained, buffer_release(&text)};
@@ -244,6 +249,9 @@ SubjectResult result_of_death(Reason reason, const char *log) {
 void subject_result_free(SubjectResult *result) {
   check_result_free(&result->check);
   free(result->signature);
+  free(result->pass);
+  free(result->pipeline_cause);
+  free(result->former_cause);
   *result = (SubjectResult){0};
 }
 

@@ -37,6 +37,8 @@ typedef struct {
 typedef struct {
   CheckResult check;
   char *signature; // of a failure that has no pair of functions to explain it: the same for the same fault
+  char *pass;      // whose step the check is of, in a pipeline of several; else NULL
+  char *pipeline_cause, *former_cause; // then, the names of the failure of the pipeline's two ends, if they fail too
   bool changed;
   int promotions;        // how many more operations it widens than the baseline does
   bool in_baseline;      // the baseline fails too, so this does not count
@@ -55,6 +57,7 @@ typedef struct Subject {
   Validator validator;
   CoverageCounts *counts;      // may be NULL
   uint64_t allowance;          // of the solver's work for each function; 0 for no limit
+  uint64_t undecided;          // under that allowance, by the two ends of a pipeline
   uint32_t *judging;           // may be NULL; which function of the run the checker has in hand, from 1, or 0 for none
   bool stops_at_failure;       // a batch that breaks down is split only until one function shows why
   bool skips_baseline_matches; // an output that is identical to the baseline's is not checked; a reducer checks it
@@ -63,6 +66,8 @@ typedef struct Subject {
   char *warning;              // may be NULL; the last thing that the program did not heed
   VEC(SubjectOutput) outputs; // of the last transformation, by function
   VEC(Module *) modules;      // that the outputs point into
+  struct Trace *trace;        // of the last transformation, if that was of a whole module by several passes
+  bool is_isolated;           // its input is made so that no pass knows more of it than the checker does
   struct Subject *baseline;
   char *folder; // for scratch files
   Error error;  // why the last run could not be made
@@ -85,8 +90,8 @@ struct SubjectKind {
 
   // Each of these five may be NULL.
   bool (*open)(Subject *subject);
-  void (*close)(Subject *subject); // also after a failure to open
-  void (*arguments_changed)(Subject *subject);
+  void (*close)(Subject *subject);                                           // also after a failure to open
+  void (*arguments_changed)(Subject *subject);                               // or the pass
   Likeness (*compare_with_baseline)(Subject *subject, const Buffer *source); // for a file that yields no functions
   void (*print_options)(Buffer *out, const SubjectOptions *options);         // those that only it takes
 

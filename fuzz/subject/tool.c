@@ -15,7 +15,7 @@ const char *tool_name(const Subject *subject) {
 }
 
 static bool misbehaved(Subject *subject, ProcessEnd end) {
-  const char *program = subject->options.program;
+  const char *program = tool_name(subject);
   if (end == PROCESS_MISSING)
     return fail(&subject->error, "%s: no such program", program);
   if (end == PROCESS_FLOODED)
@@ -118,20 +118,27 @@ ToolRun tool_breakdown(Subject *subject, ProcessEnd end, Buffer errors) {
   return run;
 }
 
-ToolRun tool_run(Subject *subject, const StringList *words, const Buffer *input) {
+ProcessEnd tool_run_command(const Subject *subject, const StringList *words, const Buffer *input, Command *command) {
   // A symbolizer takes seconds, and the names that the dynamic linker knows are enough.
   setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 1);
   const char **arguments = NEW(const char *, words->count + 1);
   for (uint32_t i = 0; i < words->count; i++)
     arguments[i] = words->items[i];
-  Command command = {.arguments = arguments,
-                     .input = input,
-                     .seconds = tool_seconds(subject, input),
-                     .output_limit = BASE_OUTPUT_LIMIT + OUTPUT_PER_INPUT_BYTE * (size_t)input->count,
-                     .megabytes = subject->options.megabytes,
-                     .abort_first = true};
-  ProcessEnd end = command_run(&command);
+  command->arguments = arguments;
+  command->input = input;
+  command->seconds = tool_seconds(subject, input);
+  command->output_limit = BASE_OUTPUT_LIMIT + OUTPUT_PER_INPUT_BYTE * (size_t)input->count;
+  command->megabytes = subject->options.megabytes;
+  command->abort_first = true;
+  ProcessEnd end = command_run(command);
+  command->arguments = NULL;
   free((void *)arguments);
+  return end;
+}
+
+ToolRun tool_run(Subject *subject, const StringList *words, const Buffer *input) {
+  Command command = {0};
+  ProcessEnd end = tool_run_command(subject, words, input, &command);
   tool_note_warnings(subject, &command.errors);
   if (end == PROCESS_SUCCEEDED)
     return (ToolRun){.end = TOOL_RAN, .output = command.output, .errors = command.errors};

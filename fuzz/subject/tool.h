@@ -29,6 +29,8 @@ double tool_seconds(const Subject *subject, const Buffer *input);
 ToolRun tool_breakdown(Subject *subject, ProcessEnd end,
                        Buffer errors); // of a run that did not succeed; takes `errors`
 ToolRun tool_run(Subject *subject, const StringList *words, const Buffer *input);
+// Fills in the rest of the command from the subject's limits, and runs it.
+ProcessEnd tool_run_command(const Subject *subject, const StringList *words, const Buffer *input, Command *command);
 void tool_note_warnings(Subject *subject, const Buffer *errors);
 void tool_run_free(ToolRun *run);
 
@@ -42,6 +44,17 @@ typedef ToolRun (*BatchRunner)(Subject *subject, Function *const *functions, uin
                                SubjectOutput *outputs);
 bool transform_by_bisection(Subject *subject, BatchRunner run, Function *const *functions, uint32_t count, bool whole,
                             SubjectOutput *outputs);
+SubjectOutput breakdown_output(const ToolRun *run);
+
+// pipeline.c
+void pipeline_prepare(Subject *subject, Function *const *functions, uint32_t count, bool whole); // with each transform
+SubjectResult pipeline_judge(Subject *subject, const Function *f, const SubjectOutput *output);
+void pipeline_forget(Subject *subject);
+
+// linked.c and opt.c
+bool linked_accepts_arguments(Subject *subject);
+void opt_add_program(StringList *words, const Subject *subject, const Buffer *input);
+bool opt_cannot_read(Subject *subject, const Buffer *input); // even with no pass to run
 
 // optimizer.c
 char *optimizer_pipeline(const Subject *subject);

@@ -1,0 +1,211 @@
+// widen blame: from the user's files to their steps.
+#include "cli/blame.h"
+
+#include "engine/llvm/passes.h"
+#include "engine/llvm/tidy.h"
+#include "engine/support/file.h"
+#include "fuzz/campaign/blamed.h"
+#include "fuzz/subject/compilation.h"
+
+#include <stdio.h>
+
+static void add_flags(Compilation *compilation, const StringList *flags) {
+  VEC_EACH (flag, flags)
+    vec_push(&compilation->flags, copy_string(*flag));
+}
+
+// Beside -p, a file picks its entries.
+static bool is_wanted(const Compilation *compilation, const StringList *files) {
+  bool is_named = !files->count;
+  VEC_EACH (file, files)
+    is_named |= file_same(*file, compilation->file);
+  return is_named;
+}
+
+static Compilations list_database(Blaming *b) {
+  const Options *options = b->batch.options;
+  Compilations all = {0}, wanted = {0};
+  Error error = {0};
+  bool was_read =
+      compilations_read(&all, options->database, &error) && (all.count || fail(&error, "it compiles no C or C++ file"));
+  if (!was_read)
+    batch_complain(&b->batch, options->database, &error);
+  VEC_EACH (file, &options->operands) {
+    bool is_listed = !was_read;
+    VEC_EACH (compilation, &all)
+      is_listed |= file_same(*file, compilation->file);
+    if (!is_listed)
+      batch_complain(&b->batch, *file, &(Error){.message = "the compilation database has no such file"});
+  }
+  VEC_EACH (compilation, &all)
+    if (was_read && is_wanted(compilation, &options->operands))
+      vec_push(&wanted, *compilation);
+    else
+      compilation_free(compilation);
+  vec_free(&all);
+  return wanted;
+}
+
+static Compilations list_files(Blaming *b) {
+  Compilations list = {0};
+  StringList files = {0};
+  if (b->batch.options->operands.count)
+    files = batch_list_files(&b->batch, &b->batch.options->operands);
+  else
+    batch_complain(&b->batch, NULL,
+                   &(Error){.message = "no input: name a C, C++, .ll or .bc file, or -p compile_commands.json"});
+  VEC_EACH (file, &files)
+    vec_push(&list, (Compilation){.file = *file});
+  vec_free(&files);
+  return list;
+}
+
+static bool needs_front_end(const Compilation *compilation) {
+  bool names_language = false;
+  VEC_EACH (flag, &compilation->flags)
+    names_language |= starts_with(*flag, "-x");
+  return names_language || is_source_file(compilation->file);
+}
+
+static bool load_text(const Options *options, const Compilation *compilation, Buffer *text, Error *error) {
+  if (!needs_front_end(compilation))
+    return file_read(compilation->file, text, error) && (is_bitcode(text) || tidy_characters(text, error));
+  char *compiler = options->compiler ? copy_string(options->compiler) : format_string("clang-%u", llvm_major_version());
+  Buffer diagnostics = {0};
+  progress("%s: compiling", compilation->file);
+  bool compiled = compilation_emit_ir(compilation, compiler, text, &diagnostics, error);
+  progress_clear();
+  fputs(buffer_string(&diagnostics), stderr);
+  vec_free(&diagnostics);
+  free(compiler);
+  return compiled;
+}
+
+// The user's own come first, then those of the compiler's flags, and then what the module says of itself.
+static StringList arguments_for(const Options *options, const Optimization *wanted, const Buffer *text) {
+  StringList given = {0};
+  VEC_EACH (argument, &options->arguments)
+    vec_push(&given, copy_string(*argument));
+  VEC_EACH (argument, &wanted->arguments)
+    vec_push(&given, copy_string(*argument));
+  StringList arguments = arguments_for_file(&given, text, options->target != NULL);
+  string_list_free(&given);
+  return arguments;
+}
+
+static void show_tracing(const Trace *trace) {
+  const Step *step = &vec_last(&trace->steps);
+  progress("running the passes: %u steps, now %s on @%s", trace->steps.count, trace_text(trace, step->pass),
+           trace_text(trace, step->function));
+}
+
+static bool record_steps(Blaming *b, const Buffer *text, const Optimization *wanted, Error *error) {
+  const Options *options = b->batch.options;
+  StringList arguments = arguments_for(options, wanted, text);
+  Buffer module = {0};
+  subject_set_pass(&b->subject, options->pass ? options->pass : wanted->pipeline, false);
+  bool recorded =
+      read_for_tracing(&module, &b->subject, &arguments, options_reader(options), text, error) &&
+      (trace_record(&b->trace, &b->subject, &module, options->no_codegen ? NO_CODEGEN : wanted->codegen_level) ||
+       fail(error, "%s", b->subject.error.message));
+  if (recorded && !b->trace.steps.count && !b->trace.repeats && strstr(buffer_string(&module), " optnone "))
+    complain_of("warning: %s: LLVM skips optnone functions, as all those from -O0 are; put -O2 after --", b->file);
+  string_list_free(&arguments);
+  vec_free(&module);
+  return recorded;
+}
+
+static void explain_for_source(const Blaming *b, Error *error) {
+  error->line = 0; // it would be one of the IR's
+  if (strstr(error->message, "<stdin>:"))
+    error_format(error, "%s; name a clang of release %u with --cc", error->message, b->subject.version);
+}
+
+static void blame_file(Blaming *b, const Compilation *compilation) {
+  Optimization wanted = optimization_of(compilation);
+  Buffer text = {0};
+  Error error = {0};
+  b->file = compilation->file;
+  b->trace = (Trace){.function = b->batch.options->function, .seen = &b->seen, .tick = show_tracing};
+  bool recorded = load_text(b->batch.options, compilation, &text, &error) && record_steps(b, &text, &wanted, &error);
+  vec_free(&text);
+  if (needs_front_end(compilation))
+    explain_for_source(b, &error);
+  if (recorded)
+    blame_check_steps(b);
+  else
+    batch_complain(&b->batch, b->file, &error);
+  b->batch.repeats += b->trace.repeats;
+  subject_set_pass(&b->subject, "every step", false);
+  trace_free(&b->trace);
+  optimization_free(&wanted);
+}
+
+static bool open_store(Blaming *b, Error *error) {
+  const Options *options = b->batch.options;
+  if (!options->output && !b->known.lines.count)
+    return true;
+  const char *folder = options->output ? options->output : subject_folder(&b->subject);
+  return folder ? store_open(&b->store, folder, true, error) : fail(error, "%s", b->subject.error.message);
+}
+
+static bool open_blaming(Blaming *b, Options *options) {
+  SubjectOptions wanted;
+  Error error = {0};
+  *b = (Blaming){.store.lock = -1};
+  if (!options->subjects.count)
+    vec_push(&options->subjects, (SubjectChoice){&linked_subject, NULL});
+  options->budget = options->budget ? options->budget : STEP_BUDGET;
+  options->timeout = options->timeout ? options->timeout : STEP_SECONDS;
+  batch_open(&b->batch, options);
+  if (!subject_options(options, &wanted, &error))
+    batch_complain(&b->batch, NULL, &error);
+  else if (options->known && !known_open(&b->known, options->known, &error))
+    batch_complain(&b->batch, options->known, &error);
+  else if (!subject_open(&b->subject, &wanted, b->batch.checker))
+    batch_complain(&b->batch, NULL, &b->subject.error);
+  else if (!open_store(b, &error))
+    batch_complain(&b->batch, NULL, &error);
+  return !b->batch.had_error;
+}
+
+static void save_run(Blaming *b) {
+  const Batch *batch = &b->batch;
+  uint64_t failures = batch->verdicts[VERDICT_REFUTED] + batch->verdicts[VERDICT_FAILED];
+  Counts counts = {.executions = batch->total,
+                   .changed = batch->total,
+                   .undecided = batch->total - batch->verdicts[VERDICT_PROVED] - failures,
+                   .failures = failures,
+                   .tally = batch->tally};
+  Buffer subject = {0};
+  Error error = {0};
+  subject_describe(&subject, &b->subject);
+  if (!blamed_run_save(&b->store, subject.items, &counts, seconds_now() - batch->started, &error))
+    batch_complain(&b->batch, NULL, &error);
+  vec_free(&subject);
+}
+
+static ExitStatus close_blaming(Blaming *b) {
+  if (b->store.state && b->batch.total)
+    save_run(b);
+  batch_warn_of_unmatched(&b->batch, &b->known);
+  store_close(&b->store);
+  known_close(&b->known);
+  subject_close(&b->subject);
+  map_free(&b->seen);
+  return batch_close(&b->batch, "step");
+}
+
+ExitStatus command_blame(Options *options) {
+  Blaming b;
+  Compilations list = {0};
+  if (open_blaming(&b, options))
+    list = (options->database ? list_database : list_files)(&b);
+  VEC_EACH (compilation, &list) {
+    add_flags(compilation, &options->compiler_flags);
+    blame_file(&b, compilation);
+    compilation_free(compilation);
+  }
+  vec_free(&list);
+  return close_blaming(&b);
+}
