@@ -30,8 +30,8 @@ typedef enum {
   IF_SOLVER = 1 << 4,        // the aim allows it, and its budget is not overdrawn
   IF_WINDOW_SOLVER = 1 << 5, // likewise, or else the windows' own budget is not
   IF_CHOOSING = 1 << 6,      // the source chooses NaNs, for which lockstep has only one guess
-  IF_UNWIELDY = 1 << 7, // the source loops or is large, so that encoding it whole is the last resort
-  IF_WORTH_MORE = 1 << 8, // lockstep has not yet failed with all its queries answered
+  IF_UNWIELDY = 1 << 7,      // the source loops or is large, so that encoding it whole is the last resort
+  IF_WORTH_MORE = 1 << 8,    // lockstep has not yet failed with all its queries answered
 } Condition;
 
 typedef struct {
@@ -73,7 +73,7 @@ typedef struct {
   PairContext context; // built when a step first needs it: a window has its own
   bool has_context;
   Impasse impasse; // of the last proof in lockstep
-  unsigned met; // Conditions
+  unsigned met;    // Conditions
   ProofMark start;
   Outcome outcome;
 } Attempt;

@@ -78,7 +78,8 @@ static bool try_model(Replay *replay, uint64_t seed) {
   if (!run_target(replay))
     return false;
   bool differs = replay_differs(replay);
-  if (replay->difference.by_choice && replay->candidate_count < MAX_CANDIDATES && replay->doubts++ < MAX_DOUBTS && survives_draws(replay))
+  if (replay->difference.by_choice && replay->candidate_count < MAX_CANDIDATES && replay->doubts++ < MAX_DOUBTS &&
+      survives_draws(replay))
     model_assign(&replay->candidates[replay->candidate_count++], &replay->model, replay->model.context);
   return differs;
 }

@@ -41,8 +41,7 @@ typedef struct {
 // is aligned.
 static bool excuses(const Simulation *s, Value theirs, const Piece *own) {
   const Function *source = side_function(s, SOURCE), *target = side_function(s, TARGET);
-  if (ir_op(source, theirs) != ir_op(target, own->access) ||
-      !type_equal(ir_accessed_type(source, theirs), own->type))
+  if (ir_op(source, theirs) != ir_op(target, own->access) || !type_equal(ir_accessed_type(source, theirs), own->type))
     return false;
   return same_event(s->context, theirs, own->access) ||
          (own->type.kind < TYPE_AGGREGATE && has_only_tags(source, theirs) && has_only_tags(target, own->access) &&
@@ -86,9 +85,9 @@ static Cell *repay(Simulation *s, Path *path, Value load, Expr address) {
     unsigned solved = 0;
     VEC_EACH (cell, &path->cells) {
       Piece owed = {cell->owed, cell->address, cell->type, cell->owed_align_log2, 0};
-      if (!cell->owed || !excuses(s, load, &owed) ||
-          !has_only_tags(side_function(s, SOURCE), load) || !cell_holds_value(s, cell, load) ||
-          (how == BY_SOLVING && solved++ >= MAX_SOLVED_CELLS) || !same_address(s, path, address, cell->address, how) || !aligns(s, path, load, address, &owed))
+      if (!cell->owed || !excuses(s, load, &owed) || !has_only_tags(side_function(s, SOURCE), load) ||
+          !cell_holds_value(s, cell, load) || (how == BY_SOLVING && solved++ >= MAX_SOLVED_CELLS) ||
+          !same_address(s, path, address, cell->address, how) || !aligns(s, path, load, address, &owed))
         continue;
       cell->owed = 0;
       return cell;
@@ -126,13 +125,14 @@ Expr source_load(Simulation *s, Path *path, Value v) {
   Cell *known = repay(s, path, v, made.address);
   made.taken = known != NULL;
   known = known ? known : find_known(s, path, v, &made);
-  made.value = known ? known->value
-                     : expr_leaf(s->exprs, made.type, s->context->leaks_undef, ir_operation(f, v)->attributes);
+  made.value =
+      known ? known->value : expr_leaf(s->exprs, made.type, s->context->leaks_undef, ir_operation(f, v)->attributes);
   if (known)
     known->clobbers = 0;
   // An earlier load may excuse one of the target that this one does not.
   if (known && (!known->accessible || ir_operation(f, known->witness)->attributes == ir_operation(f, v)->attributes) &&
-      !known->stores && (!known->accessible || ir_operation(f, known->witness)->align_log2 == ir_operation(f, v)->align_log2)) {
+      !known->stores &&
+      (!known->accessible || ir_operation(f, known->witness)->align_log2 == ir_operation(f, v)->align_log2)) {
     made.key = known->key;
     vec_remove(&path->cells, (uint32_t)(known - path->cells.items));
   }
@@ -158,7 +158,8 @@ static Cell *find_loaded(Simulation *s, Path *path, const Piece *piece) {
           (how != BY_FORM && cell_misses(s, cell, piece->address, piece->type)) || !excuses(s, cell->witness, piece) ||
           (i < count && (cell->clobbers || !cell->value)) || (how >= BY_FACTS && solved++ >= MAX_SOLVED_CELLS))
         continue;
-      if (same_address(s, path, cell->address, piece->address, how) && aligns(s, path, cell->witness, cell->address, piece) &&
+      if (same_address(s, path, cell->address, piece->address, how) &&
+          aligns(s, path, cell->witness, cell->address, piece) &&
           is_clean(s, path, cell->address, cell->type, cell->witness))
         return cell;
     }
@@ -238,8 +239,9 @@ Expr target_load(Simulation *s, Path *path, Value v) {
     loaded = load_by_parts(s, path, whole);
   if (!loaded && s->may_owe) {
     bool is_safe = may_speculate(s, v);
-    loaded = !is_safe && has_lanes(s, &whole) && !source_loads_type(s, whole.type) ? load_by_lanes(s, path, whole)
-                                                                                  : load_early(s, path, &whole, is_safe);
+    loaded = !is_safe && has_lanes(s, &whole) && !source_loads_type(s, whole.type)
+                 ? load_by_lanes(s, path, whole)
+                 : load_early(s, path, &whole, is_safe);
   }
   return loaded ? finish_load(s, path, TARGET, v, loaded, partner) : 0;
 }
@@ -276,7 +278,9 @@ bool settle_store(Simulation *s, Path *path, bool only_dirty) {
   }
   for (unsigned lane = 0; lane < count; lane++) {
     Expr operands[] = {stored, expr_int(s->exprs, type_int(32), lane)};
-    Expr own = is_split ? expr_make(s->exprs, ROLE_VALUE, operation_of(OP_EXTRACTELEMENT, type_element(whole.type)), operands, 2) : stored;
+    Expr own = is_split ? expr_make(s->exprs, ROLE_VALUE, operation_of(OP_EXTRACTELEMENT, type_element(whole.type)),
+                                    operands, 2)
+                        : stored;
     if (!cells[lane] || !stores_refinement(s, path, (Expr[]){cells[lane]->value, own}))
       return false;
   }

@@ -1,5 +1,5 @@
-// Addresses in one form: a chain of single steps, with constant ones run together. Passes spell one address in many ways,
-// and showing two of them equal is slow for the solver.
+// Addresses in one form: a chain of single steps, with constant ones run together. Passes spell one address in many
+// ways, and showing two of them equal is slow for the solver.
 #include "smt/lockstep/simulation.h"
 
 static bool is_constant(const Exprs *x, Expr e) {
@@ -54,8 +54,8 @@ static Expr step_forward(Exprs *x, Expr base, Bits distance, unsigned flags) {
     Expr before = expr_operand(x, base, 1);
     GepStep step = *gep_steps(x->context->pool, &expr_node(x, base)->operation);
     if (step.bytes == 1 && !step.is_field && is_constant(x, before) && is_short(x, (Bits)constant_value(x, before)))
-      return address_step(x, expr_operand(x, base, 0), 1, expr_int(x, index, (Bits)constant_value(x, before) + distance),
-                          flags);
+      return address_step(x, expr_operand(x, base, 0), 1,
+                          expr_int(x, index, (Bits)constant_value(x, before) + distance), flags);
   }
   return address_step(x, base, 1, expr_int(x, index, distance), flags);
 }

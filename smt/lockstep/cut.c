@@ -84,7 +84,11 @@ static void carry_facts(Cut *cut, const Path *path) {
 }
 
 static Cut first_arrival(Simulation *s, const Path *path, const IdList live[2]) {
-  Cut cut = {.at = {path->at[SOURCE], path->at[TARGET]}, .last_loops = {path->last_loops[0], path->last_loops[1]}, .earlier_copy = path->earlier_copy, .laps = path->laps, .pending = true};
+  Cut cut = {.at = {path->at[SOURCE], path->at[TARGET]},
+             .last_loops = {path->last_loops[0], path->last_loops[1]},
+             .earlier_copy = path->earlier_copy,
+             .laps = path->laps,
+             .pending = true};
   for (Side side = SOURCE; side <= TARGET; side++)
     VEC_EACH (v, &live[side])
       vec_push(&cut.values, (Binding){key_pair(side, *v), path_value(s, path, side, *v)});
@@ -274,8 +278,11 @@ bool resume_cut(Simulation *s) {
     return false;
   first->pending = false;
   Path path = {.at = {first->at[SOURCE], first->at[TARGET]},
-               .stretch = {.first_new = s->exprs->nodes.count, .first_fact = first->facts.count, .debts_are_overdue = first->debts.count != 0},
-               .last_loops = {first->last_loops[0], first->last_loops[1]}, .earlier_copy = first->earlier_copy,
+               .stretch = {.first_new = s->exprs->nodes.count,
+                           .first_fact = first->facts.count,
+                           .debts_are_overdue = first->debts.count != 0},
+               .last_loops = {first->last_loops[0], first->last_loops[1]},
+               .earlier_copy = first->earlier_copy,
                .laps = first->laps};
   VEC_EACH (value, &first->values)
     map_put(&path.values, value->key, value->expr);

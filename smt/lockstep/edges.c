@@ -42,7 +42,9 @@ static void take_edge(Simulation *s, Path *path, Side side, Value to) {
   path->at[side] = v;
   // An empty block before another join comes and goes, so it makes a poor cut.
   bool leads_to_join = ir_op(f, v) == OP_JUMP && cfg_block(&s->cfgs[side], ir_operand(f, v, 0))->predecessors.count > 1;
-  path->at_join[side] = !s->plan.unrolls && (info->heads_cycle || (s->plan.cuts_everywhere && info->predecessors.count > 1 && !leads_to_join));
+  path->at_join[side] =
+      !s->plan.unrolls &&
+      (info->heads_cycle || (s->plan.cuts_everywhere && info->predecessors.count > 1 && !leads_to_join));
   // Only a count of trips that is constant can be run through.
   path->stretch.lone_rounds += s->plan.unrolls && path->stretch.came_back[side] && path->stretch.forked ? UINT8_MAX : 0;
 }
@@ -61,7 +63,8 @@ Stop advance(Simulation *s, Path *path, Side side) {
     case OP_SWITCH:
     case OP_INDIRECTBR: {
       const ExprNode *key = expr_node(s->exprs, fork_key(s, path, side));
-      if (side == SOURCE && key->role == ROLE_VALUE && (key->operation.op == OP_UNDEF || key->operation.op == OP_POISON))
+      if (side == SOURCE && key->role == ROLE_VALUE &&
+          (key->operation.op == OP_UNDEF || key->operation.op == OP_POISON))
         return STOP_UNREACHABLE;
       if (!s->plan.unrolls || ir_op(f, v) != OP_BRANCH || key->operation.op != OP_CONSTANT)
         return STOP_FORK;
@@ -114,14 +117,15 @@ static bool is_settled(Simulation *s, const Path *path, Expr e, unsigned depth) 
   return settled;
 }
 
-// Takes the exit that the target must take: because the source has just taken its `nth` under `condition`, or if that is
-// 0, because of the facts.
+// Takes the exit that the target must take: because the source has just taken its `nth` under `condition`, or if that
+// is 0, because of the facts.
 static bool take_target_exit(Simulation *s, Path *path, Exits exits, Expr condition, uint32_t nth, Effort effort) {
   Value taken = 0;
   for (uint32_t i = 0; i < exits.count && !taken && s->steps_left > 0; i++) {
     Exit exit = exits.items[(nth + i) % exits.count];
-    bool follows = condition ? refiner_prove(s->refiner, (Goal){GOAL_IMPLIES, condition, exit.condition, NULL, 0}, effort)
-                             : path_shows(s, path, exit.condition, effort);
+    bool follows = condition
+                       ? refiner_prove(s->refiner, (Goal){GOAL_IMPLIES, condition, exit.condition, NULL, 0}, effort)
+                       : path_shows(s, path, exit.condition, effort);
     // Any other exit fixes the key's value. Undef may miss every label and still be undefined behaviour.
     bool is_default =
         ir_op(side_function(s, TARGET), path->at[TARGET]) == OP_SWITCH && (nth + i) % exits.count == exits.count - 1;
@@ -224,4 +228,3 @@ bool target_forks_safely(Simulation *s, const Path *path) {
     return false;
   return expr_is_defined(s->exprs, key) || path_shows(s, path, expr_defined(s->exprs, key), s->effort);
 }
-

@@ -53,7 +53,8 @@ bool stores_refinement(Simulation *s, Path *path, const Expr values[2]) {
 
 // It is a branch, of which only the true edge goes on.
 bool is_guard(const Function *f, Value v) {
-  return ir_op(f, v) == OP_OPAQUE && (ir_operation(f, v)->effects & EFFECT_CALL) && ir_operation(f, v)->variant == CALL_GUARD;
+  return ir_op(f, v) == OP_OPAQUE && (ir_operation(f, v)->effects & EFFECT_CALL) &&
+         ir_operation(f, v)->variant == CALL_GUARD;
 }
 
 // The same event, on refined operands and after the same earlier events, may do the same: both share its result.
@@ -64,13 +65,16 @@ bool step_event(Simulation *s, Path *path) {
     return false;
   UseId address = ir_address_slot(side_function(s, SOURCE), path->at[SOURCE]);
   if (from->align_log2 < to->align_log2 &&
-      (!address || !is_aligned(s, path, path->at[TARGET], path_value(s, path, SOURCE, ir_use(side_function(s, SOURCE), address)->value), to->align_log2)))
+      (!address ||
+       !is_aligned(s, path, path->at[TARGET],
+                   path_value(s, path, SOURCE, ir_use(side_function(s, SOURCE), address)->value), to->align_log2)))
     return false;
   if (is_plain_store(side_function(s, SOURCE), path->at[SOURCE])) {
     note_store(s, path, true);
     return true;
   }
-  if (!cells_allow_event(s, path) || ((from->effects & EFFECT_STOPS || from->op != OP_OPAQUE) && !path_pays_debts(s, path, s->effort)))
+  if (!cells_allow_event(s, path) ||
+      ((from->effects & EFFECT_STOPS || from->op != OP_OPAQUE) && !path_pays_debts(s, path, s->effort)))
     return false;
   note_event(s, path);
   if (is_guard(side_function(s, SOURCE), path->at[SOURCE]))
@@ -94,11 +98,13 @@ bool step_event(Simulation *s, Path *path) {
 bool step_return(Simulation *s, Path *path) {
   const Function *source = s->context->functions[SOURCE], *target = s->context->functions[TARGET];
   if (!unmodelled_imply(s->context->pool, ir_attributes(source, path->at[SOURCE]),
-                        ir_attributes(target, path->at[TARGET])) || !cells_allow_return(s, path))
+                        ir_attributes(target, path->at[TARGET])) ||
+      !cells_allow_return(s, path))
     return false;
   if (!ir_operand_count(source, path->at[SOURCE]))
     return path_pays_debts(s, path, s->effort);
-  Expr values[2] = {path_operand(s, path, SOURCE, path->at[SOURCE], 0), path_operand(s, path, TARGET, path->at[TARGET], 0)};
+  Expr values[2] = {path_operand(s, path, SOURCE, path->at[SOURCE], 0),
+                    path_operand(s, path, TARGET, path->at[TARGET], 0)};
   // What refines poison need not be the argument that both sides mark as returned.
   Value promised = returned_argument(target);
   if (promised && values[SOURCE] != values[TARGET] &&

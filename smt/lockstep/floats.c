@@ -1,5 +1,5 @@
-// Arithmetic on floats in one form, with the signs moved outwards and the operands in order. The sign and the payload of a
-// NaN may come from any operand, so each form has the same set of results.
+// Arithmetic on floats in one form, with the signs moved outwards and the operands in order. The sign and the payload
+// of a NaN may come from any operand, so each form has the same set of results.
 #include "smt/lockstep/simulation.h"
 
 static bool is_negation(const Exprs *x, Expr e) {

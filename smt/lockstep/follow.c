@@ -21,7 +21,8 @@ static Turn pass_join(Simulation *s, Path *path, Side side) {
   Stretch *stretch = &path->stretch;
   if (path_is_at_head(s, path, side)) {
     stretch->passed[side] = path_block(s, path, side);
-    stretch->lone_rounds += stretch->mismatch || (side == TARGET && stretch->came_back[side]) ? MAX_LONE_ROUNDS / 3 : stretch->forked;
+    stretch->lone_rounds +=
+        stretch->mismatch || (side == TARGET && stretch->came_back[side]) ? MAX_LONE_ROUNDS / 3 : stretch->forked;
     stretch->forked = false;
     stretch->target_moved &= side == TARGET;
   }
@@ -82,9 +83,8 @@ static bool source_tests_likewise(Simulation *s, const Path *path) {
     return false;
   Path trial = path_copy(s, path);
   trial.at_join[SOURCE] = false;
-  bool tests = advance(s, &trial, SOURCE) == STOP_FORK &&
-               expr_node(s->exprs, fork_key(s, &trial, SOURCE))->leaves ==
-                   expr_node(s->exprs, fork_key(s, &trial, TARGET))->leaves;
+  bool tests = advance(s, &trial, SOURCE) == STOP_FORK && expr_node(s->exprs, fork_key(s, &trial, SOURCE))->leaves ==
+                                                              expr_node(s->exprs, fork_key(s, &trial, TARGET))->leaves;
   path_free(&trial);
   return tests;
 }

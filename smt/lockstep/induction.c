@@ -1,6 +1,6 @@
 // Induction variables in closed form: each is its start plus its step times one count of trips, which both sides share.
-// Every relation between them then needs no invariant of its own. A form is only a guess until it is proved to stand for
-// the value that arrives, and that is done at every arrival.
+// Every relation between them then needs no invariant of its own. A form is only a guess until it is proved to stand
+// for the value that arrives, and that is done at every arrival.
 #include "smt/lockstep/induction.h"
 
 enum { MAX_EVALUATED_DEPTH = 12, MAX_STRIDE = 64 };
@@ -30,7 +30,8 @@ static Expr resized(Exprs *x, Expr e, unsigned bits, Opcode extension) {
 
 static Expr moved(Exprs *x, Expr start, Expr distance, unsigned flags) {
   Type type = expr_type(x, start);
-  return type.kind == TYPE_PTR ? address_step(x, start, 1, distance, flags) : apply(x, OP_ADD, flags, type, start, distance);
+  return type.kind == TYPE_PTR ? address_step(x, start, 1, distance, flags)
+                               : apply(x, OP_ADD, flags, type, start, distance);
 }
 
 static Expr distance_covered(Exprs *x, Expr step, Expr count, unsigned flags) {
@@ -189,7 +190,8 @@ static bool begin_trip(Trip *trip) {
     return false;
   trip->headers[SOURCE] = loop_round(&s->loops[SOURCE], path_block(s, path, SOURCE));
   trip->headers[trip->owner] = header;
-  if (trip->owner == TARGET && path->last_loops[TARGET] != header && path->last_loops[SOURCE] == trip->headers[SOURCE] && !path->stretch.came_back[TARGET] &&
+  if (trip->owner == TARGET && path->last_loops[TARGET] != header &&
+      path->last_loops[SOURCE] == trip->headers[SOURCE] && !path->stretch.came_back[TARGET] &&
       map_get(&s->counted, trip_name(trip)))
     path->earlier_copy = path->last_loops[TARGET];
   memcpy(path->last_loops, trip->headers, sizeof trip->headers);

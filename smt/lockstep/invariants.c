@@ -20,7 +20,8 @@ static void guess(Guessing *g, Expr claim) {
   uint64_t key = next_key(g);
   if (!claim)
     return;
-  Expr operands[] = {expr_compare(x, CMP_EQ, g->trip->count, expr_int(x, type_int(COUNT_BITS), 0)), expr_int(x, type_int(1), 1), claim};
+  Expr operands[] = {expr_compare(x, CMP_EQ, g->trip->count, expr_int(x, type_int(COUNT_BITS), 0)),
+                     expr_int(x, type_int(1), 1), claim};
   vec_push(&g->guesses, (Binding){key, expr_make(x, ROLE_VALUE, operation_of(OP_SELECT, type_int(1)), operands, 3)});
 }
 
@@ -28,7 +29,8 @@ static void guess(Guessing *g, Expr claim) {
 static void guess_count(Guessing *g, Bits most) {
   uint64_t key = next_key(g);
   if (most < bits_mask(COUNT_BITS))
-    vec_push(&g->guesses, (Binding){key, expr_compare(g->exprs, CMP_ULE, g->trip->count, expr_int(g->exprs, type_int(COUNT_BITS), most))});
+    vec_push(&g->guesses, (Binding){key, expr_compare(g->exprs, CMP_ULE, g->trip->count,
+                                                      expr_int(g->exprs, type_int(COUNT_BITS), most))});
 }
 
 static void guess_order(Guessing *g, Predicate predicate, Expr a, Expr b) {
@@ -58,7 +60,8 @@ static void guess_from_condition(Guessing *g, Side side, Value condition, unsign
   Opcode op = ir_op(f, condition);
   if (!loop_defines(loops, g->trip->headers[side], condition) || depth > MAX_CONDITION_DEPTH)
     return;
-  for (uint32_t i = 0; (op == OP_AND || op == OP_OR || op == OP_XOR || op == OP_SELECT) && i < ir_operand_count(f, condition); i++) {
+  for (uint32_t i = 0;
+       (op == OP_AND || op == OP_OR || op == OP_XOR || op == OP_SELECT) && i < ir_operand_count(f, condition); i++) {
     Expr held = value_at(g->trip, side, ir_operand(f, condition, i), ONE_LAP_AGO, true);
     bool is_part = op != OP_XOR && ir_is_placed(f, ir_operand(f, condition, i)) && held;
     guess(g, is_part ? held : 0);
@@ -138,7 +141,8 @@ void guess_invariants(const Trip *trip) {
   // The count of a loop that is entered is 0, which makes every guess true.
   VEC_EACH (guessed, &g.guesses)
     if ((!cut || binding_of(&cut->facts, guessed->key)) &&
-        (!trip->has_come_back || path_proves(s, trip->path, GOAL_IMPLIES, always, guessed->expr, MIN(s->effort, EFFORT_BRIEF))))
+        (!trip->has_come_back ||
+         path_proves(s, trip->path, GOAL_IMPLIES, always, guessed->expr, MIN(s->effort, EFFORT_BRIEF))))
       vec_push(&held, *guessed);
   VEC_EACH (invariant, &held)
     path_assume(trip->path, invariant->expr, invariant->key);

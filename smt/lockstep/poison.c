@@ -21,7 +21,8 @@ bool reveals_no_new_pointer(Simulation *s, const Path *path, const Expr values[2
   Expr source = pointer_root(x, values[SOURCE]), target = pointer_root(x, values[TARGET]);
   const ExprNode *passed = expr_node(x, target);
   // A step that is poison carries no pointer at all, so a common root helps only where no attribute follows it about.
-  if (values[SOURCE] == values[TARGET] || (source == target && !s->follows_pointers && !map_get(&s->confined[TARGET], v)) ||
+  if (values[SOURCE] == values[TARGET] ||
+      (source == target && !s->follows_pointers && !map_get(&s->confined[TARGET], v)) ||
       (!type_may_hold_pointer(s->context->pool, expr_type(x, target)) && !map_get(&s->confined[TARGET], v)) ||
       (passed->role == ROLE_VALUE && !passed->count && passed->operation.op != OP_GLOBAL &&
        passed->operation.op != OP_OPAQUE_CONSTANT))

@@ -12,7 +12,8 @@ typedef struct {
 
 static bool branch_implies(const Folding *f, Expr truth) {
   for (uint32_t i = f->path->stretch.first_fact; i < f->path->facts.count; i++)
-    if (f->path->fact_keys.items[i] && (expr_node(f->s->exprs, f->path->facts.items[i])->leaves & expr_node(f->s->exprs, truth)->leaves))
+    if (f->path->fact_keys.items[i] &&
+        (expr_node(f->s->exprs, f->path->facts.items[i])->leaves & expr_node(f->s->exprs, truth)->leaves))
       return path_shows(f->s, f->path, truth, EFFORT_REWRITE);
   return false;
 }

@@ -3,7 +3,14 @@
 
 #include "smt/model/attributes.h"
 
-enum { BASE_STEPS = 20000, UNROLLED_STEPS = 50000, STEPS_PER_NODE = 600, MAX_RESTARTS = 24, MAX_JOINS_WITHOUT_CUTS = 3, MAX_EARLIER_LOOPS = 3 };
+enum {
+  BASE_STEPS = 20000,
+  UNROLLED_STEPS = 50000,
+  STEPS_PER_NODE = 600,
+  MAX_RESTARTS = 24,
+  MAX_JOINS_WITHOUT_CUTS = 3,
+  MAX_EARLIER_LOOPS = 3
+};
 
 static bool same_control_flow(const Simulation *s) {
   const Function *source = side_function(s, SOURCE), *target = side_function(s, TARGET);
@@ -85,7 +92,8 @@ static bool count_loops_round(Simulation *s, Side side, Value block) {
   return is_new;
 }
 
-// Counting costs queries, so it begins with the loops at which the proof stops, and goes on to the last few before them.
+// Counting costs queries, so it begins with the loops at which the proof stops, and goes on to the last few before
+// them.
 static bool count_more_loops(Simulation *s) {
   bool is_new = false;
   for (Side side = SOURCE; side <= TARGET; side++)
@@ -170,7 +178,8 @@ static bool find_proof(Simulation *s) {
     return false;
   // Pointers are slow to put in closed form, and need not be while each has a partner.
   Census census[2] = {take_census(s, SOURCE), take_census(s, TARGET)};
-  plan.closes_pointers = census[SOURCE].loops == census[TARGET].loops && census[SOURCE].pointers != census[TARGET].pointers;
+  plan.closes_pointers =
+      census[SOURCE].loops == census[TARGET].loops && census[SOURCE].pointers != census[TARGET].pointers;
   if (count_more_loops(s) && carry_out(s, plan, true))
     return true;
   if (!plan.closes_pointers && census[SOURCE].pointers + census[TARGET].pointers) {
@@ -180,7 +189,8 @@ static bool find_proof(Simulation *s) {
   }
   if (s->cfgs[SOURCE].has_cycle && carry_out(s, (Plan){.unrolls = true}, false))
     return true;
-  return plan.cuts_everywhere && carry_out(s, (Plan){.moves_memory = plan.moves_memory, .closes_pointers = plan.closes_pointers}, false);
+  return plan.cuts_everywhere &&
+         carry_out(s, (Plan){.moves_memory = plan.moves_memory, .closes_pointers = plan.closes_pointers}, false);
 }
 
 static void index_phi_operands(Simulation *s) {
@@ -203,7 +213,8 @@ static void simulation_free(Simulation *s) {
     map_free(&s->incoming[side]);
     map_free(&s->confined[side]);
   }
-  Map *maps[] = {&s->fixed, &s->cut_at, &s->scratch, &s->must_progress, &s->relations, &s->counted, &s->forms, &s->strides};
+  Map *maps[] = {&s->fixed,     &s->cut_at,  &s->scratch, &s->must_progress,
+                 &s->relations, &s->counted, &s->forms,   &s->strides};
   for (size_t i = 0; i < COUNT_OF(maps); i++)
     map_free(maps[i]);
   apartness_free(&s->apartness);

@@ -31,15 +31,15 @@ typedef struct {
   Expr address;
   Expr value; // in the source, unless one of the clobbers has hit it; 0 if it is not known
   Type type;
-  Text clobbers;   // a set of the source's writes
-  Text stores;     // a set of the source's stores, one of which was made here if it is dirty or written
-  Value witness;   // an access that the source has made here, and after which the value was as it says; or 0
-  Value owed;      // a load that the target has made here, and that the source has yet to make; or 0
-  bool accessible; // nothing can have freed it since the witness
-  bool written;    // by the source, since another thread could last act
-  bool dirty;      // the target has yet to catch up
-  bool taken;      // by a load of the target
-  bool overdue;    // it was already owed at the last cut
+  Text clobbers;    // a set of the source's writes
+  Text stores;      // a set of the source's stores, one of which was made here if it is dirty or written
+  Value witness;    // an access that the source has made here, and after which the value was as it says; or 0
+  Value owed;       // a load that the target has made here, and that the source has yet to make; or 0
+  bool accessible;  // nothing can have freed it since the witness
+  bool written;     // by the source, since another thread could last act
+  bool dirty;       // the target has yet to catch up
+  bool taken;       // by a load of the target
+  bool overdue;     // it was already owed at the last cut
   bool is_peculiar; // its value was loaded under metadata that is not modelled
   uint8_t owed_align_log2;
 } Cell;
@@ -54,22 +54,22 @@ typedef VEC(Cell) Cells;
 
 // What has happened since the last cut.
 typedef struct {
-  Expr first_new;  // expressions from here on were made since
+  Expr first_new;      // expressions from here on were made since
   uint32_t first_fact; // likewise
-  Value passed[2]; // the head of a cycle that a side has gone through alone, or 0
+  Value passed[2];     // the head of a cycle that a side has gone through alone, or 0
   Text loop_metadata[2];
   unsigned lone_rounds;     // how often that has happened after a fork
   bool forked;              // since the last of them
   bool came_back[2];        // a side's last edge was one back to the head of a cycle
   bool left_head;           // the source has just gone from a head that it passed, and that could have ended its loop
   bool source_forked;       // on its own
-  Value target_fork; // the block at whose end the target first forked on its own, or 0
+  Value target_fork;        // the block at whose end the target first forked on its own, or 0
   bool target_moved;        // since the source was last at a head
   bool target_stepped;      // at all
   bool target_was_free;     // it has been outside every loop that must progress
   bool source_spun_freely;  // it has gone round a cycle that need not
   unsigned source_retreats; // the edges that it has taken back
-  unsigned deferred; // stores of the source
+  unsigned deferred;        // stores of the source
   bool debts_are_overdue;
   Value mismatch; // the first store of the target that the source's did not match
 } Stretch;
@@ -79,9 +79,9 @@ typedef struct {
   bool at_join[2]; // it has just entered one
   Stretch stretch;
   Value last_loops[2]; // the headers of the last counted cut
-  Value earlier_copy; // the target's loop that has made the first trips of the source's present one, or 0
-  unsigned laps; // that the source has made since the last cut at a loop
-  Map values;    // by side and value
+  Value earlier_copy;  // the target's loop that has made the first trips of the source's present one, or 0
+  unsigned laps;       // that the source has made since the last cut at a loop
+  Map values;          // by side and value
   IdList facts;
   VEC(uint64_t) fact_keys; // where each came from, if it is worth carrying past a cut; otherwise 0
   Bindings ghosts;         // values that neither function has: a loop's count of trips, and what it began with
@@ -105,7 +105,7 @@ typedef struct {
   bool cuts_everywhere; // and not only at cycles, which keeps more facts but multiplies paths
   bool moves_memory;    // cells go past cuts, and a store waits for its partner rather than for a branch
   bool prefers_zext;
-  bool unrolls; // cuts nowhere, and works out constants
+  bool unrolls;         // cuts nowhere, and works out constants
   bool closes_pointers; // as well as integers, in a loop that is counted
 } Plan;
 

@@ -25,7 +25,7 @@ bool require_defined(Simulation *s, Path *path, Side side, Expr e) {
 }
 
 Expr with_attributes(Simulation *s, Path *path, Side side, Expr e, Text attributes, Text granted,
-                            bool with_unmodelled) {
+                     bool with_unmodelled) {
   if (!attributes)
     return e;
   const Attributes *own = attributes_get(s->context->pool, attributes);
@@ -101,7 +101,8 @@ static unsigned alignment_chosen(const Simulation *s, Value alloca) {
   const Function *source = side_function(s, SOURCE), *target = side_function(s, TARGET);
   unsigned align_log2 = ir_operation(source, alloca)->align_log2, raised = align_log2;
   Value own = ir_next(source, source->blocks.items[0]), other = ir_next(target, target->blocks.items[0]);
-  for (; ir_op(source, own) == OP_ALLOCA && ir_op(target, other) == OP_ALLOCA; own = ir_next(source, own), other = ir_next(target, other)) {
+  for (; ir_op(source, own) == OP_ALLOCA && ir_op(target, other) == OP_ALLOCA;
+       own = ir_next(source, own), other = ir_next(target, other)) {
     if (ir_operation(source, own)->size != ir_operation(target, other)->size)
       return align_log2;
     raised = own == alloca ? MAX(raised, ir_operation(target, other)->align_log2) : raised;
@@ -135,10 +136,10 @@ static Expr step_alloca(Simulation *s, Path *path, Side side, Value v) {
     }
   }
   unsigned align_log2 = side == SOURCE ? alignment_chosen(s, v) : operation->align_log2;
-  Attributes known = {
-      .noundef = true,
-      .nonnull = !s->context->null_is_valid,
-      .align_log2 = MIN(align_log2, s->context->pointer_bits - 1)}; // any more is met by no address but null
+  Attributes known = {.noundef = true,
+                      .nonnull = !s->context->null_is_valid,
+                      .align_log2 =
+                          MIN(align_log2, s->context->pointer_bits - 1)}; // any more is met by no address but null
   Expr result = expr_leaf(s->exprs, operation->type, false, attributes_intern(s->context->pool, &known));
   if (side == SOURCE)
     vec_push(&path->offers, (Offer){.instruction = v, .operand = count, .result = result, .align_log2 = align_log2});
@@ -213,7 +214,8 @@ static Expr apply_operation(Simulation *s, Path *path, Side side, Value v, Opera
     Expr result = choose_result(s, path, side, v, operation, operands, count);
     return negates ? float_negated(x, result) : result;
   }
-  if (may_rewrite && operation.op == OP_FNEG && !operation.flags && !operation.attributes && type_is_ieee(s->context->pool, operation.type))
+  if (may_rewrite && operation.op == OP_FNEG && !operation.flags && !operation.attributes &&
+      type_is_ieee(s->context->pool, operation.type))
     return float_negated(x, operands[0]);
   Expr result = expr_make(x, ROLE_VALUE, operation, operands, count);
   if (s->plan.unrolls && may_rewrite && !expr_node(x, result)->leaves)
@@ -243,8 +245,8 @@ static Expr step_operation(Simulation *s, Path *path, Side side, Value v) {
   Expr few[4] = {0}, *operands = count < COUNT_OF(few) ? few : NEW(Expr, count + 1), result = 0;
   bool defined = true;
   for (uint32_t i = 0; i < count && defined; i++) {
-    operands[i] =
-        with_attributes(s, path, side, path_operand(s, path, side, v, i), ir_use(f, ir_slot(f, v, i))->attributes, 0, true);
+    operands[i] = with_attributes(s, path, side, path_operand(s, path, side, v, i),
+                                  ir_use(f, ir_slot(f, v, i))->attributes, 0, true);
     defined = operands[i] != 0;
   }
   if (defined && (opcode_is_division(operation.op) || (operation.effects & EFFECT_TRAPS)))
@@ -273,4 +275,3 @@ bool step_instruction(Simulation *s, Path *path, Side side, Value v) {
     path_define(path, side, v, result);
   return result != 0;
 }
-

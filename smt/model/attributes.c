@@ -96,8 +96,7 @@ bool same_event(const PairContext *context, Value source, Value target) {
   const Operation *a = ir_operation(f, source), *b = ir_operation(g, target);
   if (a->op != b->op || a->detail != b->detail || (a->flags & FLAGS_ACCESS) != (b->flags & FLAGS_ACCESS) ||
       !type_equal(ir_accessed_type(f, source), ir_accessed_type(g, target)) ||
-      ir_operand_count(f, source) != ir_operand_count(g, target) ||
-      !call_attributes_imply(context, source, target))
+      ir_operand_count(f, source) != ir_operand_count(g, target) || !call_attributes_imply(context, source, target))
     return false;
   for (uint32_t i = 0; i < ir_operand_count(f, source); i++)
     if (!type_equal(ir_type(f, ir_operand(f, source, i)), ir_type(g, ir_operand(g, target, i))) ||

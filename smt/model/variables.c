@@ -244,8 +244,9 @@ static Value only_incoming(const Function *f, Value phi) {
   }
   if (!only || !undef)
     return only ? only : undef;
-  bool is_defined = ir_op(f, only) == OP_CONSTANT || (ir_op(f, only) == OP_ARGUMENT && ir_attributes(f, only)->noundef &&
-                                                      ir_type(f, only).kind != TYPE_PTR);
+  bool is_defined =
+      ir_op(f, only) == OP_CONSTANT ||
+      (ir_op(f, only) == OP_ARGUMENT && ir_attributes(f, only)->noundef && ir_type(f, only).kind != TYPE_PTR);
   return is_defined ? only : 0;
 }
 

@@ -285,8 +285,8 @@ Expr refiner_evaluate(Refiner *r, Expr e) {
       return e;
     operands[i] = filled(encoder, operand->type, operand->immediate);
   }
-  SymbolicScalar value =
-      symbolic_scalar(encoder, encode_operation(encoder, &node.operation, operands, node.count, &(Term){TERM_FALSE}), 0);
+  SymbolicScalar value = symbolic_scalar(
+      encoder, encode_operation(encoder, &node.operation, operands, node.count, &(Term){TERM_FALSE}), 0);
   return value.poison == TERM_FALSE && term_is_constant(encoder->terms, value.bits)
              ? expr_int(x, node.operation.type, term_value(encoder->terms, value.bits))
              : e;

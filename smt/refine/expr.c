@@ -82,9 +82,15 @@ Expr expr_make(Exprs *x, Role role, Operation operation, const Expr *operands, u
         (!count || memcmp(x->operands.items + node->first, operands, count * sizeof *operands) == 0))
       return found;
   }
-  ExprNode node = {
-      operation, x->operands.count, count, role, operation.op == OP_UNDEF || (operation.effects & EFFECT_MAKES_UNDEF),
-      false, (operation.flags & FLAG_INBOUNDS) != 0, operation.op == OP_SELECT, 0};
+  ExprNode node = {operation,
+                   x->operands.count,
+                   count,
+                   role,
+                   operation.op == OP_UNDEF || (operation.effects & EFFECT_MAKES_UNDEF),
+                   false,
+                   (operation.flags & FLAG_INBOUNDS) != 0,
+                   operation.op == OP_SELECT,
+                   0};
   node.never_poison = makes_no_poison(x, &node);
   for (uint32_t i = 0; i < count; i++) {
     node.may_be_undef |= expr_node(x, operands[i])->may_be_undef;
@@ -123,7 +129,8 @@ Expr expr_leaf(Exprs *x, Type type, bool may_be_undef, Text attributes) {
   bool defined = attributes_require_defined(attributes_get(x->context->pool, attributes));
   Operation operation = {.type = lane_type(x, type),
                          .attributes = defined ? restricting_part(x->context->pool, attributes, false) : 0};
-  vec_push(&x->nodes, (ExprNode){operation, 0, 0, ROLE_LEAF, may_be_undef && !defined, defined, false, false, (uint64_t)1 << x->leaf_count++ % 64});
+  vec_push(&x->nodes, (ExprNode){operation, 0, 0, ROLE_LEAF, may_be_undef && !defined, defined, false, false,
+                                 (uint64_t)1 << x->leaf_count++ % 64});
   return x->nodes.count - 1;
 }
 

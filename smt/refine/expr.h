@@ -22,7 +22,7 @@ typedef struct {
   Role role;
   bool may_be_undef, never_poison;
   bool has_bounds, has_select; // an inbounds step is under it; a select is
-  uint64_t leaves; // a bit for each unknown under it, which several may share
+  uint64_t leaves;             // a bit for each unknown under it, which several may share
 } ExprNode;
 
 typedef struct {

@@ -123,7 +123,8 @@ static bool prove_alone(Refiner *r, Goal goal, Effort effort) {
 static uint32_t choose_facts(const Exprs *x, const Goal *goal, Effort effort, Expr chosen[MAX_FACTS]) {
   uint64_t reached = expr_node(x, goal->source)->leaves | expr_node(x, goal->target)->leaves, seen = 0;
   uint32_t count = 0;
-  bool wants_bounds = effort == EFFORT_FULL || expr_node(x, goal->source)->has_bounds || expr_node(x, goal->target)->has_bounds;
+  bool wants_bounds =
+      effort == EFFORT_FULL || expr_node(x, goal->source)->has_bounds || expr_node(x, goal->target)->has_bounds;
   if (!reached) {
     chosen[count++] = goal->facts[goal->fact_count - 1];
     wants_bounds |= expr_node(x, chosen[0])->has_bounds;
@@ -133,7 +134,9 @@ static uint32_t choose_facts(const Exprs *x, const Goal *goal, Effort effort, Ex
     uint64_t wanted = reached;
     for (uint32_t i = goal->fact_count; i-- && count < MAX_FACTS;) {
       uint64_t leaves = expr_node(x, goal->facts[i])->leaves;
-      if ((!wants_bounds && expr_node(x, goal->facts[i])->has_bounds && expr_node(x, goal->facts[i])->role == ROLE_DEFINED) || !(leaves & wanted) || (leaves & seen) || id_list_contains(&(IdList){chosen, count, count}, goal->facts[i]))
+      if ((!wants_bounds && expr_node(x, goal->facts[i])->has_bounds &&
+           expr_node(x, goal->facts[i])->role == ROLE_DEFINED) ||
+          !(leaves & wanted) || (leaves & seen) || id_list_contains(&(IdList){chosen, count, count}, goal->facts[i]))
         continue;
       chosen[count++] = goal->facts[i];
       reached |= leaves;
@@ -195,7 +198,8 @@ static bool steps_forward(Refiner *r, const Goal *goal, Effort effort, unsigned 
   if (!ladder_trusts_rewriting(r->ladder) || !type_is_scalar_int(type) || type.bits > gep_index_bits(&step) ||
       gep_steps(x->context->pool, &step)->bytes > bits_signed_max(gep_index_bits(&step)))
     return false;
-  Text natural = attributes_intern(x->context->pool, &(Attributes){.ranges = {{0, bits_sign(type.bits)}}, .range_count = 1});
+  Text natural =
+      attributes_intern(x->context->pool, &(Attributes){.ranges = {{0, bits_sign(type.bits)}}, .range_count = 1});
   Goal sign = {GOAL_REFINES, index, expr_restrict(x, index, natural, false), goal->facts, goal->fact_count};
   return prove_by_steps(r, sign, MIN(effort, EFFORT_BRIEF), depth + 1);
 }

@@ -40,9 +40,9 @@ typedef struct {
   Exprs exprs;
   Encoder encoder;
   Cone cone;
-  Map attempts; // by pair: 1 if it is proved, else 2 + the effort that has failed
-  Map failures; // by the hash of a goal with facts: 1 + the effort that has failed
-  Map proofs; // by pair: 1 + where the facts that have proved it begin
+  Map attempts;    // by pair: 1 if it is proved, else 2 + the effort that has failed
+  Map failures;    // by the hash of a goal with facts: 1 + the effort that has failed
+  Map proofs;      // by pair: 1 + where the facts that have proved it begin
   IdList premises; // those facts, each list ending in 0
 } Refiner;
 

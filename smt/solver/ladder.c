@@ -139,7 +139,8 @@ static SolverAnswer solve(Ladder *ladder, const Obligation *o, Query query) {
   ladder->log.steps.count = derived;
   if (narrowed != TERM_FALSE && !term_has_floats(terms, narrowed)) {
     ladder->solver_queries++;
-    SolverAnswer answer = solver_check_arithmetic(ladder->solver, terms, narrowed, MIN(query.budget / ARITHMETIC_SHARE, MAX_ARITHMETIC_WORK));
+    SolverAnswer answer = solver_check_arithmetic(ladder->solver, terms, narrowed,
+                                                  MIN(query.budget / ARITHMETIC_SHARE, MAX_ARITHMETIC_WORK));
     if (answer == SOLVER_UNSAT)
       proved_at(ladder, RUNG_EXACT_Z3);
     if (answer != SOLVER_UNKNOWN)

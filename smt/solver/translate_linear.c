@@ -1,6 +1,7 @@
 // A formula over the integers, at its own widths. Sums and comparisons of 64 bits are slow as circuits and quick as
 // linear arithmetic. A term is kept as any integer that is congruent to it, and is brought into its range only where it
-// is compared or extended. What is not arithmetic becomes an unknown function, so only `unsat` carries over for certain.
+// is compared or extended. What is not arithmetic becomes an unknown function, so only `unsat` carries over for
+// certain.
 #include "smt/solver/translate.h"
 
 typedef struct {
