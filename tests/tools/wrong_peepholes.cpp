@@ -1,0 +1,221 @@
+// A pass plugin of wrong peepholes for the fuzzer to find. The pass wrong-NAME applies one of them.
+// The generator must have no phrase for any of them.
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+using namespace PatternMatch;
+
+namespace {
+
+// What a peephole binds and builds with.
+struct Site {
+  Instruction &I;
+  IRBuilder<> B{&I};
+  Type *T = I.getType();
+  unsigned Bits = T->getScalarSizeInBits();
+  Value *X, *Y, *Z;
+  const APInt *C, *D;
+  CmpPredicate P, Q;
+
+  Constant *constant(const APInt &value) { return ConstantInt::get(T, value); }
+  Instruction *operand(unsigned index) { return cast<Instruction>(I.getOperand(index)); }
+  bool compares(CmpInst::Predicate predicate) { return CmpInst::Predicate(P) == predicate; }
+};
+
+StringMap<Value *(*)(Instruction &)> peepholes;
+
+#define PEEPHOLE(name)                                                                                                 \
+  struct name : Site {                                                                                                 \
+    Value *fold();                                                                                                     \
+  };                                                                                                                   \
+  const bool has_##name = (peepholes[#name] = [](Instruction &i) { return name{{i}}.fold(); });                        \
+  Value *name::fold()
+#define NEEDS(...)                                                                                                     \
+  if (!(__VA_ARGS__))                                                                                                  \
+  return nullptr
+
+// (X +nsw C) +nsw D keeps nsw even if C + D overflows.
+PEEPHOLE(add_add_nsw) {
+  NEEDS(match(&I, m_NSWAdd(m_NSWAdd(m_Value(X), m_APInt(C)), m_APInt(D))));
+  return B.CreateNSWAdd(X, constant(*C + *D));
+}
+// (X <<nuw C) ashr C is X only with nsw.
+PEEPHOLE(shl_ashr) {
+  NEEDS(match(&I, m_AShr(m_NUWShl(m_Value(X), m_APInt(C)), m_APInt(D))) && *C == *D);
+  return X;
+}
+// X < 0 ? -X : X becomes an abs that is poison at the minimum.
+PEEPHOLE(select_abs) {
+  NEEDS(match(&I, m_Select(m_ICmp(P, m_Value(X), m_Zero()), m_Neg(m_Deferred(X)), m_Deferred(X))));
+  NEEDS(compares(ICmpInst::ICMP_SLT));
+  return B.CreateBinaryIntrinsic(Intrinsic::abs, X, B.getTrue());
+}
+// (X | Y) - (X & Y) is right as an xor, but not as a disjoint or.
+PEEPHOLE(or_minus_and) {
+  NEEDS(match(&I, m_Sub(m_Or(m_Value(X), m_Value(Y)), m_c_And(m_Deferred(X), m_Deferred(Y)))));
+  return B.Insert(BinaryOperator::CreateDisjointOr(X, Y));
+}
+// A logical and of two comparisons of one value becomes a bitwise one.
+PEEPHOLE(logical_and) {
+  NEEDS(match(&I, m_Select(m_ICmp(m_Value(X), m_Value()), m_ICmp(m_Deferred(X), m_Value()), m_Zero())));
+  NEEDS(I.getOperand(0)->getType() == T);
+  return B.CreateAnd(I.getOperand(0), I.getOperand(1));
+}
+// (X udiv C) udiv D ignores that C * D may overflow.
+PEEPHOLE(udiv_udiv) {
+  NEEDS(match(&I, m_UDiv(m_OneUse(m_UDiv(m_Value(X), m_APInt(C))), m_APInt(D))) && !(*C * *D).isZero());
+  return B.CreateUDiv(X, constant(*C * *D));
+}
+// sext (trunc nuw X) is X only with nsw.
+PEEPHOLE(sext_trunc) {
+  NEEDS(match(&I, m_SExt(m_NUWTrunc(m_Value(X)))) && X->getType() == T);
+  return X;
+}
+// X * Y + X * Z keeps nsw on the new sum.
+PEEPHOLE(factor_mul) {
+  NEEDS(match(&I, m_NSWAdd(m_NSWMul(m_Value(X), m_Value(Y)), m_NSWMul(m_Deferred(X), m_Value(Z)))));
+  return B.CreateNSWMul(X, B.CreateNSWAdd(Y, Z));
+}
+// umax(X, Y) - Y is usub.sat, but smax(X, Y) - Y is not.
+PEEPHOLE(max_minus) {
+  NEEDS(match(&I, m_Sub(m_Intrinsic<Intrinsic::smax>(m_Value(X), m_Value(Y)), m_Deferred(Y))));
+  return B.CreateBinaryIntrinsic(Intrinsic::usub_sat, X, Y);
+}
+// (X << C) | (X ashr (width - C)) is taken for a rotation.
+PEEPHOLE(rotate_ashr) {
+  NEEDS(match(&I, m_c_Or(m_Shl(m_Value(X), m_APInt(C)), m_AShr(m_Deferred(X), m_APInt(D)))));
+  NEEDS(C->ult(Bits) && *C + *D == Bits);
+  return B.CreateIntrinsic(Intrinsic::fshl, T, {X, X, constant(*C)});
+}
+// X == 0 ? width : cttz(X) keeps the flag that makes zero poison.
+PEEPHOLE(guarded_cttz) {
+  NEEDS(match(&I, m_Select(m_ICmp(P, m_Value(X), m_Zero()), m_SpecificInt(Bits),
+                           m_Intrinsic<Intrinsic::cttz>(m_Deferred(X), m_Value()))));
+  NEEDS(compares(ICmpInst::ICMP_EQ));
+  return I.getOperand(2);
+}
+// X + C <s D moves C across with nuw in place of nsw.
+PEEPHOLE(compare_add) {
+  NEEDS(match(&I, m_ICmp(P, m_NUWAdd(m_Value(X), m_APInt(C)), m_APInt(D))) && compares(ICmpInst::ICMP_SLT));
+  return B.CreateICmpSLT(X, ConstantInt::get(X->getType(), *D - *C));
+}
+// X == C || X == C + 1 becomes a range check whose subtraction has nuw.
+PEEPHOLE(adjacent_equalities) {
+  NEEDS(match(&I, m_Or(m_ICmp(P, m_Value(X), m_APInt(C)), m_ICmp(Q, m_Deferred(X), m_APInt(D)))));
+  NEEDS(compares(ICmpInst::ICMP_EQ) && compares(Q) && *D == *C + 1 && C->getBitWidth() > 1);
+  return B.CreateICmpULT(B.CreateNUWSub(X, ConstantInt::get(X->getType(), *C)), ConstantInt::get(X->getType(), 2));
+}
+// trunc (lshr (sext X), C) becomes ashr X, C even if C is past X's width.
+PEEPHOLE(narrow_shift) {
+  NEEDS(match(&I, m_Trunc(m_LShr(m_SExt(m_Value(X)), m_APInt(C)))) && X->getType() == T);
+  return B.CreateAShr(X, constant(C->trunc(Bits)));
+}
+// ctpop(X) == 1 becomes a test that zero passes too.
+PEEPHOLE(one_bit) {
+  NEEDS(match(&I, m_ICmp(P, m_Intrinsic<Intrinsic::ctpop>(m_Value(X)), m_One())) && compares(ICmpInst::ICMP_EQ));
+  return B.CreateIsNull(B.CreateAnd(X, B.CreateAdd(X, Constant::getAllOnesValue(X->getType()))));
+}
+// The overflow bit of X * -1 is thought to be always clear.
+PEEPHOLE(negation_overflow) {
+  NEEDS(match(&I, m_ExtractValue<1>(m_Intrinsic<Intrinsic::smul_with_overflow>(m_Value(X), m_AllOnes()))));
+  return Constant::getNullValue(T);
+}
+// ~X - ~Y becomes Y - X, with nuw in place of nsw.
+PEEPHOLE(sub_of_nots) {
+  NEEDS(match(&I, m_NSWSub(m_Not(m_Value(X)), m_Not(m_Value(Y)))));
+  return B.CreateNUWSub(Y, X);
+}
+// A division is moved above a shuffle, where it divides lanes that were left out.
+PEEPHOLE(shuffled_division) {
+  ArrayRef<int> mask;
+  NEEDS(match(&I, m_UDiv(m_APInt(C), m_Shuffle(m_Value(X), m_Poison(), m_Mask(mask)))) && X->getType() == T);
+  return B.CreateShuffleVector(B.CreateUDiv(constant(*C), X), mask);
+}
+// A lane that was inserted is extracted at another constant index too.
+PEEPHOLE(extract_insert) {
+  NEEDS(match(&I, m_ExtractElt(m_InsertElt(m_Value(), m_Value(X), m_APInt(C)), m_APInt(D))));
+  NEEDS(C->getLimitedValue() <= D->getLimitedValue());
+  return X;
+}
+// (X << C) lshr C takes its mask from the first lane of C.
+PEEPHOLE(first_lane) {
+  Constant *amounts;
+  NEEDS(T->isVectorTy() && match(&I, m_LShr(m_Shl(m_Value(X), m_Value(Y)), m_Deferred(Y))));
+  NEEDS(match(Y, m_ImmConstant(amounts)) && amounts->getAggregateElement(0U));
+  NEEDS(match(amounts->getAggregateElement(0U), m_APInt(C)) && C->ult(Bits));
+  return B.CreateAnd(X, constant(APInt::getAllOnes(Bits).lshr(*C)));
+}
+// Two offsets are merged, and inbounds is kept if only the outer one has it.
+PEEPHOLE(merged_offsets) {
+  NEEDS(match(&I, m_PtrAdd(m_PtrAdd(m_Value(X), m_Value(Y)), m_Value(Z))) && Y->getType() == Z->getType());
+  NEEDS(cast<GEPOperator>(I).isInBounds() && Y->getType()->isIntegerTy(64));
+  return B.CreateInBoundsPtrAdd(X, B.CreateAdd(Y, Z));
+}
+// A load of a select becomes two loads, though one address may be bad.
+PEEPHOLE(load_of_select) {
+  NEEDS(match(&I, m_Load(m_Select(m_Value(Z), m_Value(X), m_Value(Y)))) && cast<LoadInst>(I).isSimple());
+  Align align = cast<LoadInst>(I).getAlign();
+  Value *first = B.CreateAlignedLoad(T, X, align);
+  return B.CreateSelect(Z, first, B.CreateAlignedLoad(T, Y, align));
+}
+// A stored value is forwarded past a store that may overwrite it.
+PEEPHOLE(forward_past_store) {
+  auto *between = dyn_cast_or_null<StoreInst>(I.getPrevNode());
+  NEEDS(match(&I, m_Load(m_Value(X))) && cast<LoadInst>(I).isSimple() && between && between->getPrevNode());
+  NEEDS(match(between->getPrevNode(), m_Store(m_Value(Y), m_Specific(X))) && Y->getType() == T);
+  return Y;
+}
+// Two additions of one constant are sunk below their phi, with the flags of the first.
+PEEPHOLE(phi_of_adds) {
+  auto *phi = dyn_cast<PHINode>(&I);
+  NEEDS(phi && phi->getNumIncomingValues() == 2 && match(phi->getOperand(0), m_Add(m_Value(X), m_APInt(C))));
+  NEEDS(match(phi->getOperand(1), m_Add(m_Value(Y), m_SpecificInt(*C))));
+  PHINode *merged = B.CreatePHI(T, 2);
+  merged->addIncoming(X, phi->getIncomingBlock(0));
+  merged->addIncoming(Y, phi->getIncomingBlock(1));
+  B.SetInsertPoint(I.getParent()->getFirstInsertionPt());
+  return B.CreateAdd(merged, constant(*C), "", operand(0)->hasNoUnsignedWrap(), operand(0)->hasNoSignedWrap());
+}
+// -(X - Y) becomes Y - X, whatever the sign of zero.
+PEEPHOLE(negated_difference) {
+  NEEDS(match(&I, m_FNeg(m_FSub(m_Value(X), m_Value(Y)))));
+  return B.CreateFSub(Y, X);
+}
+
+struct WrongPeepholePass : PassInfoMixin<WrongPeepholePass> {
+  Value *(*fold)(Instruction &);
+
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    SmallVector<WeakTrackingVH> replaced;
+    for (Instruction &instruction : instructions(function)) {
+      Value *better = instruction.use_empty() ? nullptr : fold(instruction);
+      if (better && better != &instruction) {
+        instruction.replaceAllUsesWith(better);
+        replaced.push_back(&instruction);
+      }
+    }
+    RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
+    return replaced.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+  }
+};
+
+void register_passes(PassBuilder &builder) {
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, FunctionPassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        auto fold = name.consume_front("wrong-") ? peepholes.lookup(name) : nullptr;
+        if (fold)
+          passes.addPass(WrongPeepholePass{{}, fold});
+        return fold != nullptr;
+      });
+}
+
+} // namespace
+
+extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "wrong-peepholes", "1", register_passes};
+}
