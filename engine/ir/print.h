@@ -34,6 +34,7 @@ void print_function(Printer *printer, const char *name);
 // Whether an instruction was read from the input, and has not moved since.
 bool instruction_is_in_original_place(const Function *f, Value v);
 
+void print_flags(Buffer *out, unsigned flags);
 void ir_print_type(Buffer *out, const Pool *pool, Type type);
 void ir_print_name(Buffer *out, const Function *f, Value v);
 void ir_display_instruction(Buffer *out, const Function *f, Value v); // without indent or newline

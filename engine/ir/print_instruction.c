@@ -1,7 +1,7 @@
 // Printing instructions and functions.
 #include "engine/ir/print.h"
 
-static void print_flags(Buffer *out, unsigned flags) {
+void print_flags(Buffer *out, unsigned flags) {
   static const struct {
     unsigned flag;
     const char *word;

@@ -14,6 +14,7 @@ typedef enum {
   METHOD_IDENTITY,
   METHOD_LAST_COUNTEREXAMPLE,
   METHOD_RUNS,
+  METHOD_LONG_RUNS,
   METHOD_PLAIN_INPUTS,
   METHOD_WINDOW,
   METHOD_LOCKSTEP,
@@ -30,8 +31,9 @@ typedef enum {
   IF_SOLVER = 1 << 4,        // the aim allows it, and its budget is not overdrawn
   IF_WINDOW_SOLVER = 1 << 5, // likewise, or else the windows' own budget is not
   IF_CHOOSING = 1 << 6,      // the source chooses NaNs, for which lockstep has only one guess
-  IF_UNWIELDY = 1 << 7,      // the source loops or is large, so that encoding it whole is the last resort
+  IF_UNWIELDY = 1 << 7,      // a side loops or the source is large, so that encoding it whole is the last resort
   IF_WORTH_MORE = 1 << 8,    // lockstep has not yet failed with all its queries answered
+  IF_LOOPING = 1 << 9,       // either side
 } Condition;
 
 typedef struct {
@@ -54,6 +56,7 @@ static const Step usual_strategy[] = {
     {METHOD_WHOLE_ENCODING, EFFORT_BRIEF, IF_DECIDING | IF_SOLVER | IF_CHOOSING},
     {METHOD_LOCKSTEP, EFFORT_FULL, IF_DECIDING | IF_SOLVER | IF_WORTH_MORE},
     {METHOD_WHOLE_ENCODING, EFFORT_FULL, IF_SOLVER},
+    {METHOD_LONG_RUNS, EFFORT_FULL, IF_SOLVER | IF_LOOPING},
     {.method = METHOD_END},
 };
 
@@ -61,8 +64,9 @@ static const Step usual_strategy[] = {
 static const Step paranoid_strategy[] = {
     {METHOD_LAST_COUNTEREXAMPLE, EFFORT_BRIEF, IF_REFUTING},
     {METHOD_WHOLE_ENCODING, EFFORT_FULL, 0},
-    {METHOD_LOCKSTEP, EFFORT_FULL, 0},
     {METHOD_RUNS, EFFORT_BRIEF, 0},
+    {METHOD_LONG_RUNS, EFFORT_FULL, IF_LOOPING},
+    {METHOD_LOCKSTEP, EFFORT_FULL, 0},
     {.method = METHOD_END},
 };
 
@@ -103,7 +107,9 @@ static unsigned conditions_met(const Attempt *a) {
     met |= IF_WINDOW_SOLVER;
   if (!a->change && a->source->nodes.count <= MAX_NODES_ENCODED_EARLY && chooses_nans(a->source))
     met |= IF_CHOOSING;
-  if (!a->change && (a->source->nodes.count > MAX_NODES_ENCODED_EARLY || has_cycle(a->source)))
+  if (!a->change && (has_cycle(a->source) || has_cycle(a->target)))
+    met |= IF_LOOPING;
+  if (!a->change && (a->source->nodes.count > MAX_NODES_ENCODED_EARLY || (met & IF_LOOPING)))
     met |= IF_UNWIELDY;
   return met | IF_WORTH_MORE;
 }
@@ -174,6 +180,9 @@ static bool take_step(Attempt *a, Step step) {
   case METHOD_RUNS:
     return refuted_by_running(checker, &a->context, step.effort == EFFORT_FULL) &&
            settle(a, outcome_from_replay(checker, RUNG_CONCRETE));
+  case METHOD_LONG_RUNS:
+    return refuted_by_long_runs(checker, &a->context, &a->impasse.suggestions) &&
+           settle(a, outcome_from_replay(checker, RUNG_CONCRETE));
   case METHOD_PLAIN_INPUTS:
     return refuted_on_plain_inputs(checker, &a->context) && settle(a, outcome_from_replay(checker, RUNG_EXACT_Z3));
   case METHOD_WINDOW: return proved_in_window(a, step.effort) && settle(a, outcome_proved(checker->ladder.highest));
@@ -216,6 +225,7 @@ static Outcome check_one_way(Checker *checker, const Function *source, const Fun
   if (step->method == METHOD_END)
     explain_undecided(&a);
   context_free(&a.context);
+  vec_free(&a.impasse.suggestions);
   return a.outcome;
 }
 

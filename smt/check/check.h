@@ -38,6 +38,7 @@ typedef struct {
   Refiner refiner;
   Replay replay;
   Model last_counterexample;
+  uint64_t last_steps; // that its runs were allowed
   // A fuzzer's budgets of the solver's work. Changed windows have their own, since they are cheap and seldom in vain.
   WorkBudget for_functions, for_windows;
 } Checker;
@@ -71,6 +72,7 @@ Outcome check_by_encoding(Checker *checker, PairContext *context);
 bool check_candidates(Checker *checker, const PairContext *context);
 void prepare_runs(Checker *checker, PairContext *context);
 bool refuted_by_running(Checker *checker, PairContext *context, bool at_length);
+bool refuted_by_long_runs(Checker *checker, PairContext *context, const Suggestions *suggestions);
 bool refuted_on_plain_inputs(Checker *checker, PairContext *context);
 bool refuted_as_before(Checker *checker, PairContext *context); // by the last counterexample
 Outcome outcome_from_replay(Checker *checker, Rung rung);

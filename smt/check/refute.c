@@ -19,9 +19,18 @@ bool refuted_by_running(Checker *checker, PairContext *context, bool at_length) 
          (checker->replay.candidate_count && check_candidates(checker, context));
 }
 
+bool refuted_by_long_runs(Checker *checker, PairContext *context, const Suggestions *suggestions) {
+  enum { BUDGET_PER_STEP = 4, MAX_STEPS = 3000000, RUNS_OF_FULL_LENGTH = 4 };
+  uint64_t steps = MIN(checker->options.budget / BUDGET_PER_STEP, MAX_STEPS);
+  prepare_runs(checker, context);
+  checker->replay.steps = MAX(checker->replay.steps, steps / RUNS_OF_FULL_LENGTH);
+  return replay_search_long(&checker->replay, context, suggestions, steps);
+}
+
 bool refuted_as_before(Checker *checker, PairContext *context) {
   prepare_runs(checker, context);
   Replay *replay = &checker->replay;
+  replay->steps = MAX(replay->steps, checker->last_steps);
   model_assign(&replay->model, &checker->last_counterexample, context);
   if (!checker->last_counterexample.assignments.count)
     return false;
@@ -38,8 +47,10 @@ Outcome outcome_from_replay(Checker *checker, Rung rung) {
   Replay *replay = &checker->replay;
   Outcome outcome = {.verdict = VERDICT_REFUTED, .reason = replay->difference.reason, .rung = rung};
   model_close(&replay->model);
-  if (checker->options.aim != AIM_DECIDE)
+  if (checker->options.aim != AIM_DECIDE) {
     model_assign(&checker->last_counterexample, &replay->model, NULL);
+    checker->last_steps = replay->steps;
+  }
   if (checker->options.terse)
     return outcome;
   replay_simplify(replay);

@@ -163,12 +163,15 @@ Difference runs_compare(Run *source, Run *target) {
   Run *const runs[2] = {source, target};
   Difference best = {0};
   uint32_t compared[2] = {0};
-  if ((source->end != RUN_RETURNED && source->end != RUN_STOPPED) || target->end > RUN_UNDEFINED)
+  if (!run_is_defined(source) || (target->end > RUN_UNDEFINED && !target->is_endless))
     return best;
   bool in_step = compare_events(&best, runs, compared);
   Difference found = {.approximation.what = in_step ? NULL : "an effect that is not modelled"};
   if (target->end == RUN_UNDEFINED) {
     found.reason = REASON_UB;
+    consider(&best, found, source, target, 0, 0);
+  } else if (source->is_endless != target->is_endless) {
+    found.reason = REASON_TERMINATION;
     consider(&best, found, source, target, 0, 0);
   } else if (source->end == RUN_RETURNED && in_step) {
     found.place = AT_RESULT;

@@ -130,6 +130,9 @@ static char *describe_side(Run *run, const Difference *d) {
     print_concrete(&out, run, d->place == AT_RESULT ? d->drawn[run->side] : run->result);
     if (d->event)
       buffer_printf(&out, " without an effect number %u", d->event);
+  } else if (run->is_endless) {
+    buffer_add(&out, "never leaves the loop through ");
+    ir_print_name(&out, run->f, run->checkpoint.block);
   } else {
     buffer_printf(&out, run->end == RUN_STOPPED ? "%sdoes not come back from " : "undefined behaviour (%s) at ",
                   run->end == RUN_STOPPED ? "" : run->problem);

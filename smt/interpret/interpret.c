@@ -271,7 +271,8 @@ static void reset(Run *run, Model *model, Side side, uint64_t steps) {
   run->problem = NULL;
   run->approximation = (Obstacle){0};
   run->result = (ConcreteValue){0};
-  run->bad_layout = false;
+  run->bad_layout = run->is_endless = false;
+  run->checkpoint.block = 0;
   run->at = run->taint = run->pending_taint = run->extra_locals = run->chosen_bits = 0;
   run->lanes.count = run->values.count = run->operands.count = run->recipes.count = run->writes.count = 0;
   run->recipe_bytes.count = run->events.count = run->objects.count = run->trace.count = run->given.count = 0;
@@ -328,6 +329,9 @@ void run_function(Run *run, Model *model, Side side, uint64_t steps) {
     Value next = leave_block(run, v);
     if (run->end == RUN_GOING)
       v = enter_block(run, ir_block(f, v), next);
+    // Only a run that is likely to use up its steps pays for this.
+    if (run->end == RUN_GOING && run->steps_left < steps / 2)
+      run_watch_for_cycle(run, next);
   }
 }
 
@@ -343,6 +347,7 @@ void run_free(Run *run) {
   vec_free(&run->objects);
   vec_free(&run->trace);
   vec_free(&run->given);
+  vec_free(&run->checkpoint.values);
   map_free(&run->latest_write);
   map_free(&run->access_tags);
 }

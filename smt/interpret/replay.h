@@ -25,8 +25,8 @@ typedef struct {
   // From the last search: inputs on which the two differ, unless the source can choose otherwise.
   Model candidates[MAX_CANDIDATES];
   uint32_t candidate_count, doubts; // the second counts all that were tried as one
-  uint64_t steps;
-  uint64_t target_seed; // for its choices
+  uint64_t steps, steps_taken;      // that one run may take; by all so far
+  uint64_t target_seed;             // for its choices
   VEC(Bits) favourites;
 } Replay;
 
@@ -34,6 +34,8 @@ Difference runs_compare(Run *source, Run *target);
 // Runs both sides. Returns whether they differ beyond doubt, whatever the source chooses.
 bool replay_differs(Replay *replay);
 bool replay_search(Replay *replay, const PairContext *context, unsigned tries);
+// For a fault that takes many trips to show. It stops once its runs have taken that many steps.
+bool replay_search_long(Replay *replay, const PairContext *context, const Suggestions *suggestions, uint64_t steps);
 // Invents inputs, steering towards those on which the source is defined, until `found`, which must run the source, says
 // so.
 bool replay_walk(Replay *replay, const PairContext *context, unsigned tries, bool (*found)(Replay *, uint64_t seed));

@@ -75,6 +75,15 @@ typedef struct {
 
 typedef enum { RUN_GOING, RUN_RETURNED, RUN_STOPPED, RUN_UNDEFINED, RUN_UNFINISHED, RUN_UNSUPPORTED } RunEnd;
 
+// The state of a run as it entered a block.
+typedef struct {
+  Value block; // 0 if none has been taken
+  uint64_t steps_left;
+  uint32_t write_count, event_count, object_count, extra_locals;
+  uint32_t returns; // how often the run has been in that state again
+  VEC(ConcreteValue) values;
+} Checkpoint;
+
 typedef struct Run {
   const struct Run *source; // of the target: its stubs do no more than those of this run; may be NULL
   Model *model;
@@ -94,6 +103,7 @@ typedef struct Run {
   unsigned taint;         // of what decided its path, or could have made it undefined
   unsigned pending_taint; // of the value that is being computed
   Obstacle approximation; // the first thing that it did which is not modelled
+  bool is_endless;        // it is unfinished, and has come back to a state that it was in
   bool bad_layout;        // the model's objects overlap, or break their declarations
 
   VEC(Scalar) lanes;
@@ -105,6 +115,7 @@ typedef struct Run {
   VEC(RunAccess) accesses;
   VEC(ObjectUse) objects;
   VEC(TraceStep) trace;
+  Checkpoint checkpoint;
   Map latest_write, access_tags;
   uint32_t extra_locals, recipe_depth;
 } Run;
@@ -112,6 +123,7 @@ typedef struct Run {
 // Keeps the run's storage and its choices. Locals must have been matched.
 void run_function(Run *run, Model *model, Side side, uint64_t steps);
 void run_free(Run *run);
+bool run_is_defined(const Run *run); // it is known to the last, and without undefined behaviour
 
 static inline Scalar concrete_scalar(const Run *run, ConcreteValue concrete, unsigned scalar) {
   return run->lanes.items[concrete.first + scalar];
@@ -145,6 +157,8 @@ bool run_forbids_class(Run *run, Type type, Bits bits, unsigned classes);
 Bits run_choose(Run *run, unsigned bits);
 bool compute_overflow(Opcode op, Bits a, Bits b, unsigned bits, Bits *result);
 Scalar pointer_from_address(const Run *run, Type type, Bits address);
+
+void run_watch_for_cycle(Run *run, Value block); // which it has just entered
 
 ObjectUse *run_object(Run *run, uint32_t object); // valid until the next call
 void run_note_pointer(Run *run, ConcreteValue concrete, bool captured);

@@ -2,12 +2,14 @@
 #include "smt/interpret/replay.h"
 
 enum { SOURCE_DRAWS = 24, MAX_DOUBTS = 60, TARGET_DRAWS = 300, MAX_SIMPLIFIED_ANSWERS = 600, MAX_ENUMERATED_BITS = 8 };
+enum { MAX_SIMPLIFYING_STEPS = 4000000, MAX_LONG_TRIES = 2000, MAX_TRIP_BITS = 16 };
 
 static bool run_source(Replay *replay, uint64_t seed) {
   Run *source = &replay->runs[SOURCE];
   source->choices.state = seed;
   run_function(source, &replay->model, SOURCE, replay->steps);
-  return (source->end == RUN_RETURNED || source->end == RUN_STOPPED) && !source->bad_layout;
+  replay->steps_taken += replay->steps - source->steps_left;
+  return run_is_defined(source) && !source->bad_layout;
 }
 
 static bool run_target(Replay *replay) {
@@ -17,6 +19,7 @@ static bool run_target(Replay *replay) {
   target->favourites = replay->favourites.items;
   target->favourite_count = replay->favourites.count;
   run_function(target, &replay->model, TARGET, replay->steps);
+  replay->steps_taken += replay->steps - target->steps_left;
   replay->difference = runs_compare(&replay->runs[SOURCE], target);
   return replay->difference.reason && !replay->difference.approximation.what;
 }
@@ -127,6 +130,43 @@ bool replay_walk(Replay *replay, const PairContext *context, unsigned tries, boo
 bool replay_search(Replay *replay, const PairContext *context, unsigned tries) {
   replay->candidate_count = replay->doubts = 0;
   return replay_walk(replay, context, tries, try_model);
+}
+
+// `values` are by argument; with none, some take a number of trips that a run can make.
+static void set_integer_arguments(Model *model, const Bits *values, Random *random) {
+  const Function *f = model->context->functions[SOURCE];
+  uint32_t scalar = 0;
+  VEC_EACH (argument, &f->arguments) {
+    Type type = ir_type(f, *argument);
+    Bits trips = random_next(random) & bits_mask(MAX_TRIP_BITS - random_below(random, MAX_TRIP_BITS - 3));
+    if (type_is_scalar_int(type) && (values || random_percent(random, 50))) {
+      model_set(model, model_symbol(model, SYMBOL_ARGUMENT_BITS, scalar, type.bits, 0, 0, 0),
+                values ? values[ir_index(f, *argument)] : trips);
+      model_set(model, model_symbol(model, SYMBOL_ARGUMENT_POISON, scalar, 1, 0, 0, 0), 0);
+    }
+    scalar += type_scalars(type);
+  }
+}
+
+bool replay_search_long(Replay *replay, const PairContext *context, const Suggestions *suggestions, uint64_t steps) {
+  enum { TRIES_PER_SUGGESTION = 2 };
+  uint32_t arguments = context->functions[SOURCE]->arguments.count;
+  uint64_t last_step = replay->steps_taken + steps;
+  Random random = {steps};
+  replay->favourites.count = replay->candidate_count = replay->doubts = 0;
+  for (uint32_t seed = 0; seed < MAX_LONG_TRIES && replay->steps_taken < last_step; seed++) {
+    uint32_t first = seed / TRIES_PER_SUGGESTION * arguments;
+    model_invent(&replay->model, context, seed);
+    set_integer_arguments(&replay->model, first < suggestions->count ? suggestions->items + first : NULL, &random);
+    if (!try_model(replay, seed))
+      continue;
+    // Making it simple takes many runs, and those that never end would each use up all their steps.
+    const Run *runs = replay->runs;
+    if (!runs[SOURCE].is_endless && !runs[TARGET].is_endless && !runs[SOURCE].chosen_bits)
+      replay->steps -= MIN(runs[SOURCE].steps_left, runs[TARGET].steps_left);
+    return true;
+  }
+  return false;
 }
 
 // Prefers choices of the target that no sampled choice of the source matches, since those explain the failure.
@@ -240,8 +280,10 @@ void replay_simplify(Replay *replay) {
   Reason reason = replay->difference.reason;
   if (replay->difference.by_choice)
     return; // only the solver could tell whether a simpler input still fails
+  uint64_t last_step = replay->steps_taken + MAX_SIMPLIFYING_STEPS;
   for (unsigned round = 0; round < 3; round++)
-    for (uint32_t i = 0; i < MIN(replay->model.assignments.count, MAX_SIMPLIFIED_ANSWERS); i++)
+    for (uint32_t i = 0;
+         i < MIN(replay->model.assignments.count, MAX_SIMPLIFIED_ANSWERS) && replay->steps_taken < last_step; i++)
       simplify_answer(replay, i, round, reason);
   REQUIRE(replay_differs(replay));
 }

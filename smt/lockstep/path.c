@@ -25,7 +25,11 @@ void path_assume(Path *path, Expr fact, uint64_t key) {
 
 bool path_proves(Simulation *s, const Path *path, GoalKind kind, Expr source, Expr target, Effort effort) {
   s->steps_left -= source == target ? 0 : 20;
-  return refiner_prove(s->refiner, (Goal){kind, source, target, path->facts.items, path->facts.count}, effort);
+  if (refiner_prove(s->refiner, (Goal){kind, source, target, path->facts.items, path->facts.count}, effort))
+    return true;
+  if (effort != EFFORT_REWRITE && expr_node(s->exprs, target)->leaves)
+    s->doubts[s->doubt_count++ % MAX_DOUBTED_GOALS] = (Goal){kind, source, target, NULL, 0};
+  return false;
 }
 
 static bool follows_from_like_fact(Simulation *s, const Path *path, Expr truth, Effort effort) {

@@ -25,13 +25,13 @@ static bool same_control_flow(const Simulation *s) {
 }
 
 // The facts that contradict each other need not include the last.
-static bool was_never_feasible(Simulation *s, Path *path) {
+static bool was_never_feasible(Simulation *s, Path path) {
   enum { MAX_TRIED = 6 };
-  for (unsigned tried = 0; tried < MAX_TRIED && path->facts.count && s->steps_left > 0; path->facts.count--) {
-    if (!path->fact_keys.items[path->facts.count - 1] && tried)
+  for (unsigned tried = 0; tried < MAX_TRIED && path.facts.count && s->steps_left > 0; path.facts.count--) {
+    if (!path.fact_keys.items[path.facts.count - 1] && tried)
       continue;
     tried++;
-    if (path_is_infeasible(s, path, MIN(s->effort, EFFORT_BRIEF)))
+    if (path_is_infeasible(s, &path, MIN(s->effort, EFFORT_BRIEF)))
       return true;
   }
   return false;
@@ -60,8 +60,10 @@ static bool explore(Simulation *s) {
   vec_push(&s->paths, entry);
   while (proved && !s->restart && (s->paths.count || resume_cut(s))) {
     Path path = vec_pop(&s->paths);
-    proved = follow(s, &path) || s->restart || was_never_feasible(s, &path);
+    s->doubt_count = 0;
+    proved = follow(s, &path) || s->restart || was_never_feasible(s, path);
     if (!proved) {
+      suggest_inputs(s, &path);
       memcpy(s->stopped, path.at, sizeof s->stopped);
       s->stopped[TARGET] = path.stretch.mismatch ? path.stretch.mismatch : path.at[TARGET];
     }

@@ -9,13 +9,15 @@
 
 // Where a proof stopped.
 typedef struct {
-  Value at;            // the target's instruction that could not be matched, or 0
-  VEC(Bits) arguments; // values of the scalar arguments under which a step of an induction fails; may be empty
+  Value at;                // the target's instruction that could not be matched, or 0
+  Suggestions suggestions; // arguments under which a step of an induction fails; each attempt may add some
 } Impasse;
 
 bool simulate(Refiner *r, const PairContext *context, Effort effort, Impasse *impasse);
 
 // The rest is for this folder.
+
+enum { MAX_DOUBTED_GOALS = 2 };
 
 // An alloca or a choice of the source that the target may still repeat.
 typedef struct {
@@ -117,7 +119,9 @@ typedef struct {
   ProofMark start;
   Plan plan;
   Impasse *impasse;
-  Value stopped[2]; // where the last exploration failed
+  Value stopped[2];               // where the last exploration failed
+  Goal doubts[MAX_DOUBTED_GOALS]; // the last goals that the solver did not prove on this path
+  unsigned doubt_count;
   bool restart;
   bool may_owe;           // the target may go on before the source has shown it to be defined
   bool used_cells;        // some load or store was not simply matched
@@ -270,7 +274,11 @@ void align_phis(Simulation *s, Path *path, const IdList live[2], const IdList *s
 enum { KEY_IS_INVARIANT = 1U << 31 };
 // Puts induction variables in closed form, and adds the target's to `settled`. Returns whether the count has risen.
 bool count_trip(Simulation *s, Path *path, IdList *settled);
+static inline bool ghost_is_count(uint64_t key) { return !(uint32_t)key; }
 bool ghost_is_needed(const Simulation *s, const Path *path, uint64_t key);
+
+// suggest.c
+void suggest_inputs(Simulation *s, const Path *path); // at which the proof has stopped
 
 // certify.c
 void cite_invariants(Simulation *s);

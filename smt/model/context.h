@@ -33,6 +33,9 @@ typedef struct {
 } PairContext;
 
 // Fails, saying why, if the functions cannot be compared. The pair context must be freed in either case.
+// Lists of values for a function's arguments, end to end. Only those of scalar integers mean anything.
+typedef VEC(Bits) Suggestions;
+
 bool context_build(PairContext *context, const Function *source, const Function *target, Error *error);
 void context_allow_undef_inputs(PairContext *context);
 bool argument_may_be_undef(const PairContext *context, uint32_t index);

@@ -21,8 +21,9 @@ const char *verdict_name(Verdict verdict) {
 }
 
 const char *reason_name(Reason reason) {
-  static const char *const names[REASON_COUNT] = {NULL,       "value", "poison", "undef",      "ub",     "memory",
-                                                  "rollback", "crash", "hang",   "invalid-ir", "checker"};
+  static const char *const names[REASON_COUNT] = {NULL,   "value",      "poison",   "undef",
+                                                  "ub",   "memory",     "rollback", "crash",
+                                                  "hang", "invalid-ir", "checker",  "termination"};
   return names[reason];
 }
 

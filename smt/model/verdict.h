@@ -29,6 +29,7 @@ typedef enum {
   REASON_HANG,
   REASON_INVALID_IR,
   REASON_CHECKER, // Z3 refutes a step of our own proof
+  REASON_TERMINATION,
   REASON_COUNT
 } Reason;
 

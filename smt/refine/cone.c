@@ -215,7 +215,12 @@ static bool prove_scalar(Refiner *r, GoalKind kind, Term given, Type type, Symbo
   return ladder_prove(r->ladder, given, wanted, effort);
 }
 
-static bool encode_and_prove(Refiner *r, const Goal *goal, Effort effort) {
+typedef struct {
+  Symbolic source, target;
+  Term given;
+} EncodedGoal;
+
+static EncodedGoal encode_goal(Refiner *r, const Goal *goal) {
   Cone *w = &r->cone;
   Encoder *encoder = &r->encoder;
   encoder_begin(encoder, &r->ladder->terms, r->exprs.context);
@@ -235,12 +240,47 @@ static bool encode_and_prove(Refiner *r, const Goal *goal, Effort effort) {
       if (!w->draw || expr_node(&r->exprs, goal->facts[i])->may_be_undef)
         given = term_and(encoder->terms, given,
                          is_true(encoder, symbolic_scalar(encoder, encode(r, goal->facts[i], FROM_FACT), 0)));
-  given = term_and(encoder->terms, given, w->known);
-  bool proved = w->steps <= MAX_STEPS;
-  for (unsigned i = 0; proved && i < type_scalars(source.type); i++)
-    proved = prove_scalar(r, goal->kind, given, source.type, symbolic_scalar(encoder, source, i),
-                          symbolic_scalar(encoder, target, i), effort);
+  return (EncodedGoal){source, target, term_and(encoder->terms, given, w->known)};
+}
+
+static bool encode_and_prove(Refiner *r, const Goal *goal, Effort effort) {
+  Encoder *encoder = &r->encoder;
+  EncodedGoal g = encode_goal(r, goal);
+  bool proved = r->cone.steps <= MAX_STEPS;
+  for (unsigned i = 0; proved && i < type_scalars(g.source.type); i++)
+    proved = prove_scalar(r, goal->kind, g.given, g.source.type, symbolic_scalar(encoder, g.source, i),
+                          symbolic_scalar(encoder, g.target, i), effort);
   return proved;
+}
+
+bool cone_refute(Refiner *r, const Goal *goal, Expr first_leaf, uint32_t count, Bits *values) {
+  Cone *w = &r->cone;
+  Encoder *encoder = &r->encoder;
+  choose_expanded(r, goal, MAX_SLACK, EFFORT_BRIEF);
+  w->strategy = CHOOSE_IN_TURN;
+  EncodedGoal g = encode_goal(r, goal);
+  Terms *terms = encoder->terms;
+  SymbolicScalar source = symbolic_scalar(encoder, g.source, 0), target = symbolic_scalar(encoder, g.target, 0);
+  Term holds = goal->kind == GOAL_IMPLIES ? is_true(encoder, target) : scalar_refines(encoder, source, target);
+  Term violation = term_and(terms, g.given, term_not(terms, holds));
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t known = map_get(&w->encoded, first_leaf + i);
+    if (known)
+      violation = term_and(terms, violation, term_not(terms, symbolic_poison(encoder, w->symbolics.items[known - 1])));
+  }
+  if (!ladder_finds_model(r->ladder, violation))
+    return false;
+  Oracle model = solver_model(r->ladder->solver);
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t known = map_get(&w->encoded, first_leaf + i);
+    values[i] = 0;
+    if (!known || !type_is_scalar_int(expr_type(&r->exprs, first_leaf + i)))
+      continue;
+    InputSymbol input =
+        term_input(terms, term_node(terms, symbolic_scalar(encoder, w->symbolics.items[known - 1], 0).bits), NULL);
+    values[i] = model.answer(model.state, &input);
+  }
+  return true;
 }
 
 bool cone_prove(Refiner *r, const Goal *goal, unsigned slack, Effort effort) {

@@ -54,4 +54,6 @@ bool refiner_prove(Refiner *r, Goal goal, Effort effort);
 enum { MAX_SLACK = 200 };
 // `slack` is how many levels of shared expressions are kept.
 bool cone_prove(Refiner *r, const Goal *goal, unsigned slack, Effort effort);
+// Looks briefly for values of `count` successive integer leaves under which the goal fails. They are only a hint.
+bool cone_refute(Refiner *r, const Goal *goal, Expr first_leaf, uint32_t count, Bits *values);
 void cone_free(Cone *w);

@@ -15,16 +15,23 @@ Text certificate_intern(Certificate *c, const char *kind, const Buffer *script) 
   return text;
 }
 
+static const char index_name[] = "index.tsv", invariants_name[] = "invariants.txt";
+
+static bool empty_file(const char *folder, const char *name, Error *error) {
+  char *path = format_string("%s/%s", folder, name);
+  bool emptied = file_write_string(path, "", error);
+  free(path);
+  return emptied;
+}
+
 bool certificate_begin(const char *folder, Error *error) {
-  char *index = format_string("%s/index.tsv", folder);
-  bool begun = folder_create(folder, error) && file_write_string(index, "", error);
-  free(index);
-  return begun;
+  return folder_create(folder, error) && empty_file(folder, index_name, error) &&
+         empty_file(folder, invariants_name, error);
 }
 
 // Workers append whole lines, so they need no lock.
-static bool add_to_index(const Certificate *c, const Buffer *line, Error *error) {
-  char *path = format_string("%s/index.tsv", c->folder);
+static bool append_to(const Certificate *c, const char *name, const Buffer *line, Error *error) {
+  char *path = format_string("%s/%s", c->folder, name);
   int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   bool added = (file >= 0 && descriptor_write(file, line->items, line->count)) ||
                fail(error, "cannot write %s: %s", path, strerror(errno));
@@ -50,8 +57,13 @@ bool certificate_write(Certificate *c, const char *claim, Error *error) {
     free(path);
   }
   buffer_add_char(&line, '\n');
-  written = written && add_to_index(c, &line, error);
-  c->pending.count = 0;
+  written = written && append_to(c, index_name, &line, error);
+  if (written && c->invariants.count) {
+    line.count = 0;
+    buffer_printf(&line, "%s\n%.*s\n", claim, (int)c->invariants.count, c->invariants.items);
+    written = append_to(c, invariants_name, &line, error);
+  }
+  c->pending.count = c->invariants.count = 0;
   map_free(&listed);
   vec_free(&line);
   return written;
@@ -60,5 +72,6 @@ bool certificate_write(Certificate *c, const char *claim, Error *error) {
 void certificate_free(Certificate *c) {
   pool_free(&c->scripts);
   vec_free(&c->pending);
+  vec_free(&c->invariants);
   map_free(&c->written);
 }

@@ -7,7 +7,8 @@
 typedef struct {
   const char *folder; // NULL if none is wanted
   Pool scripts;
-  IdList pending; // the scripts of the proof in progress
+  IdList pending;    // the scripts of the proof in progress
+  Buffer invariants; // of its loops, in words
   Map written;
 } Certificate;
 

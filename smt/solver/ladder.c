@@ -40,11 +40,13 @@ bool ladder_can_speculate(const Ladder *ladder) {
 }
 
 ProofMark ladder_mark(const Ladder *ladder) {
-  return (ProofMark){ladder->kernel.library.certificate.pending.count, ladder->unconfirmed};
+  const Certificate *certificate = &ladder->kernel.library.certificate;
+  return (ProofMark){certificate->pending.count, certificate->invariants.count, ladder->unconfirmed};
 }
 
 void ladder_abandon(Ladder *ladder, ProofMark mark) {
   ladder->kernel.library.certificate.pending.count = mark.cited;
+  ladder->kernel.library.certificate.invariants.count = mark.described;
   ladder->unconfirmed = mark.unconfirmed;
 }
 
@@ -83,6 +85,11 @@ SolverAnswer ladder_ask(Ladder *ladder, Term formula, Query query) {
   if (answer == SOLVER_UNSAT)
     confirm_formula(ladder, formula, query);
   return answer;
+}
+
+bool ladder_finds_model(Ladder *ladder, Term formula) {
+  Query query = {.budget = ladder->budget / BRIEF_SHARE};
+  return formula != TERM_FALSE && solver_check(ladder->solver, &ladder->terms, formula, query) == SOLVER_SAT;
 }
 
 typedef struct {

@@ -33,7 +33,7 @@ typedef struct {
 
 // How far a proof has come, so that what an attempt added can be dropped if it fails.
 typedef struct {
-  uint32_t cited;
+  uint32_t cited, described;
   bool unconfirmed;
 } ProofMark;
 
@@ -47,4 +47,5 @@ bool ladder_can_speculate(
 // Whether a proof may rest on a law that Z3 is never asked about.
 static inline bool ladder_trusts_rewriting(const Ladder *ladder) { return !ladder->terms.log && !ladder->paranoid; }
 bool ladder_prove(Ladder *ladder, Term assumption, Term goal, Effort effort);
+bool ladder_finds_model(Ladder *ladder, Term formula);              // briefly, and as no part of a proof
 SolverAnswer ladder_ask(Ladder *ladder, Term formula, Query query); // straight to Z3
