@@ -7,7 +7,7 @@ void damage(Function *f, Random *random) {
   const OpcodeInfo *info = &opcode_table[ir_op(f, v)];
   UseId slot = ir_operand_count(f, v) ? ir_slot(f, v, random_below(random, ir_operand_count(f, v))) : 0;
   Value operand = ir_use(f, slot)->value, other = 1 + random_below(random, f->nodes.count - 1);
-  switch (random_below(random, 5)) {
+  switch (random_below(random, 6)) {
   case 0:
     ir_edit(f, v)->operation.flags ^=
         (uint16_t)(random_next(random) & info->allowed_flags & FLAGS_POISON & ~(unsigned)FLAG_NUSW);
@@ -26,6 +26,10 @@ void damage(Function *f, Random *random) {
     if (slot && ir_op(f, v) != OP_GEP && ir_op(f, v) != OP_SWITCH && ir_op(f, operand) != OP_BLOCK &&
         type_equal(ir_type(f, other), ir_type(f, operand)))
       ir_set_operand(f, slot, other);
+    break;
+  case 4:
+    if (ir_op(f, v) == OP_ICMP)
+      ir_edit(f, v)->operation.variant = (uint8_t)random_below(random, PREDICATE_COUNT);
     break;
   default:
     other = ir_previous(f, v);

@@ -1,4 +1,5 @@
-// One small change of a flag, an opcode, an operand or the order. It may do nothing, or leave the function invalid.
+// One small change of a flag, an opcode, a predicate, an operand or the order. It may do nothing, or leave the function
+// invalid.
 #pragma once
 
 #include "engine/ir/ir.h"

@@ -229,6 +229,15 @@ static Outcome check_one_way(Checker *checker, const Function *source, const Fun
   return a.outcome;
 }
 
+bool check_proves_in_lockstep(Checker *checker, const Function *source, const Function *target) {
+  Attempt a = {.checker = checker, .source = source, .target = target, .start = ladder_mark(&checker->ladder)};
+  bool proved = take_step(&a, (Step){METHOD_LOCKSTEP, EFFORT_BRIEF, 0}) && a.outcome.verdict == VERDICT_PROVED;
+  outcome_free(&a.outcome);
+  context_free(&a.context);
+  vec_free(&a.impasse.suggestions);
+  return proved;
+}
+
 // Most faults show without undef arguments, which give the solver many choices to exclude.
 static Outcome check_on_all_inputs(Checker *checker, const Function *source, const Function *target, Change *change) {
   if (checker->options.undef_inputs && !change) {

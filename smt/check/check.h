@@ -54,6 +54,8 @@ Outcome check_pair(Checker *checker, const Function *source, const Function *tar
 Outcome check_commit(Checker *checker, const Function *before, const Function *after, Change *change);
 // Only the concrete runs. Sets the outcome if they refute.
 bool check_refutes_by_running(Checker *checker, const Function *source, const Function *target, Outcome *outcome);
+// Only lockstep, so that no run hides a wrong proof.
+bool check_proves_in_lockstep(Checker *checker, const Function *source, const Function *target);
 // Whether it is proved that the function is undefined on every input.
 bool check_always_undefined(Checker *checker, const Function *f);
 // The whole obligation as SMT-LIB.

@@ -143,6 +143,37 @@ static void the_solver_computes_as_terms_do(void **state) {
   solver_free(solver);
 }
 
+// With every symbol fixed, a term can have its value, and can have another only where the translation is not exact.
+static void integers_compute_as_terms_do(void **state) {
+  enum { QUERIES = 600 };
+  Round *r = *state;
+  Terms *terms = &r->terms;
+  Solver *solver = solver_new();
+  unsigned exact = 0;
+  for (unsigned round = 0; round < QUERIES; round++) {
+    begin_round(r, round % 2);
+    Term result =
+        round % 3 ? term_binary(terms, T_AND + random_below(&r->random, TERM_OP_COUNT - T_AND), pick(r, 1), pick(r, 1))
+                  : grow(r);
+    IdList order = {0};
+    TermValues values = {0};
+    terms_under(terms, result, &order);
+    terms_evaluate(terms, &order, valuation_oracle(&(Valuation){.run = round}), &values);
+    Term fixed = TERM_TRUE, same = term_with(terms, T_EQ, result, values.items[result]);
+    VEC_EACH (t, &order)
+      if (term_op(terms, *t) == T_SYMBOL)
+        fixed = term_and(terms, fixed, term_with(terms, T_EQ, *t, values.items[*t]));
+    assert_int_not_equal(solver_check_arithmetic(solver, terms, term_and(terms, fixed, same), BUDGET), SOLVER_UNSAT);
+    SolverAnswer other = solver_check_arithmetic(solver, terms, term_and(terms, fixed, term_not(terms, same)), BUDGET);
+    assert_int_not_equal(other, SOLVER_SAT);
+    exact += other == SOLVER_UNSAT;
+    vec_free(&order);
+    vec_free(&values);
+  }
+  assert_true(exact > QUERIES / 3);
+  solver_free(solver);
+}
+
 static void search_finds_what_chance_does_not(void **state) {
   Terms *terms = &((Round *)*state)->terms;
   Term x = term_symbol(terms, SYMBOL_UNKNOWN, 0, 64), y = term_symbol(terms, SYMBOL_UNKNOWN, 1, 64);
@@ -273,6 +304,7 @@ int main(void) {
       cmocka_unit_test_setup_teardown(every_rewrite_is_confirmed, open_round, close_round),
       cmocka_unit_test_setup_teardown(no_false_lemma_is_proved_for_every_width, open_round, close_round),
       cmocka_unit_test_setup_teardown(the_solver_computes_as_terms_do, open_round, close_round),
+      cmocka_unit_test_setup_teardown(integers_compute_as_terms_do, open_round, close_round),
       cmocka_unit_test_setup_teardown(search_finds_what_chance_does_not, open_round, close_round),
       cmocka_unit_test_setup_teardown(a_spent_normalizer_gives_up, open_round, close_round),
       cmocka_unit_test_setup_teardown(forged_derivations_are_rejected, open_round, close_round),
