@@ -418,7 +418,8 @@ StringList batch_list_files(Batch *batch, const StringList *operands) {
 }
 
 Reader options_reader(const Options *options) {
-  return (Reader){.target = options->target ? target_named(options->target) : NULL};
+  const Target *named = options->target ? target_named(options->target) : NULL;
+  return (Reader){.target = named ? named : options->foreign_target};
 }
 
 bool function_is_wanted(const Options *options, const Function *f) { return function_is_named(f, options->function); }

@@ -105,7 +105,8 @@ static bool record_steps(Blaming *b, const Buffer *text, const Optimization *wan
   Buffer module = {0};
   subject_set_pass(&b->subject, options->pass ? options->pass : wanted->pipeline, false);
   bool recorded =
-      read_for_tracing(&module, &b->subject, &arguments, options_reader(options), text, error) &&
+      read_for_tracing(&module, &b->subject, &arguments, (Reader){.target = subject_target(&b->subject)}, text,
+                       error) &&
       (trace_record(&b->trace, &b->subject, &module, options->no_codegen ? NO_CODEGEN : wanted->codegen_level) ||
        fail(error, "%s", b->subject.error.message));
   if (recorded && !b->trace.steps.count && !b->trace.repeats && strstr(buffer_string(&module), " optnone "))

@@ -95,6 +95,7 @@ bool checking_open(Checking *c, const Options *options) {
   else
     c->batch.runs_subject = wanted.kind->runs_in_judge;
   c->subject.skips_baseline_matches = true;
+  c->reader.target = subject_target(&c->subject);
   return !c->batch.had_error;
 }
 

@@ -81,6 +81,7 @@ static bool plan_campaign(Options *options, CampaignOptions *campaign, Error *er
   *campaign = (CampaignOptions){.folder = options->output,
                                 .exchange = options->exchange,
                                 .sanitized = !options->no_sanitizers,
+                                .varies_options = !options->fixed_options,
                                 .check = check_options(options),
                                 .workers = (unsigned)MAX(options->jobs, 1),
                                 .seed = options->seed - 1,
@@ -91,6 +92,8 @@ static bool plan_campaign(Options *options, CampaignOptions *campaign, Error *er
     return fail(error, "fuzz takes --out DIR and no other file; seeds come with --corpus");
   if (!subject_options(options, &campaign->subject, error) || !choose_fuzzer(options, campaign, error) ||
       !choose_harness(options, campaign, error))
+    return false;
+  if (!campaign_take_triple(campaign, error))
     return false;
   if (options->known && !known_open(&campaign->known, options->known, error))
     return fail(error, "%s: %s", options->known, error->message);

@@ -1,6 +1,7 @@
 // Parsing the command line, and what follows from it.
 #include "cli/options.h"
 
+#include "engine/llvm/registry.h"
 #include "engine/support/file.h"
 #include "engine/support/jobs.h"
 
@@ -69,13 +70,27 @@ static bool choose_command(Options *options, const char *word, Error *error) {
   return fail(error, "unknown command '%s'; try 'widen --help'", word);
 }
 
-static bool check_values(const Options *options, Error *error) {
-  if (options->target && !target_named(options->target)) {
-    char *names = target_names(true, " and ");
-    error_format(error, "unknown target '%s'; the targets are %s", options->target, names);
-    free(names);
+// A subject that an option chooses is asked for its targets once it is open.
+static bool find_target(Options *options, Error *error) {
+  if (!options->target || target_named(options->target) || options->subjects.count)
+    return true;
+  bool runs_engine = options->command == COMMAND_CHECK || options->command == COMMAND_OPT ||
+                     options->command == COMMAND_FUZZ || options->command == COMMAND_REDUCE ||
+                     options->command == COMMAND_INTERESTING;
+  char *layout = runs_engine ? NULL : llvm_data_layout(options->target), *names = target_names(true, " and ");
+  if (layout)
+    options->foreign_target = target_foreign(options->target, layout);
+  else
+    error_format(error, "unknown target '%s'; %s, the targets are %s", options->target,
+                 runs_engine ? "without --llvm, --opt or --llc" : "besides LLVM's triples", names);
+  free(layout);
+  free(names);
+  return options->foreign_target;
+}
+
+static bool check_values(Options *options, Error *error) {
+  if (!find_target(options, error))
     return false;
-  }
   if (options->jobs > MAX_JOBS)
     return fail(error, "-j takes at most %d", MAX_JOBS);
   if (options->megabytes > UINT32_MAX)
@@ -125,6 +140,7 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
 void options_free(Options *options) {
   string_list_free(&options->operands);
   vec_free(&options->subjects);
+  free(options->foreign_target);
   string_list_free(&options->arguments);
   string_list_free(&options->corpora);
   string_list_free(&options->compiler_flags);
@@ -203,6 +219,7 @@ bool subject_options(const Options *options, SubjectOptions *subject, Error *err
                               .pass = options->pass,
                               .adds_no_triple = options->run_lines,
                               .baseline = options->baseline,
+                              .triple = options->target && !target_named(options->target) ? options->target : NULL,
                               .arguments = options->arguments,
                               .seconds = (double)options->hang_seconds,
                               .megabytes = options->megabytes};

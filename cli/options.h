@@ -49,8 +49,10 @@ typedef struct {
   const char *fuzzer, *harness, *shard, *focus, *exchange, *reason, *cause, *widths;
   uint64_t jobs, budget, timeout, unroll, time, runs, seed, hang_seconds, megabytes, max_findings, steps, min_checked;
   Percent max_undecided;
+  Target *foreign_target; // the linked LLVM's, where --target names a triple and no option names a subject
   bool json, help, version, quiet, stress, lower, exercise, paranoid, quick, confirm, equivalent, undef_inputs, trace,
-      coverage, all_widths, no_seeds, list_plants, no_sanitizers, lit, text, run_lines, no_codegen, all_steps;
+      coverage, all_widths, no_seeds, fixed_options, list_plants, no_sanitizers, lit, text, run_lines, no_codegen,
+      all_steps;
 } Options;
 
 typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_NUMBER, OPTION_PERCENT, OPTION_SUBJECT } OptionKind;

@@ -70,7 +70,7 @@ enum {
 #define NUMBER(name, value, field, ...) ROW(name, value, offsetof(Options, field), OPTION_NUMBER, __VA_ARGS__)
 #define CHOICE(name, value, ...) ROW(name, value, offsetof(Options, subjects), OPTION_SUBJECT, __VA_ARGS__)
 
-static char *every_target(void) { return target_names(true, " or "); }
+static char *every_target(void) { return target_names(true, ", "); }
 
 const OptionInfo option_table[] = {
     TEXT("-o", "OUT", output, BLAME | OPT | REDUCE | KEEP | FUZZ | MERGE, "where to write"),
@@ -99,6 +99,7 @@ const OptionInfo option_table[] = {
     NUMBER("--seed", "N", seed, FUZZ, "with --runs and one job, repeats a run"),
     LIST("--corpus", "DIR", corpora, FUZZ, "more seeds: IR files or fuzzer inputs; may be repeated"),
     FLAG("--no-seeds", no_seeds, FUZZ, "leave out the seeds that come with widen"),
+    FLAG("--fixed-options", fixed_options, FUZZ, "give LLVM no option, CPU or feature but those of --arg"),
     TEXT("--focus", "RULE", focus, FUZZ, "steer towards a rule such as E5, and fail if it never commits"),
     TEXT("--shard", "I/N", shard, FUZZ, "this is shard I of N, counted from 0"),
     TEXT("--exchange", "DIR", exchange, FUZZ, "trade inputs with other campaigns through DIR"),
@@ -150,7 +151,8 @@ const OptionInfo option_table[] = {
     FLAG("--quiet", quiet, CHECK | OPT | PROVE | RULES | FUZZ | REDUCE,
          "print only what is not proved, and the summary"),
 
-    TEXT("--target", "NAME", target, ALL, " (default: the file's triple, else x86_64; fuzz uses all)", every_target),
+    TEXT("--target", "NAME", target, ALL, ", or a triple of LLVM's (default: the file's, else x86_64; fuzz uses all)",
+         every_target),
     NUMBER("-j", "N", jobs, ALL, "run N jobs at once (default: 1 for fuzz, else one for each processor)"),
     FLAG("--json", json, ALL, "print JSON Lines"),
     FLAG("--help", help, ALL, "describe the command"),

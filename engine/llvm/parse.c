@@ -82,17 +82,3 @@ LLVMTargetMachineRef llvm_target_machine(MachineOptions options, Error *error) {
   LLVMDisposeMessage(normal);
   return machine;
 }
-
-char *llvm_data_layout(const char *triple) {
-  Error ignored;
-  LLVMTargetMachineRef machine =
-      llvm_target_machine((MachineOptions){triple, "", "", "", LLVMCodeGenLevelDefault}, &ignored);
-  if (!machine)
-    return NULL;
-  LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
-  char *printed = LLVMCopyStringRepOfTargetData(layout), *copy = copy_string(printed);
-  LLVMDisposeMessage(printed);
-  LLVMDisposeTargetData(layout);
-  LLVMDisposeTargetMachine(machine);
-  return copy;
-}

@@ -17,4 +17,3 @@ typedef struct {
 } MachineOptions;
 
 LLVMTargetMachineRef llvm_target_machine(MachineOptions options, Error *error);
-char *llvm_data_layout(const char *triple); // NULL for a triple that LLVM does not know

@@ -28,7 +28,8 @@ static const char *last_tool_option(const StringList *arguments, const char *nam
 
 static bool is_pass_option(const char *argument) {
   return !tool_option(argument, "mtriple=") && !tool_option(argument, "mattr=") && !tool_option(argument, "mcpu=") &&
-         !tool_option(argument, "relocation-model=") && !tool_option(argument, "data-layout=");
+         !tool_option(argument, "relocation-model=") && !tool_option(argument, "data-layout=") &&
+         !tool_option(argument, "codegen-opt-level=");
 }
 
 static void parse_options(const char *const *words) {
@@ -143,7 +144,9 @@ static bool run_pipeline(LLVMModuleRef module, const char *pipeline, LLVMTargetM
 static PassesEnd run_on_module(Buffer *out, LLVMModuleRef module, const char *pipeline, const StringList *arguments,
                                Error *error) {
   LLVMTargetMachineRef machine;
-  if (!prepare_machine(module, arguments, LLVMCodeGenLevelDefault, &machine, error))
+  const char *level = last_tool_option(arguments, "codegen-opt-level=", "2");
+  bool is_level = (*level >= '0' && *level <= '3' && !level[1]) || fail(error, "there is no level '%s'", level);
+  if (!is_level || !prepare_machine(module, arguments, (LLVMCodeGenOptLevel)(*level - '0'), &machine, error))
     return PASSES_REFUSED;
   bool ran = run_pipeline(module, pipeline, machine, false, error);
   LLVMDisposeTargetMachine(machine);

@@ -4,6 +4,7 @@
 #include "engine/llvm/listing.h"
 #include "engine/llvm/newer.h"
 #include "engine/llvm/parse.h"
+#include "engine/llvm/registry.h"
 #include "engine/llvm/tidy.h"
 #include "engine/support/file.h"
 
@@ -79,6 +80,8 @@ static char *layout_for(const Reader *reader, const char *triple) {
   if (reader->layout || (!*triple && reader->keeps_no_target))
     return copy_string(reader->layout && *reader->layout ? reader->layout : "e");
   const Target *target = *triple ? target_for_triple(triple) : target_default();
+  if (reader->target && strcmp(triple, reader->target->triple) == 0)
+    target = reader->target;
   if (target && (!*triple || strcmp(triple, target->triple) == 0))
     return copy_string(target->data_layout);
   return llvm_data_layout(triple);
@@ -86,6 +89,8 @@ static char *layout_for(const Reader *reader, const char *triple) {
 
 // The triple that replaces a file's own, or NULL.
 static const char *overriding_triple(const Reader *reader, const char *own) {
+  if (reader->target && reader->target->is_foreign)
+    return strcmp(own, reader->target->triple) != 0 ? reader->target->triple : NULL;
   if (reader->target)
     return target_for_triple(own) != reader->target ? reader->target->triple : NULL;
   return reader->triple && strcmp(reader->triple, own) != 0 ? reader->triple : NULL;
@@ -122,7 +127,8 @@ static void settle_target(const Reader *reader, LLVMModuleRef module) {
   if (triple)
     LLVMSetTarget(module, triple);
   if (triple && reader->target) {
-    if (had_triple || 8 * LLVMPointerSize(LLVMGetModuleDataLayout(module)) != reader->target->pointer_bits)
+    if (had_triple || reader->target->is_foreign ||
+        8 * LLVMPointerSize(LLVMGetModuleDataLayout(module)) != reader->target->pointer_bits)
       LLVMSetDataLayout(module, reader->target->data_layout);
   }
   char *layout = *LLVMGetDataLayoutStr(module) ? NULL : layout_for(reader, LLVMGetTarget(module));

@@ -3,22 +3,49 @@
 
 const Target *target_named(const char *name) {
   for (unsigned i = 0; i < target_count; i++)
-    if (strcmp(targets[i].name, name) == 0)
+    if (strcmp(targets[i].name, name) == 0 || strcmp(targets[i].triple, name) == 0)
       return &targets[i];
   return NULL;
+}
+
+// The size of a pointer in address space 0, which the layout may spell as p: or p0:.
+static unsigned pointer_bits_in(const char *layout) {
+  enum { DEFAULT_POINTER_BITS = 64 };
+  for (const char *at = layout; *at; at += strcspn(at, "-"), at += *at == '-')
+    if (starts_with(at, "p:") || starts_with(at, "p0:"))
+      return (unsigned)strtoul(strchr(at, ':') + 1, NULL, 10);
+  return DEFAULT_POINTER_BITS;
+}
+
+Target *target_foreign(const char *triple, const char *data_layout) {
+  size_t triple_size = strlen(triple) + 1, layout_size = strlen(data_layout) + 1;
+  Target *target = allocate(1, sizeof *target + triple_size + layout_size);
+  char *own_triple = memcpy(target + 1, triple, triple_size);
+  *target = (Target){.name = own_triple,
+                     .triple = own_triple,
+                     .data_layout = memcpy(own_triple + triple_size, data_layout, layout_size),
+                     .pointer_bits = pointer_bits_in(data_layout),
+                     .is_foreign = true,
+                     .big_endian = *data_layout == 'E'};
+  return target;
+}
+
+bool triple_has_prefix(const char *triple, const char *prefixes) {
+  const char *prefix;
+  for (size_t length; (length = words_next(&prefixes, &prefix));)
+    if (strncmp(triple, prefix, length) == 0 ||
+        (prefix[length - 1] == '-' && strlen(triple) == length - 1 && starts_with(prefix, triple)))
+      return true;
+  return false;
 }
 
 const Target *target_for_triple(const char *triple) {
   for (unsigned i = 0; i < target_count; i++)
     if (strcmp(targets[i].triple, triple) == 0)
       return &targets[i];
-  for (unsigned i = 0; i < target_count; i++) {
-    const char *list = targets[i].architectures, *prefix;
-    for (size_t length; (length = words_next(&list, &prefix));)
-      if (strncmp(triple, prefix, length) == 0 ||
-          (prefix[length - 1] == '-' && strlen(triple) == length - 1 && starts_with(prefix, triple)))
-        return &targets[i];
-  }
+  for (unsigned i = 0; i < target_count; i++)
+    if (triple_has_prefix(triple, targets[i].architectures))
+      return &targets[i];
   return NULL;
 }
 
@@ -56,6 +83,7 @@ void target_configure(Module *module, const Target *target) {
   module->triple = pool_string(module->pool, target->triple);
   module->data_layout = pool_string(module->pool, target->data_layout);
   module->pointer_bits = target->pointer_bits;
+  module->big_endian = target->big_endian;
 }
 
 static bool scale_in(unsigned scales, int64_t scale, uint64_t access_size) {

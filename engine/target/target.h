@@ -41,26 +41,9 @@ typedef struct {
   bool keeps_memory_operands;
 } DagRule;
 
-// What it takes to run a program with no C library.
-typedef struct {
-  const char *system_call; // inline assembly that takes its number and three arguments
-  unsigned write, exit;
-  const char *llc_features; // without which division needs a library
-} LinuxAbi;
-
-// A machine for which a campaign has LLVM compile.
-typedef struct {
-  unsigned weight;      // how often it is drawn; 0 for an unused row
-  const char *triple;   // NULL for the target's own
-  const char *features; // an argument for LLVM; may be NULL
-} TargetVariant;
-
-enum { MAX_TARGET_VARIANTS = 4 };
-
 typedef struct {
   const char *name, *triple, *data_layout;
   const char *architectures; // tab-separated prefixes of the triples that mean this target
-  const char *emulator;      // the qemu-user program
   unsigned pointer_bits, legal_widths;
   unsigned mul_needs_features;
   bool any_truncate_free;
@@ -73,9 +56,9 @@ typedef struct {
   AddressRule addresses[4];
   StoreExtractRule store_extract;
   DagRule dag;
-  LinuxAbi linux_abi;
-  TargetVariant variants[MAX_TARGET_VARIANTS]; // a real target has at least one
-  bool is_synthetic;                           // LLVM does not know it
+  bool is_synthetic; // LLVM does not know it
+  bool is_foreign;   // the engine does not: it has only a triple, and what the data layout says
+  bool big_endian;
 } Target;
 
 enum { MAX_TARGETS = 16 }; // the room in arrays by target
@@ -83,9 +66,11 @@ extern const Target targets[];
 extern const unsigned target_count;
 
 static inline const Target *target_default(void) { return &targets[0]; }
-const Target *target_named(const char *name);
+const Target *target_named(const char *name);                        // or with exactly that triple
+Target *target_foreign(const char *triple, const char *data_layout); // the caller frees it
 const Target *target_for_triple(const char *triple);
 const Target *target_for_module(const Module *module, Error *error);
+bool triple_has_prefix(const char *triple, const char *prefixes); // as in `architectures`
 // The names, with commas between them, and `last` between the last two.
 char *target_names(bool with_synthetic, const char *last);
 void target_configure(Module *module, const Target *target);

@@ -5,12 +5,13 @@
 #include "engine/ir/print.h"
 #include "engine/support/file.h"
 #include "fuzz/campaign/feature_corpus.h"
+#include "fuzz/campaign/fit.h"
 #include "fuzz/campaign/record.h"
+#include "fuzz/campaign/variation.h"
 
 #include <stdio.h>
 
 enum {
-  STATIC_RELOCATION_PERCENT = 70,
   FRESH_PERCENT = 10, // a mutation often starts afresh too
   CROSSING_PERCENT = 10,
   PRUNED_ABOVE = 5000,
@@ -23,6 +24,7 @@ typedef struct {
   SharedStats *stats;
   Random random;
   FeatureCorpus feature_corpus;
+  Variation *variation;
   StringList stored; // paths that are still to be replayed
   bool prunes;
   Features features; // of the input in hand
@@ -137,80 +139,6 @@ static void note_result(Loop *loop, const Function *f, const SubjectResult *resu
     features_of_change(&loop->features, f, result->check.after);
 }
 
-typedef struct {
-  const Target *target;
-  const TargetVariant *variant;
-} Machine;
-
-static bool machine_suits(const Campaign *campaign, Machine machine) {
-  const SubjectOptions *subject = &campaign->subject.options;
-  const TargetVariant *variant = machine.variant;
-  if (subject->kind->runs_code && (variant->triple || (variant->features && machine.target == target_default())))
-    return false; // this processor may lack them
-  if (campaign->options.harness.target >= 0)
-    return machine.target == &targets[campaign->options.harness.target];
-  // TypePromotion leaves alone the targets that promote in the DAG.
-  return !machine.target->dag.promoted_bits || strcmp(subject->pass, "typepromotion") != 0;
-}
-
-static Machine choose_machine(Loop *loop) {
-  VEC(Machine) machines = {0};
-  bool any_suits = false;
-  for (const Target *target = targets; target < targets + target_count; target++) {
-    for (const TargetVariant *variant = target->variants; variant < target->variants + MAX_TARGET_VARIANTS; variant++) {
-      for (unsigned i = 0; i < variant->weight; i++) {
-        vec_push(&machines, (Machine){target, variant});
-        any_suits |= machine_suits(loop->campaign, vec_last(&machines));
-      }
-    }
-  }
-  REQUIRE(any_suits);
-  Machine chosen;
-  do
-    chosen = machines.items[random_below(&loop->random, machines.count)];
-  while (!machine_suits(loop->campaign, chosen));
-  vec_free(&machines);
-  return chosen;
-}
-
-// What the user has chosen is not varied.
-static void offer_argument(StringList *arguments, uint32_t fixed, const char *argument) {
-  for (uint32_t i = 0; i < fixed; i++)
-    if (strncmp(arguments->items[i] + strspn(arguments->items[i], "-"), argument + 1, strcspn(argument + 1, "=")) == 0)
-      return;
-  vec_push(arguments, copy_string(argument));
-}
-
-static Module *vary_settings(Loop *loop, Pool *pool) {
-  static const struct {
-    const char *argument;
-    unsigned percent;
-  } stresses[] = {{"-stress-cgp-ext-ld-promotion", 35},
-                  {"-stress-cgp-store-extract", 30},
-                  {"-addr-sink-new-phis", 20},
-                  {"-addr-sink-using-gep=false", 5}};
-  Subject *subject = &loop->campaign->subject;
-  Machine machine = choose_machine(loop);
-  const TargetVariant *variant = machine.variant;
-  Module *module = generated_module(pool, machine.target);
-  if (variant->triple)
-    module->triple = pool_string(pool, variant->triple);
-  StringList arguments = {0};
-  VEC_EACH (argument, &loop->campaign->options.subject.arguments)
-    vec_push(&arguments, copy_string(*argument));
-  uint32_t fixed = arguments.count;
-  if (variant->features)
-    offer_argument(&arguments, fixed, variant->features);
-  bool is_static = subject->options.kind->runs_code || random_percent(&loop->random, STATIC_RELOCATION_PERCENT);
-  offer_argument(&arguments, fixed, is_static ? "-relocation-model=static" : "-relocation-model=pic");
-  for (size_t i = 0; i < COUNT_OF(stresses) && strstr(subject->options.pass, "codegenprepare"); i++)
-    if (random_percent(&loop->random, stresses[i].percent))
-      offer_argument(&arguments, fixed, stresses[i].argument);
-  subject_set_arguments(subject, &arguments);
-  string_list_free(&arguments);
-  return module;
-}
-
 // The subject stops at a breakdown, so that it is recorded at once. What it did not get to is then run again.
 static void run_inputs(Loop *loop, const Module *module, Input *inputs) {
   Subject *subject = &loop->campaign->subject;
@@ -244,7 +172,7 @@ static void run_inputs(Loop *loop, const Module *module, Input *inputs) {
 static void run_batch(Loop *loop, uint32_t count) {
   Subject *subject = &loop->campaign->subject;
   Pool pool = {0};
-  Module *module = vary_settings(loop, &pool);
+  Module *module = generated_module(&pool, variation_choose(loop->variation, count));
   Dialect dialect = {subject->baseline ? MIN(subject->version, subject->baseline->version) : subject->version,
                      subject->options.kind->runs_code};
   Input *inputs = NEW(Input, count);
@@ -255,7 +183,10 @@ static void run_batch(Loop *loop, uint32_t count) {
     vec_push(&module->functions, genome_decode(&inputs[i].genome, module, name, dialect));
     free(name);
   }
+  module = module_fit_to_layout(module);
+  uint64_t changed = loop->stats->counts.changed;
   run_inputs(loop, module, inputs);
+  variation_learn(loop->variation, module, loop->stats->counts.changed > changed);
   free(inputs);
   module_free(module);
   pool_free(&pool);
@@ -277,6 +208,7 @@ void fuzz_builtin(Campaign *campaign, SharedStats *stats, uint64_t seed, uint64_
       .campaign = campaign, .stats = stats, .random = {seed}, .stored = store_list(&campaign->store, "corpus")};
   loop.prunes = loop.stored.count > PRUNED_ABOVE && stats == campaign->workers[0].stats;
   const SubjectKind *kind = campaign->options.subject.kind;
+  loop.variation = variation_new(campaign, seed);
   Harness harness;
   harness_open(&harness, &stats->settings, true);
   campaign->checker->options.terse = true;
@@ -293,5 +225,6 @@ void fuzz_builtin(Campaign *campaign, SharedStats *stats, uint64_t seed, uint64_
   }
   feature_corpus_free(&loop.feature_corpus);
   vec_free(&loop.features);
+  variation_free(loop.variation);
   subject_close(&campaign->subject);
 }

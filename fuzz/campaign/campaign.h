@@ -12,7 +12,7 @@ typedef enum { FUZZER_LIBFUZZER, FUZZER_AFL, FUZZER_BUILTIN } FuzzerKind;
 typedef struct {
   const char *folder, *exchange; // the latter may be NULL
   FuzzerKind fuzzer;
-  bool sanitized;
+  bool sanitized, varies_options;
   HarnessSettings harness;
   SubjectOptions subject;
   CheckOptions check; // for a subject other than the engine
@@ -62,6 +62,7 @@ typedef struct Campaign {
 
 // plan.c: what a campaign sets out to do, and whether it did.
 void campaign_fill_defaults(CampaignOptions *options, bool has_seed); // for the limits that are zero
+bool campaign_take_triple(CampaignOptions *options, Error *error);    // -mtriple among the arguments is as --target
 uint64_t campaign_checked(const Campaign *campaign); // transactions if the subject has them, else functions
 bool campaign_meets_focus(const Campaign *campaign);
 bool campaign_checked_anything(const Campaign *campaign, Error *why_not);

@@ -5,6 +5,7 @@
 #include "engine/support/file.h"
 #include "engine/support/process.h"
 #include "fuzz/report/filecheck.h"
+#include "fuzz/subject/machine_program.h"
 #include "fuzz/subject/machine_report.h"
 
 enum { OUTPUT_LIMIT = 64 << 20, RUN_SECONDS = 60, FILECHECK_MISMATCH = 1 };
@@ -130,7 +131,7 @@ static bool forbid_wrong_assembly(Buffer *checks, Subject *subject, const char *
                               fail(error, "%s", subject->error.message));
   if (written) {
     filecheck_forbid_assembly(checks, buffer_string(&body));
-    machine_add_features(words, module);
+    machine_add_llc_options(words, module);
   }
   subject_result_free(&result);
   vec_free(&body);

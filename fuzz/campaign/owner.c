@@ -74,6 +74,7 @@ bool owner_restore(const json_t *owner, CampaignOptions *options, Error *error) 
   subject->kind = option ? subject_kind_of_option(option) : &engine_subject;
   subject->program = optional_text(owner, "program");
   subject->baseline = optional_text(owner, "baseline");
+  subject->triple = NULL; // a pending input has its own
   subject->pass = optional_text(owner, "pass");
   subject->seconds = json_number_value(json_object_get(owner, "hang_seconds"));
   subject->arguments = options->other_opts = (StringList){0};

@@ -21,6 +21,23 @@ void campaign_fill_defaults(CampaignOptions *options, bool has_seed) {
     options->subject.seconds = CAMPAIGN_HANG_SECONDS;
 }
 
+bool campaign_take_triple(CampaignOptions *options, Error *error) {
+  SubjectOptions *subject = &options->subject;
+  const char *named = subject->engine.target ? subject->engine.target->triple : subject->triple;
+  VEC_EACH (argument, &subject->arguments) {
+    const char *option = *argument + strspn(*argument, "-");
+    if (starts_with(option, "march") || starts_with(option, "data-layout") || strcmp(option, "mtriple") == 0)
+      return fail(error, "%s would not match the functions that are generated; name a triple with --target", *argument);
+    if (!starts_with(option, "mtriple="))
+      continue;
+    subject->triple = option + strlen("mtriple=");
+    const Target *table = target_for_triple(subject->triple);
+    if (named && strcmp(named, subject->triple) != 0 && !(table && table == subject->engine.target))
+      return fail(error, "--target and %s name different targets", *argument);
+  }
+  return true;
+}
+
 uint64_t campaign_checked(const Campaign *campaign) {
   const Counts *counts = &campaign->counts;
   if (campaign->options.harness.kind > HARNESS_TRANSACTION)

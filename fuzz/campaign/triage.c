@@ -8,7 +8,7 @@
 #include "fuzz/campaign/owner.h"
 #include "fuzz/reduce/reduce.h"
 #include "fuzz/subject/former_cause.h"
-
+#include "fuzz/subject/input.h"
 #include "fuzz/subject/run_line.h"
 #include "smt/check/text.h"
 
@@ -45,18 +45,9 @@ static void load_genome(Case *c, const Buffer *file, bool is_death) {
 }
 
 static void load_text(Case *c, const Buffer *file, Error *error) {
-  const StringList *fixed = &c->campaign->options.subject.arguments;
-  StringList arguments = {0}, varied = {0};
-  run_line_arguments(file->items, &varied);
-  VEC_EACH (argument, fixed)
-    vec_push(&arguments, copy_string(*argument));
-  VEC_EACH (argument, &varied) {
-    bool is_fixed = false;
-    VEC_EACH (other, fixed)
-      is_fixed |= strcmp(*other + strspn(*other, "-"), *argument + 1) == 0;
-    if (!is_fixed)
-      vec_push(&arguments, copy_string(*argument));
-  }
+  StringList varied = {0};
+  run_line_settings(file->items, &varied);
+  StringList arguments = merge_arguments(&c->campaign->options.subject.arguments, &varied, false);
   c->reducer.subject = &c->campaign->subject;
   subject_set_arguments(c->reducer.subject, &arguments);
   c->module = read_printed_module(&c->pool, file->items, error);

@@ -25,7 +25,8 @@ static void load_genome(Reduction *r, const Buffer *contents) {
                                   .lower = engine->lower,
                                   .exercise = subject->exercise,
                                   .plant = engine->plant}};
-  r->module = generated_module(&r->pool, harness_configure(&harness, &genome));
+  const Target *own = harness_configure(&harness, &genome);
+  r->module = generated_module(&r->pool, r->subject.target ? r->subject.target : own);
   vec_push(&r->module->functions,
            genome_decode(&genome, r->module, "f", (Dialect){r->subject.version, subject->kind->runs_code}));
   if (!subject->kind->takes_engine_options)
@@ -36,7 +37,7 @@ static void load_genome(Reduction *r, const Buffer *contents) {
 
 static bool load(Reduction *r) {
   Buffer contents = {0};
-  Reader reader = {.target = r->options.subject.engine.target};
+  Reader reader = {.target = subject_target(&r->subject)};
   bool was_read = file_read(r->file, &contents, &r->error);
   if (was_read && is_genome(r->file, &contents))
     load_genome(r, &contents);

@@ -2,6 +2,7 @@
 #include "fuzz/subject/tool.h"
 
 #include "engine/llvm/passes.h"
+#include "fuzz/subject/inventory.h"
 
 typedef struct {
   Server worker;
@@ -73,7 +74,7 @@ bool linked_accepts_arguments(Subject *subject) {
 
 static ToolRun run_passes(Subject *subject, const Buffer *input) {
   Linked *linked = subject->state;
-  if (!linked_accepts_arguments(subject))
+  if (!subject->is_probed && !linked_accepts_arguments(subject))
     return (ToolRun){.end = TOOL_REFUSED};
   Buffer reply = {0};
   ProcessEnd end = server_ask(&linked->worker, input, &reply, tool_seconds(subject, input));
@@ -124,6 +125,7 @@ const SubjectKind linked_subject = {
     .open = open_linked,
     .close = close_linked,
     .arguments_changed = stop_worker,
+    .data_layout = linked_data_layout,
     .describe = describe,
     .transform = transform,
     .judge = pipeline_judge,

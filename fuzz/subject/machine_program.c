@@ -1,79 +1,21 @@
-// The interpreter and the program share real addresses: every pointer argument points into one arena at a fixed place.
+// Printing a test program, and what it takes to build one.
 #include "fuzz/subject/machine_program.h"
 
 #include "engine/ir/print.h"
 
-enum { TRIED_INPUTS = 48, KEPT_INPUTS = 12, MAX_STEPS = 20000, MAX_BYTES_PER_TEST = 512, MAX_GLOBAL_BYTES = 1 << 20 };
-
-enum { POINTER_SPACING = 64, POINTER_POSITIONS = 64, MAX_DESCRIBED_BYTES = 400 };
-
-const char *machine_obstacle(const Function *f) {
-  if (f->module->big_endian || f->variadic)
-    return "a big-endian target or a variadic function";
-  if (f->return_type.kind == TYPE_AGGREGATE || f->return_type.kind == TYPE_FOREIGN ||
-      type_store_size(f->return_type) > SLOT_BYTES)
-    return "a result of this type";
-  VEC_EACH (node, &f->nodes) {
-    if (node->state == NODE_ERASED)
-      continue;
-    if (node->operation.op == OP_OPAQUE || node->operation.op == OP_OPAQUE_CONSTANT)
-      return "a call, or an instruction that is not modelled";
-    // Its code may call a library that the program is not linked with.
-    if (opcode_table[node->operation.op].form == FORM_FLOAT)
-      return "floating-point arithmetic";
-    if (node->operation.type.kind == TYPE_PTR && !type_is_default_pointer(node->operation.type))
-      return "a vector of pointers, or another address space";
-    if (node->operation.op == OP_ARGUMENT &&
-        (node->operation.type.kind > TYPE_PTR ||
-         strstr(ir_text(f, attributes_get(ir_pool(f), node->operation.attributes)->abi), "(")))
-      return "an argument of this type";
-    const Global *global =
-        node->operation.op == OP_GLOBAL ? &f->module->globals.items[(uint32_t)node->operation.immediate] : NULL;
-    if (global && (global->is_function || global->is_label || global->thread_local || global->definition ||
-                   global->size > MAX_GLOBAL_BYTES))
-      return "a global that is not plain data";
-  }
-  return NULL;
-}
-
-static void place_pointers(Model *s, const Function *f, uint32_t arena) {
-  model_set(s, model_symbol(s, SYMBOL_OBJECT_BASE, 0, 0, arena, 0, 0), ARENA_ADDRESS);
-  uint32_t index = 0;
-  VEC_EACH (argument, &f->arguments) {
-    if (ir_type(f, *argument).kind == TYPE_PTR) {
-      model_set(s, model_symbol(s, SYMBOL_ARGUMENT_BITS, index, ir_bits(f, *argument), 0, 0, 0),
-                ARENA_ADDRESS + ARENA_BYTES / 2 + POINTER_SPACING * random_below(&s->random, POINTER_POSITIONS));
-      model_set(s, model_symbol(s, SYMBOL_ARGUMENT_OBJECT, index, 0, 0, 0, 0), arena);
-    }
-    index += type_scalars(ir_type(f, *argument));
-  }
-}
-
-static bool is_testable(Run *run, uint32_t arena) {
-  if (run->end != RUN_RETURNED || run->bad_layout || run->taint || run->result.taint ||
-      run->writes.count > MAX_BYTES_PER_TEST || run->model->assignments.count > 3 * MAX_BYTES_PER_TEST ||
-      run_unchecked_attribute(run).what)
-    return false;
-  for (unsigned i = 0; i < type_scalars(run->result.type); i++)
-    if (concrete_scalar(run, run->result, i).poison)
-      return false;
-  // Only the arena is where the interpreter thinks it is.
-  VEC_EACH (use, &run->objects)
-    if (use->object > OBJECT_INTEGER && use->object != arena &&
-        (use->captured || (use->object < OBJECT_FIRST_LOCAL && !context_global(run->context, use->object))))
-      return false;
-  return true;
-}
+enum { MAX_DESCRIBED_BYTES = 400 };
 
 static void print_place(Buffer *out, Run *run, uint32_t object, uint64_t address) {
   const Global *global = context_global(run->context, object);
   buffer_printf(out, "ptr getelementptr (i8, ptr %s, i32 %llu)",
                 global ? pool_get(run->context->pool, global->name) : "@widen.arena",
-                (unsigned long long)(address - run_object(run, object)->base));
+                (unsigned long long)(address - (global ? run_object(run, object)->base : ARENA_ADDRESS)));
 }
 
 static void add_table(MachineProgram *program, const char *role, uint32_t count, Buffer *entries) {
   uint32_t test = program->tests.count;
+  if (!count)
+    return;
   buffer_printf(&program->tables, "@widen.%s%u = internal constant [%u x { ptr, i8 }] [%s]\n", role, test, count,
                 buffer_string(entries));
   buffer_printf(&program->calls, "  call void @widen.%s(ptr @widen.%s%u, i32 %u)\n", role, role, test, count);
@@ -95,6 +37,10 @@ static void add_setup(MachineProgram *program, Run *run, Buffer *described) {
     const Global *global = context_global(run->context, object);
     if (assignment.input.kind != SYMBOL_BYTE_BITS || (global && global->contents))
       continue;
+    // The model may also have bytes that this run did not touch, and that lie in a guard.
+    const ObjectUse *use = run_object(run, object);
+    if (assignment.input.arguments[2] < use->lowest || assignment.input.arguments[2] >= use->highest)
+      continue;
     add_table_entry(&entries, run, object, (uint64_t)assignment.input.arguments[2], assignment.value);
     count++;
   }
@@ -114,13 +60,20 @@ static void add_argument(Printer *printer, Run *run, ConcreteValue given) {
   if (given.type.lanes)
     buffer_add_char(out, '<');
   for (unsigned i = 0; i < type_scalars(given.type); i++) {
-    if (given.type.lanes)
-      buffer_printf(out, "%si%u ", i ? ", " : "", given.type.bits);
-    if (given.type.kind == TYPE_PTR)
-      buffer_printf(out, "inttoptr (i%u %llu to ptr)", given.type.bits,
-                    (unsigned long long)concrete_scalar(run, given, i).bits);
-    else
-      buffer_add_signed(out, bits_signed(concrete_scalar(run, given, i).bits, given.type.bits));
+    Type lane = type_element(given.type);
+    if (given.type.lanes) {
+      buffer_add(out, i ? ", " : "");
+      print_type(printer, lane);
+      buffer_add_char(out, ' ');
+    }
+    if (lane.kind != TYPE_INT)
+      buffer_printf(out, "%s (i%u ", lane.kind == TYPE_PTR ? "inttoptr" : "bitcast", lane.bits);
+    buffer_add_signed(out, bits_signed(concrete_scalar(run, given, i).bits, lane.bits));
+    if (lane.kind != TYPE_INT) {
+      buffer_add(out, " to ");
+      print_type(printer, lane);
+      buffer_add_char(out, ')');
+    }
   }
   if (given.type.lanes)
     buffer_add_char(out, '>');
@@ -159,62 +112,24 @@ static void add_call(MachineProgram *program, Run *run, Buffer *described) {
                 type_store_size(f->return_type));
 }
 
-static void add_expectations(MachineProgram *program, Run *run, MachineTest *test) {
-  unsigned bits = type_scalars(run->result.type) ? type_total_bits(run->result.type) : 0;
-  for (unsigned low = 0; low < bits; low += 8, test->result_bytes++) {
-    buffer_add_char(&test->expected, (char)concrete_bits(run, run->result, low, 8).bits);
-    buffer_add_char(&test->relevant, (char)bits_mask(MIN(8, bits - low)));
-  }
-  Buffer entries = {0};
-  VEC_EACH (write, &run->writes) {
-    Byte last = run_byte(run, write->object, write->address, run->writes.count, run->events.count);
-    if (write->object >= OBJECT_FIRST_LOCAL)
-      continue;
-    add_table_entry(&entries, run, write->object, write->address, 0);
-    buffer_add_char(&test->expected, (char)last.bits);
-    buffer_add_char(&test->relevant, last.poison || last.taint || last.padded ? 0 : ~0);
-  }
-  add_table(program, "show", test->expected.count - test->result_bytes, &entries);
-}
-
-uint32_t machine_add_tests(MachineProgram *program, const Function *f, uint32_t index) {
-  PairContext context;
-  Error error;
-  Model model = {0};
-  Run run = {0};
-  uint32_t added = 0;
-  bool comparable = context_build(&context, f, f, &error);
-  context_match_locals(&context);
-  for (uint64_t seed = 0; comparable && seed < TRIED_INPUTS && added < KEPT_INPUTS; seed++) {
-    model_invent(&model, &context, seed);
-    model.poison_percent = 0;
-    uint32_t arena = model_new_object(&model, ARENA_BYTES);
-    place_pointers(&model, f, arena);
-    run_function(&run, &model, SOURCE, MAX_STEPS);
-    if (!is_testable(&run, arena))
-      continue;
-    MachineTest test = {.function = index};
-    Buffer arguments = {0}, memory = {0};
-    buffer_printf(&program->calls, "define internal void @widen.test%u() #99 {\n", program->tests.count);
-    add_setup(program, &run, &memory);
-    add_call(program, &run, &arguments);
-    add_expectations(program, &run, &test);
-    buffer_add(&program->calls, "  ret void\n}\n");
-    test.inputs = format_string("%s%s%s", buffer_string(&arguments), arguments.count && memory.count ? "; " : "",
-                                buffer_string(&memory));
-    vec_push(&program->tests, test);
-    vec_free(&arguments);
-    vec_free(&memory);
-    added++;
-  }
-  run_free(&run);
-  model_free(&model);
-  context_free(&context);
-  return added;
+void machine_print_test(MachineProgram *program, Run *run, MachineTest *test, const ObservedByte *shown,
+                        uint32_t count) {
+  Buffer arguments = {0}, memory = {0}, entries = {0};
+  buffer_printf(&program->calls, "define internal void @widen.test%u() #99 {\n", program->tests.count);
+  add_setup(program, run, &memory);
+  add_call(program, run, &arguments);
+  for (uint32_t i = 0; i < count; i++)
+    add_table_entry(&entries, run, shown[i].object, shown[i].position, 0);
+  add_table(program, "show", count, &entries);
+  buffer_add(&program->calls, "  ret void\n}\n");
+  test->inputs = format_string("%s%s%s", buffer_string(&arguments), arguments.count && memory.count ? "; " : "",
+                               buffer_string(&memory));
+  vec_free(&arguments);
+  vec_free(&memory);
 }
 
 // Every global is defined here as plain bytes, whatever the module had.
-static Module *with_plain_globals(const Module *module) {
+static Module *with_plain_globals(const Module *module, const MachineProgram *program) {
   Module *header = module_clone_header(module);
   VEC_EACH (global, &header->globals) {
     if (global->is_function || global->is_label)
@@ -225,7 +140,11 @@ static Module *with_plain_globals(const Module *module) {
                   global->contents ? "c\"" : "zeroinitializer");
     for (uint64_t i = 0; global->contents && i < global->size; i++)
       buffer_printf(&line, "\\%02X", (unsigned char)pool_get(module->pool, global->contents)[i]);
-    buffer_printf(&line, "%s, align %llu", global->contents ? "\"" : "", 1ULL << global->align_log2);
+    buffer_add(&line, global->contents ? "\"" : "");
+    for (uint32_t i = 0; i < program->globals.count; i++)
+      if (program->globals.items[i].name == global->name)
+        buffer_printf(&line, ", section \".global%u\"", i);
+    buffer_printf(&line, ", align %llu", 1ULL << global->align_log2);
     map_put(&header->entities, global->name, pool_string(module->pool, line.items));
     vec_free(&line);
   }
@@ -245,18 +164,35 @@ static void print_table_walker(Buffer *out, const char *name, const char *action
       name, action);
 }
 
-static void print_system_call(Buffer *out, const Target *target, unsigned number, const char *buffer,
-                              const char *length) {
-  unsigned bits = target->pointer_bits;
-  buffer_printf(out, "  call i%u asm sideeffect %s(i%u %u, i%u %d, ptr %s, i%u %s)\n", bits,
-                target->linux_abi.system_call, bits, number, bits, number == target->linux_abi.write, buffer, bits,
-                length);
+static void print_system_call(Buffer *out, const LinuxAbi *abi, unsigned bits) {
+  buffer_printf(out, "define internal void @widen.system(i32 %%n0, i32 %%n1, i%u %%a2, i32 %%n3) #99 {\n", bits);
+  for (const char *digit = "013"; *digit; digit++)
+    buffer_printf(out, "  %%a%c = %s i32 %%n%c to i%u\n", *digit, bits > 32 ? "zext" : "bitcast", *digit, bits);
+  buffer_printf(out, "  call i%u asm sideeffect %s(i%u %%a0, i%u %%a1, i%u %%a2, i%u %%a3)\n  ret void\n}\n", bits,
+                abi->system_call, bits, bits, bits, bits);
+  buffer_printf(
+      out,
+      "define internal void @widen.write(ptr %%bytes, i32 %%count) #99 {\n  %%at = ptrtoint ptr %%bytes to i%u\n"
+      "  call void @widen.system(i32 %u, i32 1, i%u %%at, i32 %%count)\n  ret void\n}\n",
+      bits, abi->write, bits);
+}
+
+static void print_start(Buffer *out, const MachineProgram *program, const LinuxAbi *abi, unsigned bits) {
+  buffer_add(out, "define void @_start() #99 \"stackrealign\" {\n");
+  for (uint32_t i = 0; i <= ROOM_COUNT + program->globals.count; i++)
+    buffer_printf(out, "  call void @widen.system(i32 %u, i32 %u, i%u %d, i32 0)\n", abi->munmap,
+                  i <= ROOM_COUNT ? ARENA_ADDRESS + 2 * i * ROOM_BYTES
+                                  : program->globals.items[i - ROOM_COUNT - 1].guard,
+                  bits, ROOM_BYTES);
+  for (uint32_t i = 0; i < program->tests.count; i++)
+    buffer_printf(out, "  call void @widen.test%u()\n", i);
+  buffer_printf(out, "  call void @widen.system(i32 %u, i32 0, i%u 0, i32 0)\n  unreachable\n}\n", abi->exit, bits);
 }
 
 void machine_print_program(Buffer *out, const MachineProgram *program, Function *const *functions, uint32_t count,
-                           const Target *target) {
-  Module *header = with_plain_globals(functions[0]->module);
-  header->triple = pool_string(header->pool, target->triple);
+                           const LinuxAbi *abi) {
+  Module *header = with_plain_globals(functions[0]->module, program);
+  header->triple = pool_string(header->pool, abi->triple);
   Function *copies = NEW(Function, count);
   NamedFunction *named = NEW(NamedFunction, count);
   for (uint32_t i = 0; i < count; i++) {
@@ -272,27 +208,41 @@ void machine_print_program(Buffer *out, const MachineProgram *program, Function 
   buffer_printf(out, "%s%s", buffer_string(&program->tables), buffer_string(&program->calls));
   print_table_walker(out, "set", "store volatile i8 %byte, ptr %place");
   print_table_walker(out, "show", "call void @widen.write(ptr %place, i32 1)");
-  buffer_printf(
-      out, "define internal void @widen.write(ptr %%bytes, i32 %%count) #99 {\n  %%length = %s i32 %%count to i%u\n",
-      target->pointer_bits > 32 ? "zext" : "bitcast", target->pointer_bits);
-  print_system_call(out, target, target->linux_abi.write, "%bytes", "%length");
-  buffer_add(out, "  ret void\n}\ndefine void @_start() #99 \"stackrealign\" {\n");
-  for (uint32_t i = 0; i < program->tests.count; i++)
-    buffer_printf(out, "  call void @widen.test%u()\n", i);
-  print_system_call(out, target, target->linux_abi.exit, "null", "0");
-  buffer_add(out, "  unreachable\n}\nattributes #99 = { noinline optnone nounwind }\n");
+  print_system_call(out, abi, header->pointer_bits);
+  print_start(out, program, abi, header->pointer_bits);
+  buffer_add(out, "attributes #99 = { noinline optnone nounwind }\n");
   free(copies);
   free(named);
   module_free(header);
 }
 
-void machine_program_free(MachineProgram *program) {
-  VEC_EACH (test, &program->tests) {
-    free(test->inputs);
-    vec_free(&test->expected);
-    vec_free(&test->relevant);
-  }
-  vec_free(&program->tests);
-  vec_free(&program->tables);
-  vec_free(&program->calls);
+void machine_add_linker_options(StringList *words, const MachineProgram *program) {
+  vec_push(words, copy_string("-static"));
+  vec_push(words, copy_string("--entry=_start"));
+  vec_push(words, format_string("--section-start=.arena=0x%x", ARENA_ADDRESS));
+  for (uint32_t i = 0; i < program->globals.count; i++)
+    vec_push(words, format_string("--section-start=.global%u=0x%x", i, program->globals.items[i].address));
+}
+
+void machine_add_llc_options(StringList *words, const Module *module) {
+  const char *list = machine_abi(module)->llc_options, *option;
+  bool has_cpu = false;
+  VEC_EACH (word, words)
+    has_cpu |= starts_with(*word + strspn(*word, "-"), "mcpu");
+  for (size_t length; (length = words_next(&list, &option));)
+    if (!has_cpu || !starts_with(option, "-mcpu"))
+      vec_push(words, format_string("%.*s", (int)length, option));
+}
+
+bool machine_find_body(Buffer *body, const char *assembly, const Function *f) {
+  char *label = format_string("\n%s:", ir_text(f, f->name));
+  const char *start = strstr(assembly, label), *end = start ? strstr(start, "func_end") : NULL;
+  free(label);
+  if (!end)
+    return false;
+  start += 1 + strcspn(start + 1, "\n");
+  while (end > start && *end != '\n')
+    end--;
+  buffer_append(body, start + 1, (size_t)MAX(end - start, 0));
+  return true;
 }

@@ -8,26 +8,18 @@
 
 enum { DIGIT_BITS = 4, DIGITS = 1 << DIGIT_BITS };
 
-static const Target *target_of(const Module *module) { return target_for_module(module, &(Error){0}); }
-
-void machine_add_features(StringList *words, const Module *module) {
-  const char *features = target_of(module)->linux_abi.llc_features;
-  if (features)
-    vec_push(words, copy_string(features));
-}
-
 static StringList llc_words(const Subject *subject, const Module *module) {
   StringList words = {0};
   tool_add_program(&words, subject);
   tool_add_machine_arguments(&words, subject, true);
-  machine_add_features(&words, module);
+  machine_add_llc_options(&words, module);
   return words;
 }
 
 static void print_driver(Buffer *out, MachineProgram *program, const Subject *subject, const Function *f) {
   Buffer text = {0};
   machine_add_tests(program, f, 0);
-  machine_print_program(&text, program, &(Function *){(Function *)f}, 1, target_of(f->module));
+  machine_print_program(&text, program, &(Function *){(Function *)f}, 1, machine_abi(f->module));
   text_for_llc(out, text.items, subject->version);
   vec_free(&text);
 }
@@ -36,16 +28,9 @@ static bool assemble(Buffer *body, Subject *subject, const Function *f, const Bu
   StringList words = llc_words(subject, f->module);
   ToolRun run = tool_run(subject, &words, driver);
   string_list_free(&words);
-  char *label = format_string("\n%s:", ir_text(f, f->name));
-  const char *start = run.end == TOOL_RAN ? strstr(buffer_string(&run.output), label) : NULL,
-             *end = start ? strstr(start, "\n.Lfunc_end") : NULL;
-  if (end) {
-    start = strchr(start + 1, '\n');
-    buffer_append(body, start + 1, (size_t)(end - start));
-  }
+  bool found = run.end == TOOL_RAN && machine_find_body(body, buffer_string(&run.output), f);
   tool_run_free(&run);
-  free(label);
-  return end || fail(&subject->error, "%s writes no assembly for the function", subject->options.program);
+  return found || fail(&subject->error, "%s writes no assembly for the function", subject->options.program);
 }
 
 bool machine_assembly(Buffer *body, Subject *subject, const Function *f) {
@@ -73,26 +58,30 @@ static void add_digit_pattern(Buffer *out, unsigned expected, unsigned relevant)
 }
 
 static void print_script(Buffer *out, const Subject *subject, const Function *f, const MachineProgram *program) {
-  const Target *target = target_of(f->module);
+  const LinuxAbi *abi = machine_abi(f->module);
   StringList words = llc_words(subject, f->module);
+  StringList linking = {0};
   Buffer llc = {0};
   buffer_add_word(&llc, words.items[0]);
   buffer_printf(out,
-                "#!/bin/sh\n# Builds and runs driver.ll, which writes the result and the stored bytes of each call.\n"
+                "#!/bin/sh\n# Builds and runs driver.ll, which writes the result and the accessed bytes of each call.\n"
                 "# Exits 0 if they are right, 1 if they are wrong, and 2 if it cannot be built.\n"
                 "[ -n \"$LLC\" ] || LLC=%s\nlld=$(command -v ld.lld-%u || echo ld.lld)\n"
                 "work=$(mktemp -d) || exit 2\ntrap 'rm -r \"$work\"' EXIT\n\"$LLC\"",
                 llc.items, llvm_major_version());
   for (uint32_t i = 1; i < words.count; i++)
     buffer_add_word(out, words.items[i]);
+  buffer_add(out, " -filetype=obj -o \"$work/driver.o\" <\"$(dirname \"$0\")/driver.ll\" || exit 2\n\"$lld\"");
+  machine_add_linker_options(&linking, program);
+  tool_print_words(out, &linking);
   buffer_printf(out,
-                " -filetype=obj -o \"$work/driver.o\" <\"$(dirname \"$0\")/driver.ll\" || exit 2\n"
-                "\"$lld\" -static --section-start=.arena=0x%x \"$work/driver.o\" -o \"$work/driver\" || exit 2\n"
+                " \"$work/driver.o\" -o \"$work/driver\" || exit 2\n"
                 "[ \"$(uname -m)\" = %s ] && emulator= || emulator=$(command -v %s) || exit 2\nright='",
-                ARENA_ADDRESS, target->name, target->emulator);
+                abi->name, abi->emulator);
   VEC_EACH (test, &program->tests) {
     for (uint32_t i = 0; i < test->expected.count; i++) {
-      unsigned expected = (unsigned char)test->expected.items[i], relevant = (unsigned char)test->relevant.items[i];
+      unsigned expected = (unsigned char)test->expected.items[i],
+               relevant = machine_certain_bits(subject->checker, test, i);
       add_digit_pattern(out, expected >> DIGIT_BITS, relevant >> DIGIT_BITS);
       add_digit_pattern(out, expected, relevant);
     }

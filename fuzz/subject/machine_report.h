@@ -15,4 +15,3 @@ typedef struct {
 bool machine_report(MachineReport *report, Subject *subject, const Function *f);
 bool machine_assembly(Buffer *body, Subject *subject, const Function *f); // as it is in the test program
 void machine_report_free(MachineReport *report);
-void machine_add_features(StringList *words, const Module *module); // the option with which test programs are compiled

@@ -5,6 +5,7 @@
 #include "engine/llvm/outline.h"
 #include "engine/llvm/tidy.h"
 #include "engine/support/map.h"
+#include "fuzz/subject/inventory.h"
 
 static bool open_opt(Subject *subject) { return tool_identify(subject, "modular optimizer"); }
 
@@ -158,6 +159,7 @@ const SubjectKind opt_subject = {
     .open = open_opt,
     .close = pipeline_forget,
     .compare_with_baseline = compare_with_baseline,
+    .data_layout = program_data_layout,
     .describe = describe,
     .transform = transform,
     .judge = pipeline_judge,

@@ -50,17 +50,34 @@ static const char *split_options(const LitCommand *command, StringList *options)
   return input;
 }
 
-void run_line_arguments(const char *text, StringList *arguments) {
+static StringList first_options(const char *text) {
   LitScript script = lit_script_of(text);
   StringList options = {0};
   if (script.commands.count)
     split_options(script.commands.items, &options);
+  lit_script_free(&script);
+  return options;
+}
+
+static bool is_taken_from_any_file(const char *option) {
+  return MATCHES(option, "-mtriple=*", "-mattr=*", "-mcpu=*", "-relocation-model=*", "-stress-cgp-*", "-disable-cgp-*",
+                 "-cgp-*", "-addr-sink-*", "-disable-complex-addr-modes*");
+}
+
+void run_line_arguments(const char *text, StringList *arguments) {
+  StringList options = first_options(text);
   VEC_EACH (option, &options)
-    if (MATCHES(*option, "-mtriple=*", "-mattr=*", "-mcpu=*", "-relocation-model=*", "-stress-cgp-*", "-disable-cgp-*",
-                "-cgp-*", "-addr-sink-*", "-disable-complex-addr-modes*"))
+    if (is_taken_from_any_file(*option))
       vec_push(arguments, copy_string(*option));
   string_list_free(&options);
-  lit_script_free(&script);
+}
+
+void run_line_settings(const char *text, StringList *arguments) {
+  StringList options = first_options(text);
+  VEC_EACH (option, &options)
+    if (is_taken_from_any_file(*option) || (strchr(*option, '=') && !MATCHES(*option, "-passes=*")))
+      vec_push(arguments, copy_string(*option));
+  string_list_free(&options);
 }
 
 static bool only_concerns_output(const char *option) {

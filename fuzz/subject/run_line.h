@@ -46,3 +46,5 @@ bool pipelines_alike(const char *a, const char *b); // they name the same passes
 // Of the first command, whatever its program: adds the triple, the CPU, the features, the relocation model and
 // CodeGenPrepare's own options, as opt spells them.
 void run_line_arguments(const char *text, StringList *arguments);
+// Those, and every other option that has a value: for the line that a campaign wrote.
+void run_line_settings(const char *text, StringList *arguments);

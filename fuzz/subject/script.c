@@ -3,6 +3,7 @@
 
 #include "engine/support/file.h"
 #include "engine/support/process.h"
+#include "fuzz/subject/inventory.h"
 
 #include <unistd.h>
 
@@ -35,6 +36,7 @@ const SubjectKind script_subject = {
     .baseline = &opt_subject,
     .is_program = true,
     .open = open_script,
+    .data_layout = linked_data_layout,
     .describe = describe,
     .judge_text = judge_text,
 };

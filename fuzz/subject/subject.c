@@ -36,6 +36,17 @@ void subject_set_pass(Subject *subject, const char *pass, bool is_legacy) {
     subject_set_pass(subject->baseline, pass, is_legacy);
 }
 
+Target *subject_find_target(Subject *subject, const char *triple) {
+  const SubjectKind *kind = subject->options.kind;
+  char *layout = kind->data_layout ? kind->data_layout(subject, triple) : NULL;
+  Target *target = layout ? target_foreign(triple, layout) : NULL;
+  if (!target)
+    error_format(&subject->error, "unknown target '%s': %s has no such triple", triple,
+                 kind->is_program ? subject->options.program : "the linked LLVM");
+  free(layout);
+  return target;
+}
+
 bool subject_open(Subject *subject, const SubjectOptions *options, Checker *checker) {
   const SubjectKind *kind = options->kind;
   *subject = (Subject){.options = *options, .checker = checker, .validator.checker = checker};
@@ -47,6 +58,8 @@ bool subject_open(Subject *subject, const SubjectOptions *options, Checker *chec
   if (!options->megabytes)
     subject->options.megabytes = DEFAULT_MEGABYTES;
   if (kind->open && !kind->open(subject))
+    return false;
+  if (options->triple && !(subject->target = subject_find_target(subject, options->triple)))
     return false;
   if (!options->baseline)
     return true;
@@ -82,6 +95,7 @@ void subject_close(Subject *subject) {
   vec_free(&subject->outputs);
   vec_free(&subject->modules);
   free(subject->baseline);
+  free(subject->target);
   free(subject->folder);
   free(subject->version_line);
   free(subject->warning);
@@ -109,6 +123,7 @@ bool subject_transform(Subject *subject, Function *const *functions, uint32_t co
   if (!subject->baseline)
     return true;
   subject->baseline->source = subject->source;
+  subject->baseline->is_probed = subject->is_probed;
   uint32_t tried = count;
   while (tried && subject->outputs.items[tried - 1].untried)
     tried--;

@@ -12,6 +12,7 @@ typedef struct {
   const char *program;   // opt, llc or a script
   const char *pass;      // codegenprepare, typepromotion or a pipeline
   const char *baseline;  // a program whose failures do not count
+  const char *triple;    // that --target names, if the engine has no table for it; else NULL
   StringList arguments;  // for the program, a word each
   bool is_legacy;        // the arguments name the passes, as in -gvn, and `pass` only describes them
   bool adds_no_triple;   // to a module that has none
@@ -53,6 +54,7 @@ typedef struct Subject {
   void *state;        // the kind's own
   unsigned version;   // of the LLVM that reads its input; 0 if none does
   char *version_line; // as the program gives it
+  Target *target;     // of the options' triple, with the subject's own layout; may be NULL
   Checker *checker;   // borrowed
   Validator validator;
   CoverageCounts *counts;      // may be NULL
@@ -60,6 +62,7 @@ typedef struct Subject {
   uint64_t undecided;          // under that allowance, by the two ends of a pipeline
   uint32_t *judging;           // may be NULL; which function of the run the checker has in hand, from 1, or 0 for none
   bool stops_at_failure;       // a batch that breaks down is split only until one function shows why
+  bool is_probed;              // its arguments come from its own list, and only its outputs' text matters
   bool skips_baseline_matches; // an output that is identical to the baseline's is not checked; a reducer checks it
   const Buffer *source;        // may be NULL; the user's file, from which the functions to transform were read
   enum { SOURCE_AS_IT_IS, SOURCE_DISASSEMBLED, SOURCE_REFUSED } source_state; // in this transformation
@@ -88,11 +91,12 @@ struct SubjectKind {
   bool runs_pass;            // --pass says what it does
   bool runs_code;            // it is tested by running machine code, so at best `bounded`
 
-  // Each of these five may be NULL.
+  // Each of these six may be NULL.
   bool (*open)(Subject *subject);
   void (*close)(Subject *subject);                                           // also after a failure to open
   void (*arguments_changed)(Subject *subject);                               // or the pass
   Likeness (*compare_with_baseline)(Subject *subject, const Buffer *source); // for a file that yields no functions
+  char *(*data_layout)(Subject *subject, const char *triple);                // NULL if it has no such target
   void (*print_options)(Buffer *out, const SubjectOptions *options);         // those that only it takes
 
   void (*describe)(Buffer *out, const Subject *subject);
@@ -120,6 +124,11 @@ const SubjectKind *subject_kind_of_option(const char *option); // NULL if there 
 
 // Fails if the program is missing or is not what it should be. The subject must be closed in either case.
 bool subject_open(Subject *subject, const SubjectOptions *options, Checker *checker);
+// The one that --target names, or NULL.
+static inline const Target *subject_target(const Subject *subject) {
+  return subject->target ? subject->target : subject->options.engine.target;
+}
+Target *subject_find_target(Subject *subject, const char *triple); // NULL, with the error set, if it has none
 void subject_set_arguments(Subject *subject, const StringList *arguments);
 void subject_set_pass(Subject *subject, const char *pass, bool is_legacy); // borrows the string
 const char *subject_folder(Subject *subject); // for scratch files; NULL, with the error set, if it cannot be made

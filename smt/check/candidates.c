@@ -75,3 +75,48 @@ bool check_candidates(Checker *checker, const PairContext *context) {
   terms->log = log;
   return excluded && replay_confirm(replay);
 }
+
+static SymbolicScalar observed_byte(Behaviour *b, ObservedByte byte) {
+  Encoder *e = b->encoder;
+  if (byte.object != OBJECT_NONE)
+    return memory_byte(b, b->writes.count, object_constant(e, byte.object),
+                       term_constant(e->terms, e->context->pointer_bits, byte.position));
+  unsigned low = (unsigned)byte.position;
+  return symbolic_extract(e, b->result, low, MIN(8, type_total_bits(b->result.type) - low));
+}
+
+unsigned check_unchosen_bits(Checker *checker, const Function *f, const Model *input, ObservedByte byte, unsigned value,
+                             unsigned mask) {
+  PairContext context;
+  Encoder e = {0};
+  Behaviour b;
+  IdList order = {0};
+  Terms *terms = &checker->ladder.terms;
+  Derivation *log = terms->log;
+  terms->log = NULL; // no proof rests on this
+  REQUIRE(context_build(&context, f, f, &(Error){0}));
+  context_match_locals(&context);
+  model_assign(&checker->replay.model, input, &context);
+  encoder_begin(&e, terms, &context);
+  encode_function(&b, &e, SOURCE, TO_REFUTE, DEFAULT_ITERATIONS);
+  bool is_exact = !b.unsupported && !b.refutation_approximation.what;
+  SymbolicScalar seen = is_exact ? observed_byte(&b, byte) : (SymbolicScalar){0};
+  unsigned certain = 0;
+  // The run that gave `value` was defined, and no choice bore on that.
+  for (unsigned bit = 1; is_exact && bit <= mask; bit *= 2) {
+    if (!(mask & bit))
+      continue;
+    Term kept = term_with(terms, T_EQ, term_with(terms, T_AND, seen.bits, bit), value & bit),
+         varies = term_or(terms, term_or(terms, b.unfinished, seen.poison), term_not(terms, kept));
+    terms_under(terms, varies, &order);
+    varies = with_inputs_fixed(terms, varies, &order, &checker->replay, &(Random){1});
+    if (ladder_ask(&checker->ladder, varies, (Query){.budget = checker->options.budget}) == SOLVER_UNSAT)
+      certain |= bit;
+  }
+  terms->log = log;
+  vec_free(&order);
+  behaviour_free(&b);
+  encoder_free(&e);
+  context_free(&context);
+  return certain;
+}

@@ -55,6 +55,14 @@ Outcome check_commit(Checker *checker, const Function *before, const Function *a
 bool check_refutes_by_running(Checker *checker, const Function *source, const Function *target, Outcome *outcome);
 // Whether it is proved that the function is undefined on every input.
 bool check_always_undefined(Checker *checker, const Function *f);
+// A byte that a caller sees: one at an address in its object, or with OBJECT_NONE one from that bit of the result on.
+typedef struct {
+  uint32_t object;
+  uint64_t position;
+} ObservedByte;
+// Those bits of `mask` that are as in `value` on this input, whatever the function chooses.
+unsigned check_unchosen_bits(Checker *checker, const Function *f, const Model *input, ObservedByte byte, unsigned value,
+                             unsigned mask);
 // The whole obligation as SMT-LIB.
 bool check_print_smt(Checker *checker, Buffer *out, const Function *source, const Function *target, Error *error);
 

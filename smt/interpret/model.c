@@ -164,8 +164,9 @@ static Invention invent_pointer(Model *s) {
     return (Invention){0};
   uint32_t known = s->context->globals.count + s->made_objects;
   bool aliases = known && random_percent(random, s->small_percent > 50 ? 3 : 25);
-  uint32_t object = aliases ? OBJECT_FIRST_GLOBAL + random_below(random, known)
-                            : model_new_object(s, (uint64_t)1 << (slot_bits(s) - 1));
+  uint32_t object = aliases
+                        ? OBJECT_FIRST_GLOBAL + random_below(random, known)
+                        : model_new_object(s, s->object_bytes ? s->object_bytes : (uint64_t)1 << (slot_bits(s) - 1));
   Bits middle = model_read(s, SYMBOL_OBJECT_SIZE, object, 0, 0) / 32 * 16;
   return (Invention){model_read(s, SYMBOL_OBJECT_BASE, object, 0, 0) + middle +
                          (aliases ? 4 * random_below(random, 3) : 0),

@@ -20,6 +20,7 @@ typedef struct {
   // The n-th invented value follows from the n-th of these alone, so that a search can change one and keep the rest.
   const uint64_t *genes;
   uint32_t gene_count, inventions;
+  uint64_t object_bytes; // of an invented object; 0 for as many as there is room for
   uint32_t placed_objects, made_objects;
 } Model;
 

@@ -1,0 +1,258 @@
+#include "fuzz/campaign/probe.h"
+
+#include "engine/ir/print.h"
+#include "engine/llvm/listing.h"
+
+enum { BROKEN = 0, MAX_COMPILED_FUNCTIONS = 24 }; // a fingerprint; and a code generator is slow
+
+static const char NO_PASS[] = "verify";
+
+static uint64_t hash_word(const char *word) { return hash_bytes(word, strlen(word)); }
+
+void menu_open(Menu *menu, Knobs knobs, uint32_t group_size) {
+  *menu = (Menu){.knobs = knobs, .group_size = group_size};
+  for (uint32_t i = 0; i < knobs.count; i++) {
+    VEC_EACH (word, &knobs.items[i].settings) {
+      vec_push(&menu->settings, (Setting){.word = *word, .knob = i});
+      map_put(&menu->places, hash_word(*word), menu->settings.count);
+    }
+  }
+}
+
+void menu_close(Menu *menu) {
+  knobs_free(&menu->knobs);
+  vec_free(&menu->settings);
+  map_free(&menu->places);
+  vec_free(&menu->waiting);
+  vec_free(&menu->effective);
+}
+
+bool menu_mark_effective(Menu *menu, const char *word) {
+  uint32_t place = map_get(&menu->places, hash_word(word));
+  if (!place || menu->settings.items[place - 1].state != SETTING_IDLE)
+    return false;
+  menu->settings.items[place - 1].state = SETTING_EFFECTIVE;
+  vec_push(&menu->effective, place - 1);
+  return true;
+}
+
+// In a random order, but with those that name the pass first.
+static void begin_sweep(Menu *menu, Random *random) {
+  for (unsigned names_pass = 0; names_pass < 2; names_pass++) {
+    for (uint32_t i = 0, first = menu->waiting.count; i < menu->settings.count; i++) {
+      if (menu->knobs.items[menu->settings.items[i].knob].names_pass != names_pass)
+        continue;
+      vec_push(&menu->waiting, i);
+      uint32_t other = first + random_below(random, menu->waiting.count - first);
+      vec_last(&menu->waiting) = menu->waiting.items[other];
+      menu->waiting.items[other] = i;
+    }
+  }
+  menu->sweeps++;
+}
+
+bool arguments_set(const StringList *arguments, const char *setting) {
+  bool is_feature = starts_with(setting, "-mattr=");
+  size_t length = strcspn(++setting, "=");
+  VEC_EACH (argument, arguments) {
+    const char *own = *argument + strspn(*argument, "-");
+    // llc's level may stand right after its letter.
+    if (strncmp(own, setting, length) != 0 || !strchr(length == 1 ? "=0123" : "=", own[length]))
+      continue;
+    if (!is_feature || (own[length] && own[length + 1] && strcmp(own + length + 2, setting + length + 2) == 0))
+      return true;
+  }
+  return false;
+}
+
+// One setting of each knob at most. The others wait.
+static IdList take_group(Menu *menu, const StringList *arguments) {
+  IdList group = {0}, deferred = {0};
+  Map knobs = {0};
+  while (menu->waiting.count && group.count < menu->group_size) {
+    uint32_t next = vec_pop(&menu->waiting);
+    const Setting *setting = &menu->settings.items[next];
+    if (setting->state != SETTING_IDLE || arguments_set(arguments, setting->word))
+      continue;
+    IdList *list = map_add(&knobs, setting->knob) ? &group : &deferred;
+    vec_push(list, next);
+  }
+  while (deferred.count)
+    vec_push(&menu->waiting, vec_pop(&deferred));
+  vec_free(&deferred);
+  map_free(&knobs);
+  return group;
+}
+
+// opt writes -mattr into each function's header, so only the instructions count, unless the whole text is asked for.
+static uint64_t fingerprint(const SubjectOutput *output, bool is_whole) {
+  if (output->untried || output->outcome.verdict == VERDICT_FAILED)
+    return BROKEN;
+  if (!output->function)
+    return output->hash | 1;
+  Buffer text = {0};
+  ir_print_alone(&text, output->function);
+  const char *start = is_whole ? text.items : next_line(strstr(text.items, "\ndefine ") + 1),
+             *end = is_whole ? text.items + text.count : strstr(start, "\n}");
+  uint64_t hash = hash_bytes(start, (size_t)(end - start));
+  vec_free(&text);
+  return hash | 1;
+}
+
+typedef struct {
+  const Menu *menu;
+  const uint32_t *settings;
+  uint32_t count;
+} Trial;
+
+static void take_fingerprints(Probe *probe, Trial trial, Function *const *functions, uint32_t count, uint64_t *prints) {
+  Subject *subject = probe->subject;
+  StringList arguments = {0}; // borrows its words
+  vec_assign(&arguments, &probe->arguments);
+  for (uint32_t i = 0; i < trial.count; i++)
+    vec_push(&arguments, (char *)trial.menu->settings.items[trial.settings[i]].word);
+  subject_set_arguments(subject, &arguments);
+  vec_free(&arguments);
+  subject->error = (Error){0};
+  bool ran = subject_transform(subject, functions, count, false);
+  for (uint32_t i = 0; i < count; i++)
+    prints[i] = ran ? fingerprint(&subject->outputs.items[i], strcmp(subject->options.pass, NO_PASS) == 0) : BROKEN;
+  probe->runs++;
+}
+
+static uint64_t fingerprint_under(Probe *probe, Trial trial, Function *f) {
+  uint64_t print;
+  take_fingerprints(probe, trial, &f, 1, &print);
+  return print;
+}
+
+bool probe_open(Probe *probe, Subject *subject, const Module *module, Function *canary) {
+  *probe = (Probe){.subject = subject, .module = module, .canary = canary};
+  VEC_EACH (argument, &subject->options.arguments)
+    vec_push(&probe->arguments, copy_string(*argument));
+  subject->is_probed = true;
+  vec_extend(&probe->usual,
+             MIN(module->functions.count, subject->options.kind->runs_code ? MAX_COMPILED_FUNCTIONS : UINT32_MAX));
+  take_fingerprints(probe, (Trial){0}, module->functions.items, probe->usual.count, probe->usual.items);
+  VEC_EACH (print, &probe->usual)
+    if (*print == BROKEN)
+      return false;
+  return true;
+}
+
+void probe_close(Probe *probe) {
+  probe->subject->is_probed = false;
+  subject_set_arguments(probe->subject, &probe->arguments);
+  string_list_free(&probe->arguments);
+  vec_free(&probe->usual);
+}
+
+// The place in the group of the first setting with which the function's output differs; for the canary, breaks.
+static uint32_t find_culprit(Probe *probe, Trial group, Function *f, uint64_t usual) {
+  uint32_t harmless = 0, enough = group.count;
+  while (enough - harmless > 1) {
+    group.count = (harmless + enough) / 2;
+    uint64_t print = fingerprint_under(probe, group, f);
+    if (f == probe->canary ? print == BROKEN : print != usual)
+      enough = group.count;
+    else
+      harmless = group.count;
+  }
+  return harmless;
+}
+
+// LLVM names an option whose value it refuses, which saves the search.
+static uint32_t find_unusable(Probe *probe, Trial group) {
+  const char *name = strstr(probe->subject->error.message, "for the -");
+  name = name ? name + strlen("for the ") + strspn(name + strlen("for the "), "-") : "";
+  size_t length = strcspn(name, " ");
+  for (uint32_t i = 0; length && i < group.count; i++) {
+    const char *word = group.menu->settings.items[group.settings[i]].word + 1;
+    if (strncmp(word, name, length) == 0 && word[length] == '=')
+      return i;
+  }
+  return find_culprit(probe, group, probe->canary, BROKEN);
+}
+
+// Some options of opt give functions an attribute, or strip one. What then runs is not the function that is checked.
+static bool rewrites_input(Probe *probe, Trial alone, Function *f) {
+  Subject *subject = probe->subject;
+  const char *pass = subject->options.pass;
+  if (!subject->options.kind->runs_pass || starts_with(alone.menu->settings.items[*alone.settings].word, "-mattr="))
+    return false;
+  subject_set_pass(subject, NO_PASS, false);
+  bool rewrites = fingerprint_under(probe, alone, f) != fingerprint_under(probe, (Trial){0}, f);
+  subject_set_pass(subject, pass, false);
+  return rewrites;
+}
+
+// With the arguments of the last trial.
+static bool stops_code_running(Probe *probe) {
+  probe->subject->is_probed = false;
+  bool stops = probe->subject->options.kind->runs_code && !canary_survives(probe->subject, probe->canary);
+  probe->subject->is_probed = true;
+  return stops;
+}
+
+// Returns the place of the setting that the group is to go on without, or its count if the whole group is idle.
+static uint32_t examine(Probe *probe, Menu *menu, Trial group) {
+  if (fingerprint_under(probe, group, probe->canary) == BROKEN) {
+    uint32_t culprit = find_unusable(probe, group);
+    menu->settings.items[group.settings[culprit]].state = SETTING_UNUSABLE;
+    return culprit;
+  }
+  uint32_t count = probe->usual.count, witness = 0;
+  uint64_t *prints = NEW(uint64_t, count);
+  take_fingerprints(probe, group, probe->module->functions.items, count, prints);
+  while (witness < count && prints[witness] == probe->usual.items[witness])
+    witness++;
+  free(prints);
+  if (witness == count)
+    return group.count;
+  Function *f = probe->module->functions.items[witness];
+  uint64_t usual = fingerprint_under(probe, (Trial){0}, f);
+  uint32_t culprit = find_culprit(probe, group, f, usual);
+  Trial alone = {menu, group.settings + culprit, 1};
+  Setting *setting = &menu->settings.items[*alone.settings];
+  if (fingerprint_under(probe, alone, f) == usual)
+    return culprit;
+  if (rewrites_input(probe, alone, f) || stops_code_running(probe))
+    setting->state = SETTING_UNUSABLE;
+  else
+    menu_mark_effective(menu, setting->word);
+  return culprit;
+}
+
+const char *probe_next(Probe *probe, Menu *menu, Random *random) {
+  if (!menu->waiting.count)
+    begin_sweep(menu, random);
+  IdList group = take_group(menu, &probe->arguments);
+  uint32_t known = menu->effective.count,
+           culprit = group.count ? examine(probe, menu, (Trial){menu, group.items, group.count}) : 0;
+  // One setting may have hidden another.
+  for (uint32_t i = group.count; culprit < group.count && i--;)
+    if (i != culprit)
+      vec_push(&menu->waiting, group.items[i]);
+  probe->runs += !group.count;
+  vec_free(&group);
+  return menu->effective.count > known ? menu->settings.items[vec_last(&menu->effective)].word : NULL;
+}
+
+// It copies an integer and a global's byte, so that a program that runs it needs calls, memory and addresses to work.
+Function *canary_new(Module *module) {
+  Type word = type_int(32);
+  Function *f = function_new(module, "canary", word);
+  Value block = ir_add_block(f), value = ir_add_argument(f, word, 0),
+        pointer = ir_add_argument(f, type_ptr(module->pointer_bits), 0);
+  Value loaded = ir_append(f, block, operation_of(OP_LOAD, word), (Value[]){ir_global_address(f, 0)}, 1);
+  ir_append(f, block, operation_of(OP_STORE, (Type){0}), (Value[]){loaded, pointer}, 2);
+  ir_append(f, block, operation_of(OP_RET, (Type){0}), &value, 1);
+  return f;
+}
+
+bool canary_survives(Subject *subject, Function *canary) {
+  if (!subject_transform(subject, &canary, 1, false))
+    return false;
+  const SubjectOutput *output = subject->outputs.items;
+  return output->function || output->outcome.verdict == VERDICT_BOUNDED;
+}
