@@ -3,7 +3,11 @@
 #include "engine/ir/print.h"
 #include "engine/llvm/listing.h"
 
-enum { BROKEN = 0, MAX_COMPILED_FUNCTIONS = 24 }; // a fingerprint; and a code generator is slow
+enum {
+  BROKEN = 0,                  // the fingerprint of no output
+  MAX_COMPILED_FUNCTIONS = 24, // a code generator is slow
+  RUNS_IN_A_HANG = 40          // what one costs
+};
 
 static const char NO_PASS[] = "verify";
 
@@ -115,8 +119,11 @@ static void take_fingerprints(Probe *probe, Trial trial, Function *const *functi
   vec_free(&arguments);
   subject->error = (Error){0};
   bool ran = subject_transform(subject, functions, count, false);
-  for (uint32_t i = 0; i < count; i++)
-    prints[i] = ran ? fingerprint(&subject->outputs.items[i], strcmp(subject->options.pass, NO_PASS) == 0) : BROKEN;
+  for (uint32_t i = 0; i < count; i++) {
+    const SubjectOutput *output = &subject->outputs.items[i];
+    prints[i] = ran ? fingerprint(output, strcmp(subject->options.pass, NO_PASS) == 0) : BROKEN;
+    probe->runs += output->outcome.reason == REASON_HANG ? RUNS_IN_A_HANG : 0;
+  }
   probe->runs++;
 }
 

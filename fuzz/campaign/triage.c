@@ -6,6 +6,7 @@
 #include "engine/support/file.h"
 #include "fuzz/campaign/former_findings.h"
 #include "fuzz/campaign/owner.h"
+#include "fuzz/reduce/edit.h"
 #include "fuzz/reduce/reduce.h"
 #include "fuzz/subject/former_cause.h"
 #include "fuzz/subject/input.h"
@@ -15,6 +16,7 @@
 #include <stdio.h>
 
 enum { REDUCTION_SECONDS = 30, SOLVED_REDUCTION_SECONDS = 5 }; // other findings wait meanwhile, and Z3 is slow
+static const char RESUMED_SUFFIX[] = "-resumed.ll";
 static const double HASTY_HANG_SECONDS = 0.4;
 
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
   Reducer reducer;
   const char *log;  // of a worker that died of it
   const char *text; // of the pending file
+  const char *path; // of that file, if it is IR
   const json_t *origin;
 } Case;
 
@@ -89,7 +92,10 @@ static void shrink(Case *c) {
   Reducer *reducer = &c->reducer;
   Subject *subject = reducer->subject;
   double seconds = subject->options.seconds, last_call = c->campaign->reduction_deadline;
-  unsigned allowed = reducer->failure.from_a_run ? REDUCTION_SECONDS : SOLVED_REDUCTION_SECONDS;
+  bool is_resumed = c->path && ends_with(c->path, RESUMED_SUFFIX);
+  unsigned allowed = reducer->failure.from_a_run || is_resumed || c->campaign->options.max_findings
+                         ? REDUCTION_SECONDS
+                         : SOLVED_REDUCTION_SECONDS;
   reducer->deadline = last_call > 0 ? last_call : seconds_now() + allowed;
   // Each candidate that hangs costs the whole limit, so the limit is short until the result is confirmed.
   if (reducer->failure.reason == REASON_HANG)
@@ -253,6 +259,25 @@ static void take_log_for_failure(Case *c) {
   subject_result_free(&result);
 }
 
+// A reduction that ran out of time while it was getting on goes to the back of the queue.
+static void queue_the_rest(const Case *c) {
+  const Reducer *reducer = &c->reducer;
+  const Function *best = reducer->best.function;
+  if (!c->path || reducer->is_minimal || c->campaign->reduction_deadline > 0 ||
+      function_weight(best) >= function_weight(c->input))
+    return;
+  Buffer text = {0};
+  subject_print_run_line(&text, reducer->subject, best->module);
+  specimen_print(&text, &reducer->best);
+  const char *name = path_basename(c->path);
+  char *path = format_string("%.*s%s-z%016llx%s", (int)(name - c->path), c->path, c->campaign->subject_key,
+                             (unsigned long long)hash_bytes(text.items, text.count), RESUMED_SUFFIX);
+  if (starts_with(name, c->campaign->subject_key))
+    file_write(path, text.items, text.count, &(Error){0});
+  free(path);
+  vec_free(&text);
+}
+
 static void examine(Case *c, double found_after, Triaged *triaged) {
   Reducer *reducer = &c->reducer;
   c->input = c->module->functions.items[0];
@@ -275,6 +300,7 @@ static void examine(Case *c, double found_after, Triaged *triaged) {
   if (!repeats)
     take_log_for_failure(c);
   file_finding(c, found_after, triaged);
+  queue_the_rest(c);
 }
 
 void triage_function(Campaign *campaign, Subject *subject, Module *module, const json_t *origin, double found_after,
@@ -296,6 +322,7 @@ static void triage(Campaign *campaign, const TriageRequest *asked, const char *p
   c.harness.subject.validator.options.paranoid_every = asked->with_second_opinion;
   bool was_read = file_read(path, &file, &triaged->error) && file.count;
   c.text = file.items;
+  c.path = ends_with(path, ".ll") ? path : NULL;
   if (was_read && ends_with(path, ".ll"))
     load_text(&c, &file, &triaged->error);
   else if (was_read)

@@ -260,6 +260,15 @@ static bool drop_index(Function *f, Value v, bool keeps_last) {
   return true;
 }
 
+static bool commute(Function *f, Value v) {
+  if (!instruction_is_back_to_front(f, v))
+    return false;
+  Value first = ir_operand(f, v, 0);
+  ir_set_operand(f, ir_slot(f, v, 0), ir_operand(f, v, 1));
+  ir_set_operand(f, ir_slot(f, v, 1), first);
+  return true;
+}
+
 bool edit_apply(Function *f, Edit edit) {
   bool exists = !edit.value || ir_is_placed(f, edit.value) ||
                 (edit.value < f->nodes.count && ir_node(f, edit.value)->state == NODE_FIXED);
@@ -280,6 +289,7 @@ bool edit_apply(Function *f, Edit edit) {
     return !ir_node(f, edit.value)->spelling.form;
   case EDIT_STRIP: return edit.value ? strip(f, edit.value) : strip_header(f, edit.first);
   case EDIT_DROP_INDEX: return drop_index(f, edit.value, edit.first);
+  case EDIT_COMMUTE: return commute(f, edit.value);
   default: return edit_types(f, edit);
   }
 }

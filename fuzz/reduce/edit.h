@@ -15,6 +15,7 @@ typedef enum {
   EDIT_DROP_FLAG,      // `first`
   EDIT_STRIP,          // attributes, metadata and alignment; of the header if there is no value
   EDIT_DROP_INDEX,     // a getelementptr keeps only its first index, or with `first` its last
+  EDIT_COMMUTE,        // the two operands change places
   EDIT_WIDTH,          // every `first`-bit integer gets `second` bits
   EDIT_LANES,          // every vector gets `first` lanes; 0 makes it a scalar
 } EditKind;
@@ -40,10 +41,16 @@ typedef struct {
 typedef VEC(Edit) Edits;
 
 void edits_list(const Function *f, Edits *edits); // the most promising first
+// Those that take out an idle instruction or an undef. Either may be all that gives a failure its name.
+void edits_list_of_noise(const Function *f, Edits *edits);
 // Returns false if it does not apply. The function may be left invalid either way: verify it.
 bool edit_apply(Function *f, Edit edit);
 bool edit_types(Function *f, Edit edit);
 uint64_t function_weight(const Function *f); // what reduction lowers
+
+// idle.c
+bool instruction_is_idle(const Function *f, Value v);
+bool instruction_is_back_to_front(const Function *f, Value v); // it commutes, and has its constant first
 
 // tidy.c
 void erase_with_dead_operands(Function *f, Value v); // it must have no users

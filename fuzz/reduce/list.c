@@ -4,6 +4,7 @@
 enum {
   INSTRUCTION = 4000,
   BLOCK = 1000,
+  IDLE = 600, // more than any operand that would give it something to do
   UNDEF = 400,
   ARGUMENT = 150,
   ODD_CONSTANT = 300,
@@ -46,6 +47,7 @@ uint64_t function_weight(const Function *f) {
     weight += DETAIL *
               (uint64_t)(__builtin_popcount(node->operation.flags) + !!node->operation.attributes +
                          !!node->spelling.metadata + !!node->spelling.form + (is_access && node->operation.align_log2));
+    weight += (instruction_is_idle(f, v) ? IDLE : 0) + (instruction_is_back_to_front(f, v) ? DETAIL : 0);
     weight += ir_sole_user(f, v) && ir_block(f, ir_sole_user(f, v)) != node->block ? FAR_FROM_USER : 0;
     for (uint32_t i = 0; i < node->operand_count; i++)
       weight += OPERAND + (ir_is_constant(f, ir_operand(f, v, i)) ? constant_weight(f, ir_operand(f, v, i)) : 0);
@@ -105,13 +107,15 @@ static void list_replacements(const Function *f, Value v, Edits *edits) {
 static void list_details(const Function *f, Value v, Edits *edits) {
   add(edits, EDIT_STRIP, v, 0, 0);
   add(edits, EDIT_MOVE_TO_USER, v, 0, 0);
+  if (instruction_is_back_to_front(f, v))
+    add(edits, EDIT_COMMUTE, v, 0, 0);
   for (unsigned flags = ir_flags(f, v) & FLAGS_POISON; flags; flags &= flags - 1)
     add(edits, EDIT_DROP_FLAG, v, flags & -flags, 0);
   for (uint32_t last = 0; last < 2 && ir_op(f, v) == OP_GEP; last++)
     add(edits, EDIT_DROP_INDEX, v, last, 0);
   for (uint32_t i = 0; i < MIN(ir_operand_count(f, v), 8); i++) {
     Value operand = ir_operand(f, v, i);
-    if (ir_op(f, operand) == OP_BLOCK || ir_op(f, operand) == OP_ARGUMENT)
+    if (ir_op(f, operand) == OP_BLOCK || (ir_op(f, operand) == OP_ARGUMENT && !instruction_is_idle(f, v)))
       continue;
     for (uint32_t choice = ir_is_constant(f, operand) ? 0 : OPERAND_ARGUMENT; choice < OPERAND_CHOICES; choice++)
       add(edits, EDIT_OPERAND, v, i, choice);
@@ -153,4 +157,16 @@ void edits_list(const Function *f, Edits *edits) {
     list_replacements(f, *argument, edits);
   list_types(f, edits);
   vec_free(&all);
+}
+
+void edits_list_of_noise(const Function *f, Edits *edits) {
+  for (Value v = 1; v < f->nodes.count; v++) {
+    for (uint32_t i = 0; ir_is_placed(f, v) && i < ir_operand_count(f, v); i++) {
+      Opcode op = ir_op(f, ir_operand(f, v, i));
+      if (instruction_is_idle(f, v))
+        add(edits, EDIT_REPLACE, v, BY_OPERAND, i);
+      if (op == OP_UNDEF || op == OP_POISON)
+        add(edits, EDIT_OPERAND, v, i, OPERAND_ARGUMENT);
+    }
+  }
 }

@@ -199,6 +199,35 @@ static bool improve(Search *search) {
   return improved;
 }
 
+// Noise that other edits have left may be needed only for the failure's name, or for a hasty check to see it. So these
+// edits are checked in full, and may rename wrong code, unless the user asked for it by its name.
+static bool remove_noise(Search *search) {
+  Reducer *reducer = search->reducer;
+  const Failure *wanted = &reducer->failure;
+  Edits edits = {0};
+  bool removed = false;
+  if (!reducer->best.partner && wanted->verdict == VERDICT_REFUTED && !reducer->subject->options.kind->judge_text)
+    edits_list_of_noise(reducer->best.function, &edits);
+  for (uint32_t i = 0; i < edits.count && !removed && !must_stop(reducer); i++) {
+    Batch batch = {0};
+    Specimen candidate = edited(search, &reducer->best, edits.items[i]);
+    if (!candidate.function)
+      continue;
+    batch_add(&batch, candidate, edits.items[i]);
+    removed = !test_batch(search, &batch, TEST_IN_FULL);
+    const Failure *found = batch.failures.items;
+    removed |= cause_is_exact(wanted->cause) && !reducer->sought && found->verdict == wanted->verdict &&
+               found->reason == wanted->reason;
+    if (removed) {
+      reducer->failure.from_a_run = found->from_a_run;
+      adopt(search, &batch, 0);
+    }
+    batch_free(&batch);
+  }
+  vec_free(&edits);
+  return removed;
+}
+
 // Names and the order of arguments can matter to a subject, so this too is tested, and in full.
 static bool rename_and_confirm(Search *search) {
   Reducer *reducer = search->reducer;
@@ -226,7 +255,7 @@ bool reduce(Reducer *reducer) {
   bool ran = true, changed = true;
   for (unsigned pass = 0; ran && changed && (!pass || !must_stop(reducer)); pass++) {
     map_clear(&search.rejected);
-    for (changed = false; improve(&search);)
+    for (changed = false; improve(&search) || remove_noise(&search);)
       changed = true;
     reducer->is_minimal = !changed && !must_stop(reducer);
     if (changed || !pass)

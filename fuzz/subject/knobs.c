@@ -19,7 +19,12 @@ static const char *const shunned[] = {
     "* unsafe*", "* unsound*", "* incorrect*", "* correctness *", "* miscompil*", "* assum*", "* ignor*", "* pretend*",
     "* trust*", "* fp math *", "* fast math *", "* fp contract *", "* fma *:*", "* denormal*", "* approx*", "* prec *",
     "* precision *", "* reassociation*:*", "* thread model *", "* legal*:*", "* skip *check*:*", "* disable *check*:*",
-    "* no *check*:*", "* disable *hazard*", "* no alias*", "* testing *", "* test only *",
+    "* no *check*:*", "* disable *hazard*", "* no alias*", "* poison *:*", "* bug *:*", "* remove loops *",
+    "* contract *:*", "* reordering *:*", "* relax *check*:*", "* whole program *", "* internaliz*", "* native path *",
+    "* test only *",
+    // It leaves out a step that the target needs, or tells LLVM something untrue of the target.
+    "* delay filler :*", "* branch relax*:*", "* long branch :*", "* packetizer :*", "* offset bits :*",
+    "* skip *invalidations :*", "* force streaming *", "* align*:*", "* hardware loop*:*",
     // It adds behaviour, or changes what is run.
     "* instrument*", "* sanitiz*", " *san *:*", "* profile *:*", "* pgo *:*", "* polly *:*", " o[0-3sz] :*",
     "* codegen opt level :*", "* new pm *", "* opaque pointers *", "* relocation model :*", "* filetype :*",
