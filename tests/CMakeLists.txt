@@ -4,6 +4,7 @@ set(full_tests
   lint/tidy                   # slow
   lit/blame/older.test        # clang 14, older LLVMs
   lit/check/agreement.test    # slow
+  lit/subjects/machine.test   # older LLVMs, lld, QEMU
   lit/subjects/older.test     # older LLVMs, lld
   lit/subjects/programs.test  # older LLVMs, lld, QEMU
   system/afl.sh               # AFL++

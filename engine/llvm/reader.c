@@ -98,13 +98,13 @@ static const char *overriding_triple(const Reader *reader, const char *own) {
 
 // Default alignments are settled while parsing, so the layout must be there by then. It takes no line of its own.
 static bool supply_data_layout(const Reader *reader, Buffer *source, Error *error) {
-  for (char *line = source->items; reader->layout && *line; line += next_line(line) - line)
+  char *triple = find_target_string(source->items, "triple");
+  const char *own = triple ? triple : "", *other = overriding_triple(reader, own), *effective = other ? other : own;
+  bool replaces = reader->layout || (other && reader->target && reader->target->is_foreign);
+  for (char *line = source->items; replaces && *line; line += next_line(line) - line)
     if (starts_with(line, "target datalayout"))
       *line = ';';
-  char *present = find_target_string(source->items, "datalayout"),
-       *triple = find_target_string(source->items, "triple");
-  const char *own = triple ? triple : "",
-             *effective = overriding_triple(reader, own) ? overriding_triple(reader, own) : own;
+  char *present = find_target_string(source->items, "datalayout");
   char *layout = present ? NULL : layout_for(reader, effective);
   bool known =
       present || layout || fail(error, "there is no data layout, and LLVM does not know the triple %s", effective);

@@ -22,6 +22,8 @@ bool instruction_is_idle(const Function *f, Value v) {
   if (op == OP_GEP)
     return ir_operand_count(f, v) == 2 && ir_is_int_constant(f, ir_operand(f, v, 1)) &&
            !ir_immediate(f, ir_operand(f, v, 1));
+  if (op == OP_ICMP)
+    return ir_operand(f, v, 0) == ir_operand(f, v, 1);
   if (opcode_table[op].form != FORM_BINARY)
     return false;
   if (ir_operand(f, v, 0) == ir_operand(f, v, 1) && op != OP_ADD && op != OP_MUL && !opcode_is_shift(op))

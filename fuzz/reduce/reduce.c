@@ -216,9 +216,10 @@ static bool remove_noise(Search *search) {
     batch_add(&batch, candidate, edits.items[i]);
     removed = !test_batch(search, &batch, TEST_IN_FULL);
     const Failure *found = batch.failures.items;
-    removed |= cause_is_exact(wanted->cause) && !reducer->sought && found->verdict == wanted->verdict &&
-               found->reason == wanted->reason;
+    bool may_rename = wanted->cause.kind == CAUSE_CULPRIT || wanted->cause.kind == CAUSE_REWRITE;
+    removed |= may_rename && !reducer->sought && found->verdict == VERDICT_REFUTED;
     if (removed) {
+      reducer->failure.reason = found->reason;
       reducer->failure.from_a_run = found->from_a_run;
       adopt(search, &batch, 0);
     }

@@ -28,7 +28,7 @@ typedef struct {
   void (*improved)(void *state, const Specimen *best); // may be NULL
   void *state;
   double deadline;    // 0 for none
-  const char *sought; // a part of a cause's text; may be NULL
+  const char *sought; // a part of a cause's text; NULL unless the user chose the failure
 
   Specimen best; // owned
   Failure failure;

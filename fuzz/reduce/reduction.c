@@ -157,6 +157,8 @@ static bool find_failing_step(Reduction *r) {
 bool reduction_open(Reduction *r, const ReductionOptions *options, const char *file) {
   *r = (Reduction){.options = *options, .checker = checker_new(options->check)};
   r->reducer = (Reducer){.subject = &r->subject, .workers = options->workers, .sought = options->cause};
+  if (options->reason && !options->cause)
+    r->reducer.sought = "";
   if (!subject_open(&r->subject, &options->subject, r->checker))
     return fail(&r->error, "%s", r->subject.error.message);
   r->file = file;

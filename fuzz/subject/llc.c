@@ -116,18 +116,21 @@ typedef struct {
   SubjectOutput *outputs;
   MachineProgram program;
   char *object, *executable;
-  bool *needs_library; // by function
+  const char **unlinkable; // by function: why, or NULL
 } Batch;
 
-typedef enum { LINKED, FEWER_WOULD_LINK, NEEDS_LIBRARY, CANNOT_LINK } Linking;
+typedef enum { LINKED, FEWER_WOULD_LINK, SOME_WILL_NOT_LINK, CANNOT_LINK } Linking;
 
-// The linker names each function that calls what it cannot find.
-static Linking note_callers(Batch *b, const char *errors) {
-  Linking linking = NEEDS_LIBRARY;
-  for (uint32_t i = 0; i < b->count; i++) {
-    char *mention = format_string(":(%s)", ir_text(b->functions[i], b->functions[i]->name));
-    if (!b->needs_library[i] && (b->count == 1 || strstr(errors, mention))) {
-      b->needs_library[i] = true;
+// The linker names each function that calls what it cannot find, or whose address for a global is out of reach.
+static Linking set_aside_unlinkable(Batch *b, const char *errors) {
+  bool is_undefined = strstr(errors, "undefined symbol");
+  Linking linking = is_undefined || strstr(errors, "relocation") ? SOME_WILL_NOT_LINK : CANNOT_LINK;
+  for (uint32_t i = 0; i < b->count && linking != CANNOT_LINK; i++) {
+    char *mention =
+        format_string(is_undefined ? ":(%s)" : ":(function %s:", ir_text(b->functions[i], b->functions[i]->name));
+    if (!b->unlinkable[i] && (b->count == 1 || strstr(errors, mention))) {
+      b->unlinkable[i] = is_undefined ? "its machine code calls a run-time library"
+                                      : "its machine code has a relocation that the linker cannot apply";
       linking = FEWER_WOULD_LINK;
     }
     free(mention);
@@ -147,9 +150,7 @@ static Linking link_program(Batch *b) {
       .arguments = (const char *const *)words.items, .seconds = LINK_SECONDS, .output_limit = OUTPUT_LIMIT};
   ProcessEnd end = command_run(&command);
   const char *errors = buffer_string(&command.errors);
-  Linking linking = LINKED;
-  if (end != PROCESS_SUCCEEDED)
-    linking = strstr(errors, "undefined symbol") ? note_callers(b, errors) : CANNOT_LINK;
+  Linking linking = end == PROCESS_SUCCEEDED ? LINKED : set_aside_unlinkable(b, errors);
   if (linking == CANNOT_LINK)
     error_format(&b->subject->error, "--llc needs %s (Debian: lld) to link its test program: %s", words.items[0],
                  end == PROCESS_MISSING ? "no such program" : errors);
@@ -226,14 +227,14 @@ static Functions prepare_tests(Batch *b) {
   for (uint32_t i = 0; i < b->count; i++) {
     Function *f = b->functions[i];
     const char *obstacle = machine_obstacle(f, machine_abi(f->module));
-    bool is_runnable = !obstacle && !b->needs_library[i];
+    bool is_runnable = !obstacle && !b->unlinkable[i];
     uint32_t tests = is_runnable && !b->subject->is_probed ? machine_add_tests(&b->program, f, i) : 0;
     if (is_runnable)
       vec_push(&runnable, f);
     subject_output_free(&b->outputs[i]);
     b->outputs[i].outcome = outcome_of_testing(obstacle, tests);
-    if (b->needs_library[i])
-      give_up(&b->outputs[i], "its machine code calls a run-time library");
+    if (b->unlinkable[i])
+      give_up(&b->outputs[i], b->unlinkable[i]);
   }
   return runnable;
 }
@@ -270,7 +271,7 @@ static ToolRun build_and_run(Batch *b) {
   switch (link_program(b)) {
   case LINKED: run.end = run_program(b); break;
   case FEWER_WOULD_LINK: tool_run_free(&run); return build_and_run(b);
-  case NEEDS_LIBRARY: run.end = TOOL_SPOILED; break;
+  case SOME_WILL_NOT_LINK: run.end = TOOL_SPOILED; break;
   case CANNOT_LINK: run.end = TOOL_REFUSED; break;
   }
   return run;
@@ -299,7 +300,7 @@ static ToolRun run_batch(Subject *subject, Function *const *functions, uint32_t 
   (void)whole; // the test program is always printed
   if (!can_run(subject, functions[0]->module))
     return (ToolRun){.end = TOOL_REFUSED};
-  Batch b = {subject, functions, count, outputs, .needs_library = NEW(bool, count)};
+  Batch b = {subject, functions, count, outputs, .unlinkable = NEW(const char *, count)};
   b.object = format_string("%s/test-%d.o", subject->folder, (int)getpid());
   b.executable = format_string("%s.out", b.object);
   ToolRun run = build_and_run(&b);
@@ -310,7 +311,7 @@ static ToolRun run_batch(Subject *subject, Function *const *functions, uint32_t 
       outputs[i].signature = opcodes_in(functions[i]);
   }
   machine_program_free(&b.program);
-  free(b.needs_library);
+  free((void *)b.unlinkable);
   free(b.object);
   free(b.executable);
   return run;

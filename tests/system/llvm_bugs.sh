@@ -17,7 +17,7 @@ checked=0
 for about in "$root"/corpus/llvm-bugs/*/about.txt; do
   options=(--pass codegenprepare --hang 2)
   if grep -q '^Pass: TypePromotion' "$about"; then options[1]=typepromotion; fi
-  grep '^Command:' "$about" | tr ' ' '\n' | sed -nE 's/^-(mtriple|mattr|relocation|stress)/--arg=&/p' | mapfile -t -O "${#options[@]}" options
+  grep '^Command:' "$about" | tr ' ' '\n' | sed -nE 's/^-(mtriple|mattr|relocation|stress|cgp)/--arg=&/p' | mapfile -t -O "${#options[@]}" options
   expect Right 0 proved
   expect Wrong 1 refuted
   # The crashes come from reading a freed instruction, which the verifier now and then survives.
@@ -25,4 +25,4 @@ for about in "$root"/corpus/llvm-bugs/*/about.txt; do
   expect Hang 1 'failed \(hang\)'
   expect 'Invalid IR' 1 'failed \(invalid-ir\)'
 done
-[[ $checked -eq 83 ]]
+[[ $checked -eq 101 ]]
