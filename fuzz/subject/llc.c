@@ -168,7 +168,7 @@ static bool names_processor(const Subject *subject) {
 }
 
 // A test that dies spoils the rest of its batch.
-static ToolEnd run_program(Batch *b) {
+static ToolEnd run_program(Batch *b, Buffer *errors) {
   Subject *subject = b->subject;
   const LinuxAbi *abi = machine_abi(b->functions[0]->module);
   const char *emulated[] = {abi->emulator, b->executable, NULL};
@@ -192,8 +192,11 @@ static ToolEnd run_program(Batch *b) {
   if (!fatal)
     return TOOL_RAN;
   // A campaign would do better to go on to another processor than to split the batch.
-  if (b->count > 1 && !(lacks_instruction && subject->stops_at_failure))
+  if (b->count > 1 && !(lacks_instruction && subject->stops_at_failure)) {
+    buffer_truncate(errors, 0);
+    buffer_printf(errors, "function '%s'", ir_text(fatal->f, fatal->f->name)); // where the batch is to be split
     return TOOL_SPOILED;
+  }
   if (!lacks_instruction)
     refute(b->outputs, fatal, REASON_UB, copy_string("returns"),
            copy_string(end == PROCESS_TIMED_OUT ? "does not finish" : "crashes"));
@@ -269,7 +272,7 @@ static ToolRun build_and_run(Batch *b) {
   if (!has_code || subject->is_probed)
     return run;
   switch (link_program(b)) {
-  case LINKED: run.end = run_program(b); break;
+  case LINKED: run.end = run_program(b, &run.errors); break;
   case FEWER_WOULD_LINK: tool_run_free(&run); return build_and_run(b);
   case SOME_WILL_NOT_LINK: run.end = TOOL_SPOILED; break;
   case CANNOT_LINK: run.end = TOOL_REFUSED; break;

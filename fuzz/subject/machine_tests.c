@@ -257,7 +257,8 @@ static bool work_out_expectations(Search *s, MachineTest *test) {
     for (uint32_t i = 0; i < test->sources.count; i++) {
       Expectation byte =
           s->run.end == RUN_RETURNED ? expectation_of(&s->run, test->sources.items[i]) : (Expectation){0};
-      test->relevant.items[i] &= (char)(byte.relevant & ~(byte.bits ^ test->expected.items[i]));
+      char *mask = &test->relevant.items[i];
+      *mask = (char)(*mask & byte.relevant & ~(byte.bits ^ test->expected.items[i]));
     }
   }
   return chooses;
