@@ -60,6 +60,8 @@ if(WIDEN_PROGRAMS)
   add_executable(widen_program ${cli_sources})
   set_target_properties(widen_program PROPERTIES OUTPUT_NAME widen)
   target_link_libraries(widen_program PRIVATE widen_tested widen_tools)
+  set(export_coverage_hooks "LINKER:--export-dynamic-symbol=__sanitizer_cov_*,--export-dynamic-symbol=__sancov_*")
+  target_link_options(widen_program PRIVATE ${export_coverage_hooks}) # for a plugin that is instrumented
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/widen SYMBOLIC)
   if(WIDEN_FUZZERS)

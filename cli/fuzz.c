@@ -1,6 +1,7 @@
 // widen fuzz
 #include "cli/batch.h"
 
+#include "cli/instrumentation.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/install_paths.h"
 
@@ -37,12 +38,17 @@ static bool parse_shard(const char *text, CampaignOptions *campaign, Error *erro
 static bool choose_fuzzer(const Options *options, CampaignOptions *campaign, Error *error) {
   static const char *const names[] = {"libfuzzer", "afl", "builtin"};
   bool is_instrumented = campaign->subject.kind->is_instrumented;
-  campaign->fuzzer = is_instrumented ? FUZZER_LIBFUZZER : FUZZER_BUILTIN;
+  // The target that runs a pass in its own process has no baseline, and only the engine's targets.
+  bool has_edges = campaign->subject.kind == &linked_subject && !options->baseline && !campaign->subject.triple &&
+                   (llvm_is_instrumented() || (options->plugin && plugin_is_instrumented(options->plugin)));
+  campaign->fuzzer = is_instrumented || has_edges ? FUZZER_LIBFUZZER : FUZZER_BUILTIN;
   for (unsigned i = 0; options->fuzzer && i < COUNT_OF(names); i++) {
     if (strcmp(options->fuzzer, names[i]) != 0)
       continue;
-    if (is_instrumented)
+    if (is_instrumented || (has_edges && i != FUZZER_AFL))
       campaign->fuzzer = (FuzzerKind)i;
+    else if (has_edges)
+      return fail(error, "AFL++ cannot run a pass; libfuzzer and builtin can");
     else if (i != FUZZER_BUILTIN)
       complain_of("LLVM is not instrumented, so the builtin fuzzer stands in for %s", names[i]);
     return true;

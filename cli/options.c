@@ -1,6 +1,7 @@
 // Parsing the command line, and what follows from it.
 #include "cli/options.h"
 
+#include "engine/llvm/passes.h"
 #include "engine/llvm/registry.h"
 #include "engine/support/file.h"
 #include "engine/support/jobs.h"
@@ -103,6 +104,20 @@ static bool check_values(Options *options, Error *error) {
          (!options->certificate || certificate_begin(options->certificate, error));
 }
 
+// It becomes an argument, as opt would take it, with a path that a finding's command can use from any folder.
+static bool take_plugin(Options *options, Error *error) {
+  if (!options->plugin)
+    return true;
+  char *path = realpath(options->plugin, NULL);
+  if (!path)
+    return fail(error, "%s: no such plugin", options->plugin);
+  vec_push(&options->arguments, format_string("-" PLUGIN_OPTION "%s", path));
+  free(path);
+  if (!options->subjects.count)
+    vec_push(&options->subjects, (SubjectChoice){&linked_subject, NULL});
+  return true;
+}
+
 bool options_parse(Options *options, int count, char **words, Error *error) {
   *options = (Options){.command = COMMAND_COUNT};
   int at = 1;
@@ -134,7 +149,7 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
     if (!store(options, option, !option->placeholder || value ? value : words[at], error))
       return false;
   }
-  return check_values(options, error);
+  return check_values(options, error) && take_plugin(options, error);
 }
 
 void options_free(Options *options) {

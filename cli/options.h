@@ -42,7 +42,7 @@ typedef struct {
   CommandId command;
   VEC(SubjectChoice) subjects;
   StringList operands;
-  const char *target, *passes, *plant, *pass, *baseline, *known;
+  const char *target, *passes, *plant, *pass, *plugin, *baseline, *known;
   StringList arguments, corpora, compiler_flags;
   const char *database, *compiler;
   const char *output, *cache, *certificate, *emit_smt, *function, *junit;

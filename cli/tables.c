@@ -90,7 +90,8 @@ const OptionInfo option_table[] = {
     FLAG("--no-codegen", no_codegen, BLAME, "leave out the code generator's IR passes"),
     FLAG("--all-steps", all_steps, BLAME, "print every step, and not only those that fail"),
 
-    TEXT("--fuzzer", "NAME", fuzzer, FUZZ, "libfuzzer (default), afl, or builtin (the only one for LLVM)"),
+    TEXT("--fuzzer", "NAME", fuzzer, FUZZ,
+         "libfuzzer (default), afl, or builtin (for LLVM, unless it or the plugin is instrumented)"),
     TEXT("--harness", "NAME", harness, FUZZ,
          "engine (default), transaction, semantics, paranoid, roundtrip, boundary, optimizer or values"),
     NUMBER("--time", "SECONDS", time, FUZZ, "stop after this long"),
@@ -112,6 +113,8 @@ const OptionInfo option_table[] = {
     CHOICE("--llc", "PROGRAM", SUBJECT | KEEP, "the subject is this llc, whose code is run"),
     TEXT("--pass", "PIPELINE", pass, BLAME | SUBJECT,
          "codegenprepare (default, but for blame), typepromotion, or any pipeline"),
+    TEXT("--plugin", "FILE", plugin, BLAME | SUBJECT,
+         "load this pass plugin, in the linked LLVM unless --opt is given"),
     FLAG("--run-lines", run_lines, CHECK, "run the passes and options of each RUN line that calls opt"),
     LIST("--arg", "WORD", arguments, BLAME | SUBJECT, "passed to LLVM as one word; may be repeated"),
     TEXT("--baseline", "PROGRAM", baseline, SUBJECT, "report only what this unpatched build does not also do"),

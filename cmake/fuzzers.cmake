@@ -74,6 +74,13 @@ target_link_libraries(widen_tools_sanitized PUBLIC ${WIDEN_Z3_LIBRARY} ${WIDEN_L
 widen_fuzz_targets(fuzz COVERAGE ${libfuzzer_coverage} COMPILE ${sanitizers} LINK widen_entry_sanitized widen_tools_sanitized -fsanitize=fuzzer)
 widen_fuzz_targets(fast COVERAGE ${libfuzzer_coverage} LINK widen_entry widen_tools -fsanitize=fuzzer)
 
+# Nothing of its own is instrumented: its coverage is that of a plugin, or of LLVM.
+add_executable(widen-fast-pass fuzz/entry/pass_target.c)
+target_link_libraries(widen-fast-pass PRIVATE widen_tested widen_tools -fsanitize=fuzzer)
+target_link_options(widen-fast-pass PRIVATE ${export_coverage_hooks})
+set_target_properties(widen-fast-pass PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${helpers})
+list(APPEND WIDEN_FUZZ_TARGETS widen-fast-pass)
+
 find_library(WIDEN_AFL_DRIVER libAFLDriver.a PATH_SUFFIXES afl)
 find_file(WIDEN_AFL_RUNTIME afl-compiler-rt.o PATHS /usr/lib /usr/local/lib PATH_SUFFIXES afl)
 if(NOT WIDEN_AFL_DRIVER OR NOT WIDEN_AFL_RUNTIME)

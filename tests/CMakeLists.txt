@@ -16,6 +16,7 @@ set(full_tests
   system/llvm_bugs.sh         # older LLVMs
   system/llvm_campaign.sh     # older LLVMs, lld, QEMU
   system/other_reducers.sh    # C-Vise
+  system/plugins.sh           # slow
   system/releases.sh          # clang 14, older LLVMs
   system/report.sh            # Chromium
   system/slurm.sh             # Slurm

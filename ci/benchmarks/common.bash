@@ -24,6 +24,18 @@ timed() {
   "$@" >"$work/timed.out" 2>&1
   jq -n "($EPOCHREALTIME - $start) * 1000 | round / 1000"
 }
+# Prints the processor time of a command and of all that it starts, also those that it kills, and leaves its standard
+# output in timed.out. The first argument is the exit statuses to allow. It needs perf.
+processor_seconds() {
+  allowing "$1" perf stat -x, -e task-clock -o "$work/clock" "${@:2}" >"$work/timed.out" 2>"$work/timed.errors"
+  awk -F, '/task-clock/ { printf "%.2f", $1 / 1000 }' "$work/clock"
+}
+# Builds a pass plugin for the linked LLVM, with any further flags.
+build_plugin() {
+  local headers
+  headers=$(llvm-config-22 --includedir)
+  clang-22 -std=c++17 -shared -fPIC -isystem "$headers" "${@:3}" "$1" -o "$2"
+}
 # Applies a jq filter to the summary in widen's JSON, and fails if there is none.
 summary() { jq -nr "[inputs.summary // empty] | if length == 1 then .[0] | $1 else error(\"no summary\") end"; }
 median() { jq -s 'sort | .[length / 2 | floor]'; }

@@ -113,8 +113,13 @@ void print_type(Printer *printer, Type type) { ir_print_type(printer->out, ir_po
 
 void print_words(Printer *printer, Text words) {
   const char *list = ir_text(printer->function, words), *word;
-  for (size_t length; (length = words_next(&list, &word));)
-    buffer_printf(printer->out, "%.*s ", (int)length, word);
+  for (size_t length; (length = words_next(&list, &word));) {
+    size_t name = strlen("alignstack=");
+    if (starts_with(word, "alignstack=")) // as only a group of attributes spells it
+      buffer_printf(printer->out, "alignstack(%.*s) ", (int)(length - name), word + name);
+    else
+      buffer_printf(printer->out, "%.*s ", (int)length, word);
+  }
 }
 
 void print_attributes(Printer *printer, Text attributes, Type type) {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static bool is_word_character(char c) {
-  return isalnum((unsigned char)c) || c == '.' || c == '_' || c == '$' || c == '-';
+  return (unsigned)((c | ' ') - 'a') < 26 || (unsigned)(c - '0') < 10 || c == '.' || c == '_' || c == '$' || c == '-';
 }
 static bool is_sigil(char c) { return c == '%' || c == '@' || c == '!' || c == '#'; }
 
@@ -27,7 +27,8 @@ const char *token_group_end(const char *at) {
   do {
     if (!*at || *at == '\n')
       break;
-    depth += (strchr("([{<", *at) != NULL) - (strchr(")]}>", *at) != NULL);
+    depth +=
+        (*at == '(' || *at == '[' || *at == '{' || *at == '<') - (*at == ')' || *at == ']' || *at == '}' || *at == '>');
     at = token_end(at);
   } while (depth > 0);
   return at;

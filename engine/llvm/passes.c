@@ -3,6 +3,7 @@
 #include "engine/llvm/observer.h"
 #include "engine/llvm/parse.h"
 #include "engine/llvm/pass_log.h"
+#include "engine/llvm/plugin.h"
 #include "engine/support/process.h"
 
 #include <llvm-c/ErrorHandling.h>
@@ -29,13 +30,22 @@ static const char *last_tool_option(const StringList *arguments, const char *nam
 static bool is_pass_option(const char *argument) {
   return !tool_option(argument, "mtriple=") && !tool_option(argument, "mattr=") && !tool_option(argument, "mcpu=") &&
          !tool_option(argument, "relocation-model=") && !tool_option(argument, "data-layout=") &&
-         !tool_option(argument, "codegen-opt-level=");
+         !tool_option(argument, "codegen-opt-level=") && !tool_option(argument, PLUGIN_OPTION);
+}
+
+// A plugin may bring options of its own, so it comes first.
+static bool load_plugins(const char *const *words, size_t count, Error *error) {
+  for (size_t i = 0; i < count; i++)
+    if (tool_option(words[i], PLUGIN_OPTION) && !plugin_load(tool_option(words[i], PLUGIN_OPTION), error))
+      return false;
+  return true;
 }
 
 static void parse_options(const char *const *words) {
   int count = 0;
   while (words[count])
     count++;
+  load_plugins(words, (size_t)count, &(Error){0});
   LLVMParseCommandLineOptions(count, words, NULL);
 }
 
@@ -51,13 +61,19 @@ static bool lists_option(const char *listing, const char *argument) {
 }
 
 // The C API passes over an unknown option in silence, and only prints that a value is bad.
-bool llvm_accepts_option(const char *argument, Error *error) {
+bool llvm_accepts_option(const char *argument, const StringList *others, Error *error) {
   if (!is_pass_option(argument))
     return true;
-  Command command = {.arguments = (const char *[]){"widen", argument, "--help-list-hidden", NULL},
-                     .call = parse_options,
-                     .seconds = LISTING_SECONDS,
-                     .output_limit = SIZE_MAX};
+  VEC(const char *) words = {0};
+  vec_push(&words, "widen");
+  VEC_EACH (other, others)
+    if (tool_option(*other, PLUGIN_OPTION))
+      vec_push(&words, *other);
+  vec_push(&words, argument);
+  vec_push(&words, "--help-list-hidden");
+  vec_push(&words, NULL);
+  Command command = {
+      .arguments = words.items, .call = parse_options, .seconds = LISTING_SECONDS, .output_limit = SIZE_MAX};
   command_run(&command);
   const char *complaint = strstr(buffer_string(&command.errors), "for the ");
   bool accepted = complaint ? fail(error, "the linked LLVM does not accept '%s': %.*s", argument,
@@ -65,10 +81,13 @@ bool llvm_accepts_option(const char *argument, Error *error) {
                             : lists_option(buffer_string(&command.output), argument) ||
                                   fail(error, "the linked LLVM does not accept '%s': it has no such option", argument);
   command_free(&command);
+  vec_free(&words);
   return accepted;
 }
 
-static void set_pass_options(const StringList *arguments) {
+static bool set_pass_options(const StringList *arguments, Error *error) {
+  if (!load_plugins((const char *const *)arguments->items, arguments->count, error))
+    return false;
   VEC(const char *) words = {0};
   vec_push(&words, "widen");
   VEC_EACH (argument, arguments)
@@ -77,6 +96,7 @@ static void set_pass_options(const StringList *arguments) {
   LLVMParseCommandLineOptions((int)words.count, words.items, NULL);
   LLVMEnablePrettyStackTrace();
   vec_free(&words);
+  return true;
 }
 
 // As opt takes them: each -mattr adds to the last, and a feature with no sign is switched on.
@@ -129,6 +149,10 @@ static bool prepare_machine(LLVMModuleRef module, const StringList *arguments, L
 
 static bool run_pipeline(LLVMModuleRef module, const char *pipeline, LLVMTargetMachineRef machine, bool logs,
                          Error *error) {
+  if (plugins_are_loaded() && !machine)
+    return fail(error, "a plugin runs in the linked LLVM only on a module that has a triple");
+  if (plugins_are_loaded())
+    plugins_attach(machine);
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMPassBuilderOptionsSetDebugLogging(options, logs);
   LLVMErrorRef refusal = LLVMRunPasses(module, pipeline, machine, options);
@@ -183,11 +207,13 @@ bool llvm_knows_pass(const char *name) {
 
 PassesEnd llvm_run_passes(Buffer *out, const char *text, const char *pipeline, const StringList *arguments,
                           bool first_call) {
+  static Error unloaded; // without its plugin, no later run would be the one that was asked for
   if (first_call)
-    set_pass_options(arguments);
-  Error error;
-  LLVMModuleRef module = llvm_parse(text, strlen(text), &error);
-  PassesEnd end = module ? run_on_module(out, module, pipeline, arguments, &error) : PASSES_REFUSED;
+    set_pass_options(arguments, &unloaded);
+  Error error = unloaded;
+  LLVMModuleRef module = *unloaded.message ? NULL : llvm_parse(text, strlen(text), &error);
+  PassesEnd unread = *unloaded.message ? PASSES_REFUSED : PASSES_CANNOT_READ,
+            end = module ? run_on_module(out, module, pipeline, arguments, &error) : unread;
   if (end != PASSES_RAN)
     buffer_add(out, error.message);
   llvm_dispose(module);
@@ -205,7 +231,8 @@ bool llvm_trace_passes(const Buffer *text, const char *pipeline, StringList *arg
                        Error *error) {
   vec_push(arguments, copy_string(LEGACY_LOG_OPTION));
   vec_push(arguments, copy_string(STOP_BEFORE_SELECTION));
-  set_pass_options(arguments);
+  if (!set_pass_options(arguments, error))
+    return false;
   LLVMModuleRef module = llvm_parse(text->items, text->count, error);
   LLVMTargetMachineRef machine;
   bool generates = codegen_level != NO_CODEGEN;

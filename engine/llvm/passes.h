@@ -3,12 +3,15 @@
 
 #include "engine/support/buffer.h"
 
-typedef enum { PASSES_RAN, PASSES_REFUSED, PASSES_BROKE_IR } PassesEnd;
+typedef enum { PASSES_RAN, PASSES_REFUSED, PASSES_BROKE_IR, PASSES_CANNOT_READ } PassesEnd;
+
+#define PLUGIN_OPTION "load-pass-plugin="
 
 unsigned llvm_major_version(void);
-bool llvm_accepts_option(const char *argument, Error *error); // forks, so any process may call it
-bool llvm_knows_pass(const char *name);                       // runs nothing, so any process may call it
-// `arguments` are opt's options. Only those of a process's first call count.
+// The others may name plugins that have the option. It forks, so any process may call it.
+bool llvm_accepts_option(const char *argument, const StringList *others, Error *error);
+bool llvm_knows_pass(const char *name); // runs nothing, so any process may call it
+// `arguments` are opt's options. Only those of a process's first call count, and their plugins stay loaded.
 // Adds the module as LLVM prints it, or else the reason why there is none.
 PassesEnd llvm_run_passes(Buffer *out, const char *text, const char *pipeline, const StringList *arguments,
                           bool first_call);

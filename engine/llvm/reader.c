@@ -8,6 +8,8 @@
 #include "engine/llvm/tidy.h"
 #include "engine/support/file.h"
 
+#include <llvm-c/Analysis.h>
+
 enum { TASTING_SECONDS = 300, TASTING_MEGABYTES = 16384 };
 
 // The reply is empty for a valid module, and otherwise an Error.
@@ -189,6 +191,19 @@ void reader_close(Reader *reader) { server_stop(&reader->taster); }
 Module *read_printed_module(Pool *pool, const char *text, Error *error) {
   LLVMModuleRef parsed = llvm_parse(text, strlen(text), error);
   Module *module = parsed && llvm_verify(parsed, error) ? import_module(parsed, pool) : NULL;
+  llvm_dispose(parsed);
+  return module;
+}
+
+Module *read_valid_functions(Pool *pool, const char *text, Error *error) {
+  LLVMModuleRef parsed = llvm_parse(text, strlen(text), error);
+  bool is_valid = parsed && !LLVMVerifyModule(parsed, LLVMReturnStatusAction, NULL);
+  for (LLVMValueRef f = parsed && !is_valid ? LLVMGetFirstFunction(parsed) : NULL, next; f; f = next) {
+    next = LLVMGetNextFunction(f);
+    if (!LLVMIsDeclaration(f) && LLVMVerifyFunction(f, LLVMReturnStatusAction))
+      LLVMDeleteFunction(f);
+  }
+  Module *module = is_valid || (parsed && llvm_verify(parsed, error)) ? import_module(parsed, pool) : NULL;
   llvm_dispose(parsed);
   return module;
 }

@@ -28,3 +28,5 @@ void reader_close(Reader *reader);
 
 // For text that a printer has written: parses, verifies and imports it in this process.
 Module *read_printed_module(Pool *pool, const char *text, Error *error);
+// Likewise, but it leaves out the functions that do not verify.
+Module *read_valid_functions(Pool *pool, const char *text, Error *error);

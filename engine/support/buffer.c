@@ -76,7 +76,12 @@ char *format_string(const char *format, ...) {
   return buffer_release(&buffer);
 }
 
-bool starts_with(const char *string, const char *prefix) { return strncmp(string, prefix, strlen(prefix)) == 0; }
+// Most calls fail at the first character, which two library calls would be slow to find.
+bool starts_with(const char *string, const char *prefix) {
+  for (; *prefix && *prefix == *string; prefix++)
+    string++;
+  return !*prefix;
+}
 
 bool ends_with(const char *string, const char *suffix) {
   size_t length = strlen(string), suffix_length = strlen(suffix);

@@ -2,22 +2,30 @@
 // are judged by the shape of what the pass changed. It also runs the engine where neither fuzzer is to be had.
 #include "fuzz/campaign/campaign.h"
 
-#include "engine/ir/print.h"
 #include "engine/support/file.h"
-#include "fuzz/campaign/feature_corpus.h"
+#include "fuzz/campaign/explorer.h"
 #include "fuzz/campaign/fit.h"
-#include "fuzz/campaign/record.h"
 #include "fuzz/campaign/variation.h"
 
+#include <malloc.h>
 #include <stdio.h>
 
 enum {
   FRESH_PERCENT = 10, // a mutation often starts afresh too
   CROSSING_PERCENT = 10,
   PRUNED_ABOVE = 5000,
-  MAX_KEPT_DIFFERENCES = 100,
-  BATCH_GROWTH = 8
+  BATCH_GROWTH = 8,
+  BATCHES_FOR_EACH_SETTING = 16,
+  UNCHANGED_BATCHES_IN_ONE = 4, // they cost that much less
+  GENOME_PERCENT = 1,
+  KEPT_FREE_BYTES = 64 << 20,
+  PROMOTION_GENOME_PERCENT = 10 // for the passes that genomes were designed for
 };
+
+typedef struct {
+  Genome genome;
+  char *path; // if it is replayed
+} Input;
 
 typedef struct {
   Campaign *campaign;
@@ -25,15 +33,17 @@ typedef struct {
   Random random;
   FeatureCorpus feature_corpus;
   Variation *variation;
-  StringList stored; // paths that are still to be replayed
+  Explorer *explorer; // NULL unless the subject runs a pass
+  StringList stored;  // paths of genomes that are still to be replayed
   bool prunes;
-  Features features; // of the input in hand
+  Input *inputs; // of the batch in hand
+  const Module *module;
 } Loop;
 
-typedef struct {
-  Genome genome;
-  char *path; // if it is replayed
-} Input;
+static void draw_bred(Loop *loop, Genome *genome) {
+  const Buffer *bytes = feature_corpus_draw(&loop->feature_corpus, &loop->random);
+  genome_read(genome, bytes->items, bytes->count);
+}
 
 static void draw(Loop *loop, Input *input) {
   Random *random = &loop->random;
@@ -47,168 +57,130 @@ static void draw(Loop *loop, Input *input) {
     genome_invent(&input->genome, random);
   } else if (random_percent(random, CROSSING_PERCENT)) {
     Genome mate;
-    feature_corpus_draw(&loop->feature_corpus, random, &input->genome);
-    feature_corpus_draw(&loop->feature_corpus, random, &mate);
+    draw_bred(loop, &input->genome);
+    draw_bred(loop, &mate);
     genome_cross(&input->genome, &mate, random);
   } else {
-    feature_corpus_draw(&loop->feature_corpus, random, &input->genome);
+    draw_bred(loop, &input->genome);
     genome_mutate(&input->genome, random);
   }
 }
 
-static void settle(Loop *loop, Input *input) {
-  bool is_novel = feature_corpus_offer(&loop->feature_corpus, &loop->features, &input->genome);
+static void offer(Loop *loop, Input *input, const Features *features) {
   uint8_t bytes[MAX_GENOME_BYTES];
+  size_t size = genome_write(&input->genome, bytes, sizeof bytes);
+  bool is_novel = feature_corpus_offer(&loop->feature_corpus, features, bytes, size);
   if (is_novel && !input->path)
-    stats_keep(loop->stats, "corpus", "", bytes, genome_write(&input->genome, bytes, sizeof bytes));
+    stats_keep(loop->stats, "corpus", "", bytes, size);
   else if (!is_novel && input->path && loop->prunes)
     remove(input->path);
-  loop->features.count = 0;
   free(input->path);
 }
 
-static Buffer print_input(const Loop *loop, const Function *f, bool with_batch) {
-  VEC(NamedFunction) functions = {0};
-  Buffer text = {0};
-  vec_push(&functions, (NamedFunction){f, "f"});
-  VEC_EACH (other, &f->module->functions)
-    if (with_batch && *other != f)
-      vec_push(&functions, (NamedFunction){*other, NULL});
-  subject_print_run_line(&text, &loop->campaign->subject, f->module);
-  ir_print_module(&text, functions.items, functions.count);
-  vec_free(&functions);
-  return text;
+// Descendants of an input that fails, or is hard to decide, would mostly repeat it.
+static void settle(void *state, uint32_t index, const Features *features, Verdict verdict) {
+  Loop *loop = state;
+  if (loop->explorer && !loop->inputs[index].path && !verdict_is_failure(verdict))
+    explorer_notice(loop->explorer, loop->module->functions.items[index], features);
+  offer(loop, &loop->inputs[index], verdict == VERDICT_PROVED ? features : &(Features){0});
 }
 
-static void keep_function(Loop *loop, const Function *f, const char *subfolder) {
-  Buffer text = print_input(loop, f, false);
-  if (subfolder)
-    stats_keep(loop->stats, subfolder, ".ll", text.items, text.count);
-  else
-    stats_note_undecided(loop->stats, text.items);
-  vec_free(&text);
+static unsigned oldest_version(const Subject *subject) {
+  return subject->baseline ? MIN(subject->version, subject->baseline->version) : subject->version;
 }
 
-// A crash may need the other functions of its batch, so they follow.
-static void hand_in(Loop *loop, const Function *f, const SubjectResult *result) {
-  Cause cause = result_cause(&loop->campaign->subject, result);
-  Reason reason = result->check.outcome.reason;
-  if (stats_wants(loop->stats, cause)) {
-    Buffer text = print_input(loop, f, reason == REASON_CRASH || reason == REASON_INVALID_IR);
-    stats_hand_in(loop->stats, ".ll", text.items, text.count);
-    vec_free(&text);
-  }
-  cause_free(&cause);
-}
-
-// It is not checked, but a change that both builds make is still a good place from which to look for one that differs.
-static void note_same_as_baseline(Loop *loop, const Function *f, const SubjectOutput *output, bool changed) {
-  Counts *counts = &loop->stats->counts;
-  bool is_tested = changed || loop->campaign->subject.options.kind->runs_code;
-  counts->executions++;
-  counts->changed += is_tested;
-  counts->same_as_baseline += is_tested;
-  counts->wasted += !is_tested;
-  if (changed)
-    features_of_change(&loop->features, f, output->function);
-}
-
-static void note_result(Loop *loop, const Function *f, const SubjectResult *result) {
-  const Subject *subject = &loop->campaign->subject;
-  Counts *counts = &loop->stats->counts;
-  const Outcome *outcome = &result->check.outcome;
-  bool is_machine = subject->options.kind->runs_code,
-       is_tested =
-           is_machine ? outcome->verdict == VERDICT_BOUNDED || outcome->verdict == VERDICT_REFUTED : result->changed;
-  counts->executions++;
-  counts->changed += is_tested;
-  counts->wasted += !is_tested;
-  counts->gained += result->promotions > 0;
-  counts->lost += result->promotions < 0;
-  if (result->changed)
-    tally_pair(&counts->tally, outcome);
-  if (result->promotions && counts->gained + counts->lost <= MAX_KEPT_DIFFERENCES)
-    keep_function(loop, f, "differences");
-  if (verdict_is_failure(outcome->verdict) && !result->in_baseline) {
-    hand_in(loop, f, result);
-  } else if (outcome->verdict != VERDICT_PROVED && !is_machine && !result->in_baseline) {
-    keep_function(loop, f, NULL);
-  }
-  // Descendants of an input that fails, or is hard to decide, would mostly repeat it.
-  if (outcome->verdict == VERDICT_PROVED && result->changed)
-    features_of_change(&loop->features, f, result->check.after);
-}
-
-// The subject stops at a breakdown, so that it is recorded at once. What it did not get to is then run again.
-static void run_inputs(Loop *loop, const Module *module, Input *inputs) {
-  Subject *subject = &loop->campaign->subject;
-  uint32_t count = module->functions.count;
-  Function **functions = NEW(Function *, count);
-  SubjectResult *results = NEW(SubjectResult, count);
-  memcpy((void *)functions, (const void *)module->functions.items, count * sizeof *functions);
-  while (count && subject_run(subject, functions, count, results)) {
-    uint32_t untried = 0;
-    for (uint32_t i = 0; i < count; i++) {
-      if (results[i].untried) {
-        functions[untried] = functions[i];
-        inputs[untried++] = inputs[i];
-      } else {
-        if (results[i].same_as_baseline)
-          note_same_as_baseline(loop, functions[i], &subject->outputs.items[i], results[i].changed);
-        else
-          note_result(loop, functions[i], &results[i]);
-        settle(loop, &inputs[i]);
-      }
-      subject_result_free(&results[i]);
-    }
-    count = untried;
-  }
-  if (count)
-    loop->stats->error = subject->error;
-  free((void *)functions);
-  free(results);
-}
-
-static void run_batch(Loop *loop, uint32_t count) {
+static void run_genomes(Loop *loop, const Target *target, uint32_t count, bool learns) {
   Subject *subject = &loop->campaign->subject;
   Pool pool = {0};
-  Module *module = generated_module(&pool, variation_choose(loop->variation, count));
-  Dialect dialect = {subject->baseline ? MIN(subject->version, subject->baseline->version) : subject->version,
-                     subject->options.kind->runs_code};
-  Input *inputs = NEW(Input, count);
+  Module *module = generated_module(&pool, target);
+  Dialect dialect = {oldest_version(subject), subject->options.kind->runs_code};
+  loop->inputs = NEW(Input, count);
   for (uint32_t i = 0; i < count; i++) {
     char *name = format_string("f%u", i);
-    draw(loop, &inputs[i]);
-    inputs[i].genome.header.traits &= (uint8_t)~TRAIT_FEATURES; // they come from the command line
-    vec_push(&module->functions, genome_decode(&inputs[i].genome, module, name, dialect));
+    draw(loop, &loop->inputs[i]);
+    loop->inputs[i].genome.header.traits &= (uint8_t)~TRAIT_FEATURES; // they come from the command line
+    vec_push(&module->functions, genome_decode(&loop->inputs[i].genome, module, name, dialect));
     free(name);
   }
-  module = module_fit_to_layout(module);
+  loop->module = module = module_fit_to_layout(module);
   uint64_t changed = loop->stats->counts.changed;
-  run_inputs(loop, module, inputs);
-  variation_learn(loop->variation, module, loop->stats->counts.changed > changed);
-  free(inputs);
+  if (!trial_run(&(Trial){subject, loop->stats, campaign_pass(loop->campaign), settle, loop}, module))
+    loop->stats->error = subject->error;
+  if (learns)
+    variation_learn(loop->variation, module, loop->stats->counts.changed > changed);
+  free(loop->inputs);
   module_free(module);
   pool_free(&pool);
+}
+
+static bool goes_on(const Loop *loop, uint64_t runs) {
+  return loop->stats->counts.executions < runs && !*loop->stats->error.message;
+}
+
+static bool wants_genomes(Loop *loop) {
+  const char *pass = loop->campaign->subject.options.pass;
+  bool promotes = strstr(pass, "codegenprepare") || strstr(pass, "typepromotion");
+  return !loop->explorer || loop->stored.count ||
+         random_percent(&loop->random, promotes ? PROMOTION_GENOME_PERCENT : GENOME_PERCENT);
+}
+
+// New settings cost a new process, and a search round a rewrite needs the ones under which it fired. So they last for
+// several batches.
+static void run_with_new_settings(Loop *loop, uint32_t size, uint64_t runs) {
+  Counts *counts = &loop->stats->counts;
+  bool is_full = size == loop->campaign->subject.options.kind->batch_size, has_learnt = false;
+  if (loop->explorer)
+    explorer_choose_pass(loop->explorer);
+  const Target *target = variation_choose(loop->variation, (uint32_t)MIN(runs - counts->executions, size));
+  unsigned left = is_full && loop->explorer ? BATCHES_FOR_EACH_SETTING * UNCHANGED_BATCHES_IN_ONE : 1;
+  while (left && goes_on(loop, runs)) {
+    uint64_t changed = counts->changed, room = runs - counts->executions;
+    if (wants_genomes(loop) || (!is_full && !explorer_has_seeds(loop->explorer))) {
+      run_genomes(loop, target, (uint32_t)MIN(room, size), !has_learnt);
+      has_learnt = true;
+    } else {
+      has_learnt |=
+          explorer_run(loop->explorer, target, is_full ? room : MIN(room, size), has_learnt ? NULL : loop->variation);
+    }
+    left -= MIN(left, counts->changed > changed ? UNCHANGED_BATCHES_IN_ONE : 1);
+  }
 }
 
 static void run_harness(Loop *loop, Harness *harness) {
   Input input;
   uint8_t bytes[MAX_GENOME_BYTES];
   draw(loop, &input);
-  CoverageSet coverage = stats_run(loop->stats, harness, harness_check(harness->settings.kind), bytes,
-                                   genome_write(&input.genome, bytes, sizeof bytes), NULL);
-  if (harness->settings.focus == COVER_NONE || (coverage & coverage_bit(harness->settings.focus)))
-    vec_push(&loop->features, coverage);
-  settle(loop, &input);
+  uint64_t coverage = stats_run(loop->stats, harness, harness_check(harness->settings.kind), bytes,
+                                genome_write(&input.genome, bytes, sizeof bytes), NULL);
+  bool counts = harness->settings.focus == COVER_NONE || (coverage & coverage_bit(harness->settings.focus));
+  offer(loop, &input, &(Features){.items = &coverage, .count = counts});
+}
+
+// An input of version 2 is for a pass. Any other subject leaves it where it is.
+static void sort_stored(Loop *loop) {
+  StringList paths = store_list(&loop->campaign->store, "corpus");
+  loop->prunes = paths.count > PRUNED_ABOVE && loop->stats == loop->campaign->workers[0].stats;
+  VEC_EACH (path, &paths) {
+    Buffer contents = {0};
+    file_read(*path, &contents, &(Error){0});
+    if (!is_sketch(contents.items, contents.count))
+      vec_push(&loop->stored, copy_string(*path));
+    else if (loop->explorer)
+      explorer_replay(loop->explorer, contents.items, loop->prunes ? *path : NULL);
+    vec_free(&contents);
+  }
+  string_list_free(&paths);
 }
 
 void fuzz_builtin(Campaign *campaign, SharedStats *stats, uint64_t seed, uint64_t runs) {
-  Loop loop = {
-      .campaign = campaign, .stats = stats, .random = {seed}, .stored = store_list(&campaign->store, "corpus")};
-  loop.prunes = loop.stored.count > PRUNED_ABOVE && stats == campaign->workers[0].stats;
+  Loop loop = {.campaign = campaign, .stats = stats, .random = {seed}, .variation = variation_new(campaign, seed)};
   const SubjectKind *kind = campaign->options.subject.kind;
-  loop.variation = variation_new(campaign, seed);
+  if (kind->runs_pass)
+    loop.explorer = explorer_new(campaign, stats, seed, oldest_version(&campaign->subject));
+  sort_stored(&loop);
+  // Each batch frees all that it took, which would otherwise go back to the system and be faulted in again.
+  mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
+  mallopt(M_MMAP_THRESHOLD, KEPT_FREE_BYTES / 4);
   Harness harness;
   harness_open(&harness, &stats->settings, true);
   campaign->checker->options.terse = true;
@@ -216,15 +188,14 @@ void fuzz_builtin(Campaign *campaign, SharedStats *stats, uint64_t seed, uint64_
   campaign->subject.allowance = harness_is_budgeted(&stats->settings) ? SOLVER_WORK_PER_INPUT : 0;
   campaign->subject.stops_at_failure = campaign->subject.skips_baseline_matches = true;
   // The first batches are small: a subject that fails on everything then shows it in one run.
-  for (uint32_t size = 1; stats->counts.executions < runs && !*stats->error.message;
-       size = MIN(size * BATCH_GROWTH, kind->batch_size)) {
+  for (uint32_t size = 1; goes_on(&loop, runs); size = MIN(size * BATCH_GROWTH, kind->batch_size)) {
     if (kind->is_instrumented)
       run_harness(&loop, &harness);
     else
-      run_batch(&loop, (uint32_t)MIN(runs - stats->counts.executions, size));
+      run_with_new_settings(&loop, size, runs);
   }
   feature_corpus_free(&loop.feature_corpus);
-  vec_free(&loop.features);
   variation_free(loop.variation);
   subject_close(&campaign->subject);
+  explorer_free(loop.explorer);
 }

@@ -277,6 +277,11 @@ bool campaign_run(Campaign *campaign) {
   campaign->started = seconds_now();
   bool healthy = supervise(campaign);
   healthy &= workers_stop(campaign);
+  const SharedStats *first = campaign->workers[0].stats;
+  // LLVM's own tests include many that are meant not to parse.
+  if (first->skipped_seeds)
+    warn(campaign, format_string("%u file%s skipped as a seed, such as %s", first->skipped_seeds,
+                                 first->skipped_seeds == 1 ? " was" : "s were", first->skipped_seed.message));
   take_stock(campaign);
   healthy = healthy && workers_collect(campaign);
   // Whatever is pending is filed, so that the exit status covers it; after Ctrl-C, without reducing it.
@@ -309,6 +314,7 @@ void campaign_close(Campaign *campaign) {
   free(campaign->subject_key);
   map_free(&campaign->imported);
   map_free(&campaign->exported);
+  string_list_free(&campaign->seed_files);
   free(campaign->workers);
   free(campaign->target_program);
   free(campaign->in_triage);

@@ -7,6 +7,9 @@
 
 #include <signal.h>
 
+// Far below those of a single check: a campaign gains more from another input than from a hard proof.
+enum { CAMPAIGN_BUDGET = 400000, CAMPAIGN_ITERATIONS = 2 };
+
 typedef enum { FUZZER_LIBFUZZER, FUZZER_AFL, FUZZER_BUILTIN } FuzzerKind;
 
 typedef struct {
@@ -40,6 +43,7 @@ typedef struct Campaign {
   Checker *checker;
   Subject subject;
   Worker *workers;
+  StringList seed_files; // of IR, which the builtin fuzzer reads as it goes
   char *target_program;
   Server triage;
   char *in_triage; // the pending file
@@ -63,6 +67,9 @@ typedef struct Campaign {
 // plan.c: what a campaign sets out to do, and whether it did.
 void campaign_fill_defaults(CampaignOptions *options, bool has_seed); // for the limits that are zero
 bool campaign_take_triple(CampaignOptions *options, Error *error);    // -mtriple among the arguments is as --target
+static inline const char *campaign_pass(const Campaign *campaign) {
+  return campaign->options.subject.pass ? campaign->options.subject.pass : DEFAULT_PASS;
+}
 uint64_t campaign_checked(const Campaign *campaign); // transactions if the subject has them, else functions
 bool campaign_meets_focus(const Campaign *campaign);
 bool campaign_checked_anything(const Campaign *campaign, Error *why_not);

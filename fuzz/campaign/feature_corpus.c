@@ -29,9 +29,7 @@ void features_of_change(Features *features, const Function *before, const Functi
   map_free(&shapes[1]);
 }
 
-bool feature_corpus_offer(FeatureCorpus *feature_corpus, const Features *features, const Genome *genome) {
-  uint8_t bytes[MAX_GENOME_BYTES];
-  size_t size = genome_write(genome, bytes, sizeof bytes);
+bool feature_corpus_offer(FeatureCorpus *feature_corpus, const Features *features, const void *input, size_t size) {
   uint32_t known = feature_corpus->all.count;
   VEC_EACH (feature, features) {
     uint32_t place = map_get(&feature_corpus->by_feature, *feature);
@@ -41,29 +39,29 @@ bool feature_corpus_offer(FeatureCorpus *feature_corpus, const Features *feature
       vec_push(&feature_corpus->all, (FeatureEntry){0});
       map_put(&feature_corpus->by_feature, *feature, place = feature_corpus->all.count);
     }
-    // An equal takes the place too, so that a entry drifts through its variants.
+    // An equal takes the place too, so that an entry drifts through its variants.
     FeatureEntry *entry = &feature_corpus->all.items[place - 1];
-    if (!entry->sightings++ || size <= entry->genome.count) {
-      entry->genome.count = 0;
-      buffer_append(&entry->genome, bytes, size);
+    if (!entry->sightings++ || size <= entry->input.count) {
+      entry->input.count = 0;
+      buffer_append(&entry->input, input, size);
     }
   }
   return feature_corpus->all.count > known;
 }
 
-void feature_corpus_draw(const FeatureCorpus *feature_corpus, Random *random, Genome *genome) {
+const Buffer *feature_corpus_draw(const FeatureCorpus *feature_corpus, Random *random) {
   const FeatureEntry *rarest = &feature_corpus->all.items[random_below(random, feature_corpus->all.count)];
   for (unsigned i = 1; i < RIVALS; i++) {
     const FeatureEntry *rival = &feature_corpus->all.items[random_below(random, feature_corpus->all.count)];
     if (rival->sightings < rarest->sightings)
       rarest = rival;
   }
-  genome_read(genome, rarest->genome.items, rarest->genome.count);
+  return &rarest->input;
 }
 
 void feature_corpus_free(FeatureCorpus *feature_corpus) {
   VEC_EACH (entry, &feature_corpus->all)
-    vec_free(&entry->genome);
+    vec_free(&entry->input);
   vec_free(&feature_corpus->all);
   map_free(&feature_corpus->by_feature);
 }

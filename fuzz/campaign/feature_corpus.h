@@ -1,13 +1,13 @@
 // What the builtin fuzzer breeds from: for each feature, the smallest input that has it.
 #pragma once
 
-#include "engine/support/map.h"
-#include "fuzz/generate/genome.h"
+#include "engine/ir/ir.h"
+#include "engine/support/random.h"
 
 typedef VEC(uint64_t) Features;
 
 typedef struct {
-  Buffer genome;
+  Buffer input;
   uint32_t sightings;
 } FeatureEntry;
 
@@ -19,7 +19,7 @@ typedef struct {
 // Adds the shapes of instruction that one side has and the other lacks.
 void features_of_change(Features *features, const Function *before, const Function *after);
 // Returns whether one of the features is new.
-bool feature_corpus_offer(FeatureCorpus *feature_corpus, const Features *features, const Genome *genome);
-// Prefers rare features. There must be a entry.
-void feature_corpus_draw(const FeatureCorpus *feature_corpus, Random *random, Genome *genome);
+bool feature_corpus_offer(FeatureCorpus *feature_corpus, const Features *features, const void *input, size_t size);
+// Prefers rare features. There must be an entry.
+const Buffer *feature_corpus_draw(const FeatureCorpus *feature_corpus, Random *random);
 void feature_corpus_free(FeatureCorpus *feature_corpus);

@@ -3,8 +3,6 @@
 
 #include <sys/random.h>
 
-// Far below those of a single check: a campaign gains more from another input than from a hard proof.
-enum { CAMPAIGN_BUDGET = 400000, CAMPAIGN_ITERATIONS = 2 };
 static const double CAMPAIGN_HANG_SECONDS = 1.5;
 
 void campaign_fill_defaults(CampaignOptions *options, bool has_seed) {

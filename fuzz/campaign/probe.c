@@ -251,7 +251,9 @@ Function *canary_new(Module *module) {
   Function *f = function_new(module, "canary", word);
   Value block = ir_add_block(f), value = ir_add_argument(f, word, 0),
         pointer = ir_add_argument(f, type_ptr(module->pointer_bits), 0);
-  Value loaded = ir_append(f, block, operation_of(OP_LOAD, word), (Value[]){ir_global_address(f, 0)}, 1);
+  bool has_variable = module->globals.count && !module->globals.items->is_function && !module->globals.items->is_label;
+  Value source = has_variable ? ir_global_address(f, 0) : pointer,
+        loaded = ir_append(f, block, operation_of(OP_LOAD, word), &source, 1);
   ir_append(f, block, operation_of(OP_STORE, (Type){0}), (Value[]){loaded, pointer}, 2);
   ir_append(f, block, operation_of(OP_RET, (Type){0}), &value, 1);
   return f;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/harness/harness.h"
+#include "fuzz/sketch/sketch.h"
 
 #define STATS_VARIABLE "WIDEN_SHARED_STATS" // holds the descriptor
 
@@ -23,8 +24,10 @@ typedef struct {
   uint32_t sightings[CAUSE_SLOTS]; // by the hash of a cause
   uint32_t input_size;             // of the input that is being run
   uint32_t judging;                // as in Subject, for a batch
-  uint8_t input[MAX_GENOME_BYTES];
-  Error error; // why the worker gave up
+  uint8_t input[MAX_SKETCH_BYTES];
+  uint32_t skipped_seeds;
+  Error skipped_seed; // the last of them
+  Error error;        // why the worker gave up
 } SharedStats;
 
 SharedStats *stats_create(int *descriptor); // NULL if a limit forbids it

@@ -6,6 +6,7 @@
 #include "engine/support/file.h"
 #include "fuzz/campaign/former_findings.h"
 #include "fuzz/campaign/owner.h"
+#include "fuzz/campaign/trial.h"
 #include "fuzz/reduce/edit.h"
 #include "fuzz/reduce/reduce.h"
 #include "fuzz/subject/former_cause.h"
@@ -53,6 +54,9 @@ static void load_text(Case *c, const Buffer *file, Error *error) {
   StringList arguments = merge_arguments(&c->campaign->options.subject.arguments, &varied, false);
   c->reducer.subject = &c->campaign->subject;
   subject_set_arguments(c->reducer.subject, &arguments);
+  const char *pass = strstr(file->items, PASS_COMMENT);
+  pass = pass ? pass + strlen(PASS_COMMENT) : campaign_pass(c->campaign);
+  subject_set_pass(c->reducer.subject, pool_get(&c->pool, pool_intern(&c->pool, pass, strcspn(pass, "\n"))), false);
   c->module = read_printed_module(&c->pool, file->items, error);
   string_list_free(&arguments);
   string_list_free(&varied);
@@ -268,6 +272,7 @@ static void queue_the_rest(const Case *c) {
     return;
   Buffer text = {0};
   subject_print_run_line(&text, reducer->subject, best->module);
+  buffer_printf(&text, "%s%s\n", &PASS_COMMENT[1], reducer->subject->options.pass);
   specimen_print(&text, &reducer->best);
   const char *name = path_basename(c->path);
   char *path = format_string("%.*s%s-z%016llx%s", (int)(name - c->path), c->path, c->campaign->subject_key,
@@ -333,6 +338,7 @@ static void triage(Campaign *campaign, const TriageRequest *asked, const char *p
     triaged->is_unrepeatable = true;
   reducer_free(&c.reducer);
   harness_close(&c.harness);
+  campaign->subject.options.pass = campaign_pass(campaign); // the input's own goes with its pool
   module_free(c.module);
   pool_free(&c.pool);
   vec_free(&file);

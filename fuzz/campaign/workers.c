@@ -24,6 +24,8 @@ static char *find_target(const CampaignOptions *options, FuzzerKind fuzzer, bool
   const char *flavour = sanitized ? "fuzz" : "fast";
   if (fuzzer == FUZZER_AFL)
     flavour = "afl";
+  if (options->subject.kind->runs_pass)
+    return installed_helper("widen-fast-pass");
   char *name = format_string("widen-%s-%s", flavour, harness_name(options->harness.kind)),
        *path = installed_helper(name);
   free(name);
@@ -58,7 +60,8 @@ static void add_libfuzzer_words(StringList *words, const Campaign *campaign, uin
   const char *folder = campaign->options.folder;
   vec_push(words, copy_string(campaign->target_program));
   vec_push(words, format_string("-seed=%u", seed));
-  vec_push(words, format_string("-max_len=%d", MAX_GENOME_BYTES));
+  bool runs_pass = campaign->options.subject.kind->runs_pass;
+  vec_push(words, format_string("-max_len=%d", runs_pass ? MAX_SKETCH_BYTES / 4 : (int)MAX_GENOME_BYTES));
   vec_push(words, format_string("-timeout=%d", INPUT_SECONDS));
   vec_push(words, format_string("-rss_limit_mb=%d", MEMORY_MEGABYTES));
   vec_push(words, format_string("-artifact_prefix=%s/work/", folder));
@@ -75,6 +78,14 @@ static void add_libfuzzer_words(StringList *words, const Campaign *campaign, uin
   if (runs < INT32_MAX)
     vec_push(words, format_string("-runs=%llu", (unsigned long long)runs));
   vec_push(words, format_string("%s%s/corpus", *folder == '-' ? "./" : "", folder));
+  if (!runs_pass)
+    return;
+  vec_push(words, copy_string("-len_control=0"));
+  vec_push(words, copy_string("-use_value_profile=1"));
+  vec_push(words, copy_string("-ignore_remaining_args=1"));
+  vec_push(words, copy_string(campaign_pass(campaign)));
+  VEC_EACH (argument, &campaign->options.subject.arguments)
+    vec_push(words, copy_string(*argument));
 }
 
 static void add_afl_words(StringList *words, const Campaign *campaign, unsigned index, uint32_t seed, uint64_t runs) {
@@ -126,7 +137,6 @@ static _Noreturn void become_worker(Campaign *campaign, unsigned index) {
   dup2(output, STDERR_FILENO);
   dup2(nothing, STDIN_FILENO);
   if (options->fuzzer == FUZZER_BUILTIN) {
-
     fuzz_builtin(campaign, worker->stats, seed, quota(options, index));
     _exit(0);
   }
@@ -187,7 +197,12 @@ static void note_death(Campaign *campaign, unsigned index, bool was_stuck) {
   Buffer log = log_tail(campaign, index);
   if (was_stuck)
     buffer_add(&log, "\nSUMMARY: timeout\n");
-  if (stats->input_size || strstr(buffer_string(&log), "Sanitizer")) {
+  if (stats->input_size && campaign->options.subject.kind->runs_pass) {
+    // The triage runs it again in a process that may die.
+    stats_hand_in(stats, ".ll", stats->input, stats->input_size);
+    stats->counts.failures++;
+    stats->counts.executions++;
+  } else if (stats->input_size || strstr(buffer_string(&log), "Sanitizer")) {
     hand_in_death(stats, stats->input, stats->input_size, buffer_string(&log));
     stats->counts.executions++;
   } else if (!*stats->error.message &&
@@ -255,7 +270,8 @@ static bool await_end(Worker *worker, unsigned milliseconds) {
 
 bool workers_stop(Campaign *campaign) {
   const CampaignOptions *options = &campaign->options;
-  bool checks_leaks = options->fuzzer == FUZZER_LIBFUZZER && options->sanitized && !*campaign->interrupted,
+  bool checks_leaks = options->fuzzer == FUZZER_LIBFUZZER && options->sanitized && !options->subject.kind->runs_pass &&
+                      !*campaign->interrupted,
        stopped = true;
   // AFL++ has its queue to write out. The others have nothing to save.
   for (Worker *worker = campaign->workers; worker < campaign->workers + options->workers; worker++) {
@@ -322,7 +338,7 @@ bool corpus_prune(Campaign *campaign) {
   char *program = find_target(options, FUZZER_LIBFUZZER, false), *corpus = format_string("%s/corpus", options->folder),
        *kept = format_string("%s/work/pruned", options->folder),
        *artifacts = format_string("-artifact_prefix=%s/", kept); // or a failing input lands in the working directory
-  bool is_due = program && options->fuzzer != FUZZER_BUILTIN &&
+  bool is_due = program && options->fuzzer != FUZZER_BUILTIN && !options->subject.kind->runs_pass &&
                 inputs.count > MAX(MIN_PRUNED_CORPUS, 2 * json_get_count(campaign->store.state, "pruned_to"));
   Command command = {.arguments = (const char *[]){program, "-merge=1", artifacts, kept, corpus, NULL},
                      .seconds = PRUNING_SECONDS,

@@ -51,24 +51,21 @@ static void close_linked(Subject *subject) {
   free(linked);
 }
 
-static bool accepts(Linked *linked, const char *argument, Error *error) {
+static bool accepts(Subject *subject, const char *argument) {
+  Linked *linked = subject->state;
   VEC_EACH (accepted, &linked->accepted)
     if (strcmp(*accepted, argument) == 0)
       return true;
-  if (!llvm_accepts_option(argument, error))
+  if (!llvm_accepts_option(argument, &subject->options.arguments, &subject->error))
     return false;
   vec_push(&linked->accepted, copy_string(argument));
   return true;
 }
 
 bool linked_accepts_arguments(Subject *subject) {
-  VEC_EACH (argument, &subject->options.arguments) {
-    if (starts_with(*argument + strspn(*argument, "-"), "load-pass-plugin"))
-      return fail(&subject->error, "the linked LLVM cannot load a pass plugin; name an opt, as in --opt opt-%u",
-                  subject->version);
-    if (!accepts(subject->state, *argument, &subject->error))
+  VEC_EACH (argument, &subject->options.arguments)
+    if (!accepts(subject, *argument))
       return false;
-  }
   return true;
 }
 
@@ -77,18 +74,23 @@ static ToolRun run_passes(Subject *subject, const Buffer *input) {
   if (!subject->is_probed && !linked_accepts_arguments(subject))
     return (ToolRun){.end = TOOL_REFUSED};
   Buffer reply = {0};
-  ProcessEnd end = server_ask(&linked->worker, input, &reply, tool_seconds(subject, input));
+  ProcessEnd end = PROCESS_SUCCEEDED;
+  if (subject->runs_here)
+    serve_passes(subject, input, &reply);
+  else
+    end = server_ask(&linked->worker, input, &reply, tool_seconds(subject, input));
   if (end != PROCESS_SUCCEEDED)
     return tool_breakdown(subject, end, reply);
   PassesEnd passes_end = (PassesEnd)reply.items[0];
   ToolRun run = {.end = TOOL_RAN};
-  server_read_errors(&linked->worker, &run.errors);
+  if (!subject->runs_here)
+    server_read_errors(&linked->worker, &run.errors);
   tool_note_warnings(subject, &run.errors);
   buffer_truncate(&run.errors, 0);
   buffer_append(passes_end == PASSES_RAN ? &run.output : &run.errors, reply.items + 1, reply.count - 1);
   vec_free(&reply);
-  if (passes_end == PASSES_REFUSED) {
-    run.end = TOOL_REFUSED;
+  if (passes_end == PASSES_REFUSED || passes_end == PASSES_CANNOT_READ) {
+    run.end = passes_end == PASSES_REFUSED ? TOOL_REFUSED : TOOL_CANNOT_READ;
     error_format(&subject->error, "LLVM does not accept the input or the pass: %s", buffer_string(&run.errors));
   } else if (passes_end != PASSES_RAN) {
     run.end = TOOL_BROKE_DOWN;
@@ -104,6 +106,14 @@ static ToolRun run_batch(Subject *subject, Function *const *functions, uint32_t 
   optimizer_read_outputs(subject, &run, functions, count, outputs);
   vec_free(&input);
   return run;
+}
+
+static bool run_text(Subject *subject, const char *text, Buffer *output) {
+  Buffer input = {0};
+  buffer_add(&input, text);
+  ToolRun run = run_passes(subject, &input);
+  vec_free(&input);
+  return tool_take_output(&run, output);
 }
 
 static bool transform(Subject *subject, Function *const *functions, uint32_t count, bool whole,
@@ -127,6 +137,7 @@ const SubjectKind linked_subject = {
     .arguments_changed = stop_worker,
     .data_layout = linked_data_layout,
     .describe = describe,
+    .run_text = run_text,
     .transform = transform,
     .judge = pipeline_judge,
     .explain = optimizer_explain,

@@ -131,6 +131,18 @@ static bool transform(Subject *subject, Function *const *functions, uint32_t cou
   return ran;
 }
 
+static bool run_text(Subject *subject, const char *text, Buffer *output) {
+  StringList words = {0};
+  Buffer input = {0};
+  text_for_version(&input, text, subject->version);
+  tool_add_program(&words, subject);
+  optimizer_add_options(&words, subject, strstr(text, "target triple") != NULL);
+  ToolRun run = tool_run(subject, &words, &input);
+  string_list_free(&words);
+  vec_free(&input);
+  return tool_take_output(&run, output);
+}
+
 static bool is_refusal(const ToolRun *run) { return run->end == TOOL_REFUSED || run->end == TOOL_CANNOT_READ; }
 
 static Likeness compare_with_baseline(Subject *subject, const Buffer *source) {
@@ -161,6 +173,7 @@ const SubjectKind opt_subject = {
     .compare_with_baseline = compare_with_baseline,
     .data_layout = program_data_layout,
     .describe = describe,
+    .run_text = run_text,
     .transform = transform,
     .judge = pipeline_judge,
     .explain = optimizer_explain,

@@ -63,6 +63,7 @@ typedef struct Subject {
   uint32_t *judging;           // may be NULL; which function of the run the checker has in hand, from 1, or 0 for none
   bool stops_at_failure;       // a batch that breaks down is split only until one function shows why
   bool is_probed;              // its arguments come from its own list, and only its outputs' text matters
+  bool runs_here;              // the linked LLVM runs in this process, whose coverage a fuzzer reads
   bool skips_baseline_matches; // an output that is identical to the baseline's is not checked; a reducer checks it
   const Buffer *source;        // may be NULL; the user's file, from which the functions to transform were read
   enum { SOURCE_AS_IT_IS, SOURCE_DISASSEMBLED, SOURCE_REFUSED } source_state; // in this transformation
@@ -103,6 +104,8 @@ struct SubjectKind {
   // A subject that is itself the test of a failure has this, and none of the functions below.
   SubjectResult (*judge_text)(Subject *subject, const Buffer *text);
 
+  // Of a subject that runs a pass: the text that it makes of a module. Fails, however the run goes wrong.
+  bool (*run_text)(Subject *subject, const char *text, Buffer *output);
   bool (*transform)(Subject *subject, Function *const *functions, uint32_t count, bool whole, SubjectOutput *outputs);
   SubjectResult (*judge)(Subject *subject, const Function *f, const SubjectOutput *output);
   CauseKind (*explain)(Buffer *out, const SubjectResult *refuted);

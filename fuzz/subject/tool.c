@@ -146,6 +146,15 @@ ToolRun tool_run(Subject *subject, const StringList *words, const Buffer *input)
   return tool_breakdown(subject, end, command.errors);
 }
 
+bool tool_take_output(ToolRun *run, Buffer *output) {
+  if (run->end == TOOL_RAN) {
+    *output = run->output;
+    run->output = (Buffer){0};
+  }
+  tool_run_free(run);
+  return run->end == TOOL_RAN;
+}
+
 void tool_run_free(ToolRun *run) {
   vec_free(&run->output);
   vec_free(&run->errors);

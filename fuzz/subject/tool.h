@@ -32,6 +32,7 @@ ToolRun tool_run(Subject *subject, const StringList *words, const Buffer *input)
 // Fills in the rest of the command from the subject's limits, and runs it.
 ProcessEnd tool_run_command(const Subject *subject, const StringList *words, const Buffer *input, Command *command);
 void tool_note_warnings(Subject *subject, const Buffer *errors);
+bool tool_take_output(ToolRun *run, Buffer *output); // if it ran; frees the rest
 void tool_run_free(ToolRun *run);
 
 // dialect.c

@@ -2,8 +2,7 @@
 # shellcheck source=tests/system/common.bash
 source "$(dirname "$0")/common.bash"
 
-headers=$(llvm-config-22 --includedir)
-clang-22 -std=c++17 -shared -fPIC -isystem "$headers" "$root/tests/tools/faulty_plugin.cpp" -o plugin.so
+build_plugin "$root/tests/tools/faulty_plugin.cpp" plugin.so
 plugin=$PWD/plugin.so
 divide_by() { printf 'int ratio(int a, int b) {\n  return a / b;\n}\nint part(int x) {\n  return ratio(x, %s);\n}\n' "$1" >part.c; }
 blame() { exits 1 "$widen" blame --opt opt-22 --timeout 600 --json part.c "$@" -- "-fpass-plugin=$plugin" >steps.json; }

@@ -187,6 +187,63 @@ PEEPHOLE(negated_difference) {
   return B.CreateFSub(Y, X);
 }
 
+// The rest were written once the generator was finished, and it was not changed for them.
+
+// (X & C) == 0 ? Y : Y | C, for one bit C, becomes a disjoint or.
+PEEPHOLE(late_select_bit) {
+  NEEDS(match(
+      &I, m_Select(m_ICmp(P, m_And(m_Value(X), m_Power2(C)), m_Zero()), m_Value(Y), m_Or(m_Deferred(Y), m_APInt(D)))));
+  NEEDS(compares(ICmpInst::ICMP_EQ) && X->getType() == T && *C == *D);
+  return B.Insert(BinaryOperator::CreateDisjointOr(Y, B.CreateAnd(X, constant(*C))));
+}
+// (X sdiv C) * C is X only if the division is exact.
+PEEPHOLE(late_quotient_product) {
+  NEEDS(match(&I, m_Mul(m_SDiv(m_Value(X), m_APInt(C)), m_APInt(D))) && *C == *D);
+  return X;
+}
+// zext X + zext Y is done in the narrow type if the wide sum has nuw.
+PEEPHOLE(late_narrow_sum) {
+  NEEDS(match(&I, m_NUWAdd(m_ZExt(m_Value(X)), m_ZExt(m_Value(Y)))) && X->getType() == Y->getType());
+  return B.CreateZExt(B.CreateAdd(X, Y), T);
+}
+// smin(~X, ~Y) is ~smax(X, Y), and not ~smin(X, Y).
+PEEPHOLE(late_min_of_nots) {
+  NEEDS(match(&I, m_Intrinsic<Intrinsic::smin>(m_Not(m_Value(X)), m_Not(m_Value(Y)))));
+  return B.CreateNot(B.CreateBinaryIntrinsic(Intrinsic::smin, X, Y));
+}
+// X - Y <s 0 is X <s Y only with nsw.
+PEEPHOLE(late_sign_of_difference) {
+  NEEDS(match(&I, m_ICmp(P, m_OneUse(m_Sub(m_Value(X), m_Value(Y))), m_Zero())) && compares(ICmpInst::ICMP_SLT));
+  return B.CreateICmpSLT(X, Y);
+}
+// X urem (1 << Y) is a mask, whose decrement does not have nuw.
+PEEPHOLE(late_remainder_mask) {
+  NEEDS(match(&I, m_URem(m_Value(X), m_Shl(m_One(), m_Value(Y)))));
+  return B.CreateAnd(X, B.CreateNUWAdd(I.getOperand(1), Constant::getAllOnesValue(T)));
+}
+// (X ^ Y) & (X | Y) is X ^ Y, but not if the or is of X and ~Y.
+PEEPHOLE(late_xor_and_or) {
+  NEEDS(match(&I, m_c_And(m_Xor(m_Value(X), m_Value(Y)), m_c_Or(m_Deferred(X), m_Not(m_Deferred(Y))))));
+  return B.CreateXor(X, Y);
+}
+// bswap(X) lshr 8 is taken for bswap(X lshr 8).
+PEEPHOLE(late_shifted_swap) {
+  NEEDS(match(&I, m_LShr(m_BSwap(m_Value(X)), m_SpecificInt(8))));
+  return B.CreateUnaryIntrinsic(Intrinsic::bswap, B.CreateLShr(X, 8));
+}
+// The freeze of a sum moves to its variable, and the sum keeps its flags.
+PEEPHOLE(late_pushed_freeze) {
+  NEEDS(match(&I, m_Freeze(m_OneUse(m_NSWAdd(m_Value(X), m_APInt(C))))));
+  return B.CreateNSWAdd(B.CreateFreeze(X), constant(*C));
+}
+// Two shuffles of one vector each are merged with the masks in the wrong order.
+PEEPHOLE(late_shuffle_of_shuffle) {
+  ArrayRef<int> inner, outer;
+  NEEDS(match(&I, m_Shuffle(m_Shuffle(m_Value(X), m_Poison(), m_Mask(inner)), m_Poison(), m_Mask(outer))));
+  NEEDS(X->getType() == T && inner.size() == outer.size() && isa<FixedVectorType>(T));
+  return B.CreateShuffleVector(B.CreateShuffleVector(X, outer), inner);
+}
+
 struct WrongPeepholePass : PassInfoMixin<WrongPeepholePass> {
   Value *(*fold)(Instruction &);
 

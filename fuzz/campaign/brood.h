@@ -1,0 +1,31 @@
+// A brood is a batch of sketches on their way to the subject, as one module.
+#pragma once
+
+#include "fuzz/campaign/trial.h"
+#include "fuzz/sketch/grow.h"
+
+typedef struct {
+  Sketch sketch;
+  uint32_t search; // 1 + the place of the search for which it is a smaller input; else 0
+  char *path;      // as in Waiting
+  bool is_stored, is_seed;
+  bool is_out;         // LLVM's verifier refuses it, or the subject leaves it alone
+  uint32_t start, end; // of its function in the brood's text
+} Candidate;
+
+typedef struct {
+  Pool pool;
+  const char *preamble;
+  VEC(Candidate) candidates;
+  Map seen;
+  Buffer functions;
+} Brood;
+
+// Takes the sketch. Returns NULL if the brood has the same function already.
+Candidate *brood_add(Brood *brood, Sketch *sketch);
+// Rules out the candidates that the subject does not change, at a fraction of a trial's cost. Returns how many.
+uint32_t brood_screen(Brood *brood, Subject *subject);
+// Of the candidates that are left; NULL if none is valid. Each function is named after its candidate's place.
+Module *brood_read(Brood *brood, Pool *pool);
+Candidate *brood_candidate(Brood *brood, const Function *f);
+void brood_free(Brood *brood);

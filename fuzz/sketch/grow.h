@@ -1,0 +1,64 @@
+// Making and changing sketches.
+#pragma once
+
+#include "fuzz/sketch/catalogue.h"
+
+// The choices that hold for a whole function. They differ between functions, so that each repeats its own few types and
+// variables often.
+typedef struct {
+  Sketch *sketch;
+  Random *random;
+  unsigned version; // of the LLVM that must read the result
+  unsigned bits, other_bits, index_bits, float_bits;
+  TypeShape lanes;
+  unsigned flag_percent;
+  unsigned variables; // of one type
+  unsigned depth;     // of an expression
+  bool is_arithmetic; // it keeps to integer arithmetic and conditions
+  uint32_t nearby;    // the first of the operands that a new one may share or be related to
+  unsigned room;      // for more instructions
+} Grower;
+
+// grow.c
+Grower grower_for(Sketch *s, Random *random, unsigned version); // with the types that the sketch has, if any
+Text grow_type(Grower *g);
+SketchOperand grow_value(Grower *g, uint32_t position, Text type); // by a new instruction; no local if there is none
+void grow_statement(Grower *g, uint32_t position);
+bool grow_recipe(Grower *g, uint32_t position, const SketchRecipe *recipe, Text type); // if it suits the type
+void grow_operand(Grower *g, uint32_t operand);                                        // chooses it anew
+void grow_constant(Grower *g, uint32_t operand); // often one that is related to a neighbour's
+void grow_flags(Grower *g, SketchLine *line);
+unsigned valid_flags(const Grower *g, const SketchLine *line, unsigned flags);
+void add_choice(Buffer *out, const char **at, Random *random); // of `a|b`; moves to the closing mark
+void sketch_observe(Sketch *s, uint32_t position, const SketchOperand *values, uint32_t count); // by a call
+
+// invent.c. A roomy function holds many shapes, for a subject that changes few of them.
+void sketch_invent(Sketch *s, Pool *pool, Random *random, unsigned version, bool is_roomy);
+
+// enumerate.c: every small expression graph, in a scattered order. `place` counts through them.
+enum { MAX_GRAPH_NODES = 3 };
+uint64_t graph_places(unsigned nodes);
+// Adds the graph, if there is one at the place, at the end of the first block. Returns its root, or no local.
+SketchOperand graph_add(Grower *g, unsigned nodes, uint64_t place);
+void sketch_enumerate(Sketch *s, Pool *pool, Random *random, unsigned version, uint64_t places[MAX_GRAPH_NODES],
+                      bool is_roomy);
+
+// decorate.c
+bool sketch_decorate_with(Grower *g, Decoration decoration); // whether it found a place
+bool sketch_decorate(Grower *g);
+bool sketch_undecorate(Grower *g);
+
+// retype.c. Each fails, and leaves the sketch as it was, if the function cannot have the new types.
+bool sketch_retype(Sketch *s, Text element, Text replacement);
+bool sketch_set_lanes(Sketch *s, TypeShape lanes);
+
+// mutate.c. The donor may be NULL, and must share the pool.
+void sketch_mutate(Sketch *s, const Sketch *donor, Random *random, unsigned version);
+bool sketch_swap_word(Grower *g, uint32_t position);
+
+// neighbours.c
+typedef VEC(Sketch) Sketches;
+void sketch_add_smaller(Sketches *out, const Sketch *s, Random *random);
+void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigned version);
+uint32_t sketch_size(const Sketch *s);
+uint64_t sketch_outline(const Sketch *s); // a hash of its opcodes and callees, and how they are joined

@@ -1,0 +1,178 @@
+// The inputs next to one on which a rewrite has fired: first the smaller ones, and then each single change of the rest.
+#include "fuzz/sketch/grow.h"
+
+enum { MAX_SMALLER = 48, CONSTANTS_EACH = 8, WORDS_EACH = 4, MAX_VARIANTS = 160, RANDOM_VARIANTS = 40 };
+
+uint32_t sketch_size(const Sketch *s) {
+  uint32_t size = s->lines.count;
+  VEC_EACH (parameter, &s->parameters)
+    size += parameter->attributes != 0;
+  return size + (s->head != 0) + (s->ending != 0);
+}
+
+uint64_t sketch_outline(const Sketch *s) {
+  IdList words = {0};
+  VEC_EACH (line, &s->lines) {
+    const char *callee = strstr(sketch_text(s, line->form), "@llvm."), *word = sketch_text(s, line->opcode);
+    word = callee ? callee + strlen("@llvm.") : word;
+    vec_push(&words, (uint32_t)hash_bytes(word, strcspn(word, ".")));
+    for (uint32_t i = 0; i < line->count; i++)
+      vec_push(&words,
+               sketch_operand(s, line, i)->local ? sketch_position_of(s, sketch_operand(s, line, i)->local) : 0);
+  }
+  uint64_t hash = hash_bytes(words.items, words.count * sizeof *words.items);
+  vec_free(&words);
+  return hash;
+}
+
+static Sketch *add_copy(Sketches *out, const Sketch *s) {
+  vec_extend(out, out->count + 1);
+  sketch_copy(&vec_last(out), s);
+  return &vec_last(out);
+}
+
+static void keep_if(Sketches *out, bool is_wanted) {
+  if (!is_wanted)
+    sketch_free(&out->items[--out->count]);
+}
+
+static bool has_plain_value(const Sketch *s, const SketchLine *line) {
+  return line->type && line->kind != LINE_PAD && line->kind != LINE_TERMINATOR && !line_is(s, line, "alloca") &&
+         text_shape(s->pool, line->type).sort != SORT_OTHER;
+}
+
+static bool is_defined(const Sketch *s, LocalId local) {
+  VEC_EACH (parameter, &s->parameters)
+    if (parameter->local == local)
+      return true;
+  return !local || sketch_position_of(s, local) < s->lines.count;
+}
+
+// One block that returns the line's value. What the line needs from a phi becomes a parameter.
+static void cut_out(Sketch *s, uint32_t position, bool keeps_memory) {
+  SketchLine root = s->lines.items[position];
+  s->lines.count = position + 1;
+  for (uint32_t i = position; i > 0; i--) {
+    const SketchLine *line = &s->lines.items[i];
+    bool is_effect = !line->local && line->kind != LINE_TERMINATOR && keeps_memory;
+    if (line->kind == LINE_PHI || (!is_effect && !has_plain_value(s, line) && !line_is(s, line, "alloca")))
+      vec_remove(&s->lines, i);
+  }
+  char *text = format_string("ret %s %%v%u", sketch_text(s, root.type), root.local);
+  vec_push(&s->lines, sketch_read_line(s, text));
+  free(text);
+  VEC_EACH (line, &s->lines)
+    for (uint32_t i = 0; i < line->count; i++)
+      if (!is_defined(s, sketch_operand(s, line, i)->local))
+        sketch_replace(s, sketch_operand(s, line, i)->local, sketch_add_parameter(s, sketch_operand(s, line, i)->type));
+  s->head = s->result == root.type ? s->head : 0;
+  s->result = root.type;
+}
+
+// The function ends after the line, or its value is a parameter, or it is gone.
+static bool shrink(Sketch *s, uint32_t position, unsigned way) {
+  SketchLine line = s->lines.items[position];
+  if (way < 2 && has_plain_value(s, &line) && line.kind != LINE_PHI) {
+    cut_out(s, position, way);
+  } else if (way == 2 && has_plain_value(s, &line)) {
+    sketch_replace(s, line.local, sketch_add_parameter(s, line.type));
+    vec_remove(&s->lines, position);
+  } else if (way == 2 && !line.local && line.kind != LINE_TERMINATOR) {
+    vec_remove(&s->lines, position);
+  } else {
+    return false;
+  }
+  sketch_sweep(s);
+  return true;
+}
+
+static void thin_out(Sketches *out, uint32_t first, uint32_t most, Random *random) {
+  while (out->count - first > most) {
+    uint32_t index = first + random_below(random, out->count - first);
+    sketch_free(&out->items[index]);
+    out->items[index] = vec_pop(out);
+  }
+}
+
+void sketch_add_smaller(Sketches *out, const Sketch *s, Random *random) {
+  uint32_t first = out->count, size = sketch_size(s), step = 1 + s->lines.count / MAX_SMALLER;
+  bool has_memory = false;
+  VEC_EACH (line, &s->lines)
+    has_memory |= line->kind == LINE_MEMORY && !line->local;
+  for (uint32_t position = 1 + random_below(random, step); position < s->lines.count; position += step) {
+    for (unsigned way = 0; way < 3; way += way || has_memory ? 1 : 2) {
+      Sketch *smaller = add_copy(out, s);
+      keep_if(out, shrink(smaller, position, way) && sketch_size(smaller) < size);
+    }
+  }
+  thin_out(out, first, MAX_SMALLER, random);
+  Sketch *bare = add_copy(out, s);
+  Grower g = grower_for(bare, random, 0);
+  while (sketch_undecorate(&g))
+    ;
+  keep_if(out, sketch_size(bare) < size);
+}
+
+static void add_flag_variants(Sketches *out, const Sketch *s, uint32_t position, const Grower *g) {
+  const SketchLine *line = &s->lines.items[position];
+  for (unsigned left = line_allowed_flags(s, line); left; left &= left - 1) {
+    unsigned flags = valid_flags(g, line, line->flags ^ (left & -left));
+    if (flags != line->flags)
+      add_copy(out, s)->lines.items[position].flags = flags;
+  }
+}
+
+static void add_operand_variants(Sketches *out, const Sketch *s, uint32_t operand, Grower *g) {
+  const SketchOperand *own = &s->operands.items[operand];
+  Bits value;
+  if (own->role == ROLE_CONSTANT && text_shape(s->pool, own->type).sort == SORT_BOOL &&
+      constant_bits(s->pool, own->constant, &value))
+    add_copy(out, s)->operands.items[operand].constant = integer_constant(s->pool, own->type, !value);
+  if (own->role != ROLE_FREE)
+    return;
+  for (unsigned i = 0; i < (own->local ? 1 : CONSTANTS_EACH); i++) {
+    g->sketch = add_copy(out, s);
+    grow_constant(g, operand);
+  }
+  Sketch *freed = add_copy(out, s);
+  sketch_set_operand(freed, operand, sketch_add_parameter(freed, own->type));
+}
+
+static void add_type_variants(Sketches *out, const Sketch *s) {
+  static const unsigned widths[] = {1, 3, 8, 16, 32, 33, 64};
+  IdList elements = {0};
+  VEC_EACH (parameter, &s->parameters)
+    if (text_shape(s->pool, parameter->type).sort == SORT_INT)
+      id_list_add_once(&elements, text_element(s->pool, parameter->type));
+  VEC_EACH (element, &elements)
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+      keep_if(out, sketch_retype(add_copy(out, s), *element, text_integer(s->pool, (TypeShape){0}, widths[i])));
+  vec_free(&elements);
+  keep_if(out, sketch_set_lanes(add_copy(out, s), (TypeShape){0}));
+  keep_if(out, sketch_set_lanes(add_copy(out, s), (TypeShape){.lanes = 2}));
+}
+
+void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigned version) {
+  uint32_t first = out->count;
+  Grower g = grower_for(add_copy(out, s), random, version);
+  // A flag that the rewrite does not ask for can only hide its fault, so the first has none.
+  VEC_EACH (line, &g.sketch->lines)
+    line->flags = 0;
+  for (uint32_t position = 1; position < s->lines.count; position++) {
+    const SketchLine *line = &s->lines.items[position];
+    add_flag_variants(out, s, position, &(Grower){.sketch = (Sketch *)s, .version = version});
+    for (uint32_t i = 0; i < line->count; i++)
+      add_operand_variants(out, s, line->first + i, &g);
+    for (unsigned i = 0; i < WORDS_EACH; i++) {
+      g.sketch = add_copy(out, s);
+      keep_if(out, sketch_swap_word(&g, position));
+    }
+    SketchOperand value = line_value(line);
+    if (has_plain_value(s, line) && sketch_has_room(s, position + 1))
+      sketch_observe(add_copy(out, s), position + 1, &value, 1);
+  }
+  add_type_variants(out, s);
+  thin_out(out, first + 1, MAX_VARIANTS, random);
+  for (unsigned i = 0; i < RANDOM_VARIANTS; i++)
+    sketch_mutate(add_copy(out, s), NULL, random, version);
+}
