@@ -139,6 +139,7 @@ void print_attributes(Printer *printer, Text attributes, Type type) {
     buffer_printf(out, "dereferenceable(%llu) ", (unsigned long long)a->dereferenceable);
   if (!a->range_count)
     return;
+  type = type_generic_lane(ir_pool(printer->function), type, printer->function->module->pointer_bits);
   buffer_printf(out, "range(i%u ", type.bits);
   buffer_add_signed(out, bits_signed(a->ranges[0][0], type.bits));
   buffer_add(out, ", ");

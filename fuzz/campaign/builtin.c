@@ -117,11 +117,14 @@ static bool goes_on(const Loop *loop, uint64_t runs) {
   return loop->stats->counts.executions < runs && !*loop->stats->error.message;
 }
 
-static bool wants_genomes(Loop *loop) {
+static bool wants_genomes(Loop *loop, bool is_full) {
   const char *pass = loop->campaign->subject.options.pass;
   bool promotes = strstr(pass, "codegenprepare") || strstr(pass, "typepromotion");
-  return !loop->explorer || loop->stored.count ||
-         random_percent(&loop->random, promotes ? PROMOTION_GENOME_PERCENT : GENOME_PERCENT);
+  if (!loop->explorer || loop->stored.count)
+    return true;
+  if (!is_full)
+    return !explorer_has_seeds(loop->explorer);
+  return random_percent(&loop->random, promotes ? PROMOTION_GENOME_PERCENT : GENOME_PERCENT);
 }
 
 // New settings cost a new process, and a search round a rewrite needs the ones under which it fired. So they last for
@@ -135,7 +138,7 @@ static void run_with_new_settings(Loop *loop, uint32_t size, uint64_t runs) {
   unsigned left = is_full && loop->explorer ? BATCHES_FOR_EACH_SETTING * UNCHANGED_BATCHES_IN_ONE : 1;
   while (left && goes_on(loop, runs)) {
     uint64_t changed = counts->changed, room = runs - counts->executions;
-    if (wants_genomes(loop) || (!is_full && !explorer_has_seeds(loop->explorer))) {
+    if (wants_genomes(loop, is_full)) {
       run_genomes(loop, target, (uint32_t)MIN(room, size), !has_learnt);
       has_learnt = true;
     } else {

@@ -13,6 +13,7 @@ enum {
   ROOMY_PERCENT = 90,
   PROGRAM_BATCHES = 4, // a screened batch for another program is this much larger, since that must start for each
   SEEDED_PERCENT = 75,
+  MAX_GENERATED_PARENT = 24, // lines; a larger one is slow to check, and its search will leave a smaller
   CHILDREN = 4
 };
 
@@ -191,8 +192,8 @@ static void settle(void *state, uint32_t index, const Features *features, Verdic
         (!search->smallest || sketch_size(&c->sketch) < sketch_size(search->smallest)))
       search->smallest = &c->sketch;
   uint64_t feature = new_feature(e, features);
-  bool is_parent = verdict == VERDICT_PROVED &&
-                   (feature || c->is_seed || c->is_stored || (features->count && e->family == *e->families.items));
+  bool is_generated = e->family == *e->families.items, is_handy = !is_generated || sketch_size(&c->sketch) <= MAX_GENERATED_PARENT;
+  bool is_parent = verdict == VERDICT_PROVED && is_handy && (feature || c->is_seed || c->is_stored || (features->count && is_generated));
   char *text = feature || is_parent ? input_of(e, &c->sketch) : NULL;
   if (is_parent)
     add_parent(e, text, features);
@@ -301,8 +302,10 @@ static void add_fresh(Explorer *e, Stage stage, uint32_t count, bool is_roomy) {
 
 static Stage choose_stage(Explorer *e) {
   read_seed_file(e);
+  // Where rewrites are rare, each is worth more than any other stage.
+  unsigned search_weight = e->changed_percent[STAGE_INVENT][0] <= 2 * ROOMY_BELOW_PERCENT ? 600 : 30;
   uint32_t parents = (*e->families.items)->parents.all.count;
-  const unsigned weights[] = {[STAGE_SEARCH] = e->searches.count ? 30 : 0,
+  const unsigned weights[] = {[STAGE_SEARCH] = e->searches.count ? search_weight : 0,
                               [STAGE_WAITING] = e->queue.count ? 100 : 0,
                               [STAGE_MUTATE] = e->lottery.count ? 60 : MIN(parents, 50),
                               [STAGE_INVENT] = 18,
@@ -313,7 +316,7 @@ static Stage choose_stage(Explorer *e) {
     total += weights[i];
   for (unsigned drawn = random_below(&e->random, total); drawn >= weights[stage]; stage++)
     drawn -= weights[stage];
-  return e->queue.count && !e->stats->counts.executions ? STAGE_WAITING : stage;
+  return e->queue.count && !e->lottery.count ? STAGE_WAITING : stage;
 }
 
 static Family *choose_family(Explorer *e, Stage stage) {
@@ -361,23 +364,41 @@ static void screen(Explorer *e) {
     checker_grant_work(e->subject->checker, unchanged * e->subject->allowance);
 }
 
-// What the subject refuses of a seed's settings is no reason to end the campaign.
-static bool try_brood(Explorer *e, bool has_own_settings, Variation *variation) {
+// Fails if the subject refuses the batch.
+static bool try_brood(Explorer *e, Variation *variation, bool *has_taught) {
   Pool pool = {0};
   uint64_t changed = e->stats->counts.changed;
   Module *module = brood_read(&e->brood, &pool);
   e->module = module;
-  bool ran = !module || trial_run(&(Trial){e->subject, e->stats, campaign_pass(e->campaign), settle, e}, module),
-       teaches = ran && variation && !has_own_settings && e->stats->counts.changed > changed;
-  if (!ran && has_own_settings)
-    e->family->standing++;
-  else if (!ran)
-    e->stats->error = e->subject->error;
-  if (teaches)
+  bool ran = !module || trial_run(&(Trial){e->subject, e->stats, campaign_pass(e->campaign), settle, e}, module);
+  *has_taught = ran && variation && e->stats->counts.changed > changed;
+  if (*has_taught)
     variation_learn(variation, module, true);
   module_free(module);
   pool_free(&pool);
-  return teaches;
+  return ran;
+}
+
+// What the subject refuses of a seed's settings is no reason to end the campaign. What it refuses of the user's ends it
+// at the next batch of genomes. Returns whether the variation has learnt from the brood.
+static bool run_brood(Explorer *e, bool screens, Variation *variation) {
+  StringList usual = merge_arguments(&e->subject->options.arguments, &(StringList){0}, false);
+  const char *usual_pass = e->subject->options.pass;
+  bool has_taught = false;
+  for (; e->family->standing != FAMILY_REFUSED; e->family->standing++) {
+    bool has_own_settings = apply_settings(e);
+    if (screens)
+      screen(e);
+    bool ran = try_brood(e, has_own_settings ? NULL : variation, &has_taught);
+    if (has_own_settings) {
+      subject_set_arguments(e->subject, &usual);
+      subject_set_pass(e->subject, usual_pass, false);
+    }
+    if (ran || !has_own_settings)
+      break;
+  }
+  string_list_free(&usual);
+  return has_taught;
 }
 
 bool explorer_run(Explorer *explorer, const Target *target, uint64_t most, Variation *variation) {
@@ -396,23 +417,13 @@ bool explorer_run(Explorer *explorer, const Target *target, uint64_t most, Varia
   fill_brood(e, stage, (uint32_t)MIN(most, kind->batch_size * (screens && kind->is_program ? PROGRAM_BATCHES : 1)),
              is_roomy);
   for (uint32_t i = 0; i < e->brood.candidates.count; i++)
-    e->brood.candidates.items[i].is_out = i >= most || e->family->standing == FAMILY_REFUSED;
-  StringList usual = merge_arguments(&e->subject->options.arguments, &(StringList){0}, false);
-  const char *usual_pass = e->subject->options.pass;
+    e->brood.candidates.items[i].is_out = i >= most;
   uint64_t changed = counts->changed, executions = counts->executions;
-  bool has_own_settings = apply_settings(e);
-  if (screens)
-    screen(e);
-  bool has_taught = try_brood(e, has_own_settings, variation);
-  if (has_own_settings) {
-    subject_set_arguments(e->subject, &usual);
-    subject_set_pass(e->subject, usual_pass, false);
-  }
+  bool has_taught = run_brood(e, screens, variation);
   if (counts->executions > executions)
     *percent = (*percent + 2 * (unsigned)(100 * (counts->changed - changed) / (counts->executions - executions))) / 3;
   advance_searches(e);
   brood_free(&e->brood);
-  string_list_free(&usual);
   free(lines);
   return has_taught;
 }

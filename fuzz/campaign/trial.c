@@ -2,7 +2,7 @@
 
 #include "engine/ir/print.h"
 
-enum { MAX_KEPT_DIFFERENCES = 100, TOLERATED_UNDECIDED_PERCENT = 4, MAX_ALLOWANCE = 60000, FIRST_ADAPTED = 500 };
+enum { MAX_KEPT_DIFFERENCES = 100, TOLERATED_UNDECIDED_PERCENT = 4, MAX_ALLOWANCE = 60000, FIRST_ADAPTED = 100 };
 
 Buffer trial_input(const Trial *trial, const Function *f, bool with_batch) {
   VEC(NamedFunction) functions = {0};

@@ -81,7 +81,6 @@ static void add_libfuzzer_words(StringList *words, const Campaign *campaign, uin
   if (!runs_pass)
     return;
   vec_push(words, copy_string("-len_control=0"));
-  vec_push(words, copy_string("-use_value_profile=1"));
   vec_push(words, copy_string("-ignore_remaining_args=1"));
   vec_push(words, copy_string(campaign_pass(campaign)));
   VEC_EACH (argument, &campaign->options.subject.arguments)

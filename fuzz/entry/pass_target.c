@@ -126,8 +126,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         trial_input(&(Trial){&subject, stats, .usual_pass = subject.options.pass}, *module->functions.items, false);
     stats->input_size = MIN(text.count, sizeof stats->input);
     memcpy(stats->input, text.items, stats->input_size);
-    if (!trial_run(&(Trial){&subject, stats, subject.options.pass, note_verdict, &verdict}, module))
-      give_up(subject.error.message);
+    trial_run(&(Trial){&subject, stats, subject.options.pass, note_verdict, &verdict}, module);
     stats->input_size = 0;
     if (verdict_is_failure(verdict) && !*stats->folder) {
       fprintf(stderr, "widen: %s:\n%s", verdict_name(verdict), text.items);
@@ -146,7 +145,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
   Pool pool = {0};
   Sketch s = {0};
   if (random_percent(&random, FRESH_PERCENT) || !read_input(&s, &pool, data, size))
-    sketch_invent(&s, &pool, &random, subject.version, random_percent(&random, 50));
+    sketch_invent(&s, &pool, &random, subject.version, random_percent(&random, 20));
   else if (random_percent(&random, COMPARED_PERCENT))
     mutate_constant(&s, &random);
   else if (random_percent(&random, STRIPPED_PERCENT))

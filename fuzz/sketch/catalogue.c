@@ -72,9 +72,9 @@ const SketchRecipe recipes[] = {
     {20, "ib", ONE_LANE, WITH_VECTOR, 0,
      "%r = call T @llvm.vector.reduce.`add|mul|and|or|xor|smin|smax|umin|umax`.$U(U ?)"},
     {1, "i", ONE_LANE, WITH_NOTHING, 0, "%1 = call i32 @llvm.vscale.i32()\n%r = call T @get.$T.i32(i32 %1)"},
-    {4, "ifp", ANY_LANES, WITH_ANY, 0, "%1 = insertvalue { T, U } `?|poison`, T ?, 0\n"
+    {4, "ifp", ONE_LANE, WITH_INTEGER, 0, "%1 = insertvalue { T, U } `?|poison`, T ?, 0\n"
                                        "%2 = insertvalue { T, U } %1, U ?, 1\n%r = extractvalue { T, U } ?, 0"},
-    {2, "ifp", ANY_LANES, WITH_NOTHING, 0, "%1 = insertvalue [2 x T] ?, T ?, `0|1`\n%r = extractvalue [2 x T] %1, `0|1`"},
+    {2, "ifp", ONE_LANE, WITH_NOTHING, 0, "%1 = insertvalue [2 x T] ?, T ?, `0|1`\n%r = extractvalue [2 x T] %1, `0|1`"},
     // Pointers and memory
     {900, "p", ANY_LANES, WITH_NOTHING, 0, "%r = getelementptr `i8|i8|i8|i8|i16|i32|i32|i64|[3 x i8]`, T ?, I ?"},
     {60, "p", ONE_LANE, WITH_NOTHING, 0, "%r = getelementptr [4 x `i8|i32`], T ?, I ?, I ?"},

@@ -54,6 +54,7 @@ bool sketch_set_lanes(Sketch *s, TypeShape lanes);
 
 // mutate.c. The donor may be NULL, and must share the pool.
 void sketch_mutate(Sketch *s, const Sketch *donor, Random *random, unsigned version);
+bool sketch_shift_constants(Grower *g, uint32_t position); // one of the line's, and those that are related to it
 bool sketch_swap_word(Grower *g, uint32_t position);
 
 // neighbours.c

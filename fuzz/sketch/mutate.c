@@ -83,6 +83,10 @@ static bool shift_constants(Mutation *m) {
   return true;
 }
 
+bool sketch_shift_constants(Grower *g, uint32_t position) {
+  return shift_constants(&(Mutation){*g, g->sketch, NULL, g->random, position, g->sketch->lines.items[position]});
+}
+
 static bool change_mask(Mutation *m) {
   Sketch *s = m->sketch;
   if (!line_is(s, &m->line, "shufflevector") || m->line.count != 3)

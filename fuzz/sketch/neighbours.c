@@ -167,6 +167,10 @@ void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigne
       g.sketch = add_copy(out, s);
       keep_if(out, sketch_swap_word(&g, position));
     }
+    for (unsigned i = 0; i < CONSTANTS_EACH; i++) {
+      g.sketch = add_copy(out, s);
+      keep_if(out, sketch_shift_constants(&g, position));
+    }
     SketchOperand value = line_value(line);
     if (has_plain_value(s, line) && sketch_has_room(s, position + 1))
       sketch_observe(add_copy(out, s), position + 1, &value, 1);

@@ -25,7 +25,7 @@ define i32 @atomics(ptr %p, i32 %x) {
   ret i32 %seen
 }
 
-define <vscale x 4 x i32> @scalable(<vscale x 4 x i32> %v, i32 %x) vscale_range(1,16) {
+define range(i32 -5, 77) <vscale x 4 x i32> @scalable(<vscale x 4 x i32> %v, i32 %x) vscale_range(1,16) alignstack(16) {
   %one = insertelement <vscale x 4 x i32> poison, i32 %x, i64 0
   %all = shufflevector <vscale x 4 x i32> %one, <vscale x 4 x i32> poison, <vscale x 4 x i32> zeroinitializer
   %r = mul <vscale x 4 x i32> %all, %v

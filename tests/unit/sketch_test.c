@@ -72,6 +72,8 @@ static void note_recipe(Reach *reach, const SketchRecipe *recipe, Random *random
   Sketch s = {0};
   sketch_begin(&s, &pool, pool_string(&pool, "void"));
   Grower g = grower_for(&s, random, llvm_major_version());
+  if (random_percent(random, 20))
+    g.lanes = (TypeShape){.lanes = 2, .is_scalable = true};
   vec_push(&s.lines, sketch_read_line(&s, "ret void"));
   for (unsigned i = 0, made = 0; i < 400 && made < 4; i++)
     made += grow_recipe(&g, s.lines.count - 1, recipe, *recipe->sorts == SORT_VOID ? s.result : grow_type(&g));
