@@ -62,18 +62,6 @@ static bool has_scopes(const Function *f, Value v) {
          operation_calls(ir_operation(f, v), CALL_SCOPE_DECLARATION);
 }
 
-static bool looks_at_frame(const char *form) {
-  static const char *const intrinsics[] = {"@llvm.returnaddress", "@llvm.addressofreturnaddress",
-                                           "@llvm.frameaddress",  "@llvm.sponentry",
-                                           "@llvm.local",         "@llvm.stack",
-                                           "@llvm.va_start",      "@llvm.coro.",
-                                           "@llvm.gcroot",        "@llvm.experimental.deoptimize"};
-  for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
-    if (strstr(form, intrinsics[i]))
-      return true;
-  return starts_with(form, "musttail ");
-}
-
 static const char *obstacle_in_body(const Function *callee) {
   for (Value v = 1; v < callee->nodes.count; v++) {
     if (ir_op(callee, v) == OP_GLOBAL && ir_global(callee, v)->is_label)

@@ -1,5 +1,7 @@
 #include "engine/ir/operation.h"
 
+#include "engine/support/buffer.h"
+
 static const Attributes no_attributes;
 
 Text attributes_intern(Pool *pool, const Attributes *attributes) {
@@ -49,4 +51,16 @@ bool words_include(const char *list, const char *sublist) {
     if (!words_contain(list, word, length))
       return false;
   return true;
+}
+
+bool looks_at_frame(const char *form) {
+  static const char *const intrinsics[] = {"@llvm.returnaddress", "@llvm.addressofreturnaddress",
+                                           "@llvm.frameaddress",  "@llvm.sponentry",
+                                           "@llvm.local",         "@llvm.stack",
+                                           "@llvm.va_start",      "@llvm.coro.",
+                                           "@llvm.gcroot",        "@llvm.experimental.deoptimize"};
+  for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
+    if (strstr(form, intrinsics[i]))
+      return true;
+  return starts_with(form, "musttail ");
 }

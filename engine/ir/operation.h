@@ -80,6 +80,7 @@ typedef enum {
   CALL_CALLOC,
   CALL_DELETE,
   CALL_GUARD,
+  CALL_STACK, // saves or restores the stack pointer
   CALL_RELOCATE,
   CALL_STATEPOINT, // whose live pointers begin at operand `immediate`
   // These are no calls, but instructions on scalable vectors.
@@ -126,6 +127,11 @@ static inline bool operation_is_memory_intrinsic(const Operation *operation) {
 }
 static inline bool operation_is_assumption(const Operation *operation) {
   return operation->op == OP_ASSUME || operation_calls(operation, CALL_ASSUME);
+}
+bool looks_at_frame(const char *form); // an instruction of that text depends on the frame of its function
+// By unwinding, or as longjmp does. A caller then sees memory as it stands.
+static inline bool effects_may_leave(unsigned effects) {
+  return (effects & EFFECT_UNWINDS) || ((effects & EFFECT_STOPS) && (effects & EFFECT_WRITES));
 }
 static inline Type load_memory_type(const Operation *load) {
   return load->variant ? type_int((unsigned)load->immediate) : load->type;

@@ -137,6 +137,8 @@ static KnownCall known_intrinsic(const Call *call) {
                     {"@llvm.strip.invariant.group.", CALL_IDENTITY},
                     {"@llvm.experimental.gc.relocate.", CALL_RELOCATE},
                     {"@llvm.experimental.guard(", CALL_GUARD},
+                    {"@llvm.stacksave", CALL_STACK},
+                    {"@llvm.stackrestore", CALL_STACK},
                     {"@llvm.lifetime.start", CALL_LIFETIME_START},
                     {"@llvm.lifetime.end", CALL_LIFETIME_END},
                     {"@llvm.experimental.noalias.scope.decl", CALL_SCOPE_DECLARATION}};

@@ -48,9 +48,21 @@ static Term under_first_tactic(Refinement *r) {
   return term_and(r->encoder.terms, r->given, violation_under(r, TACTIC_MATCH));
 }
 
+// Z3 would spend the budget on taking it in.
+static bool is_too_large(const Checker *checker, Term formula) {
+  enum { BUDGET_PER_TERM = 700, TERMS_ALWAYS_TRIED = 5000 };
+  IdList order = {0};
+  terms_under(&checker->ladder.terms, formula, &order);
+  bool is = order.count > MAX(checker->options.budget / BUDGET_PER_TERM, TERMS_ALWAYS_TRIED);
+  vec_free(&order);
+  return is;
+}
+
 static SolverAnswer ask_under_tactics(Checker *checker, Refinement *r) {
   Terms *terms = r->encoder.terms;
   Term first = under_first_tactic(r), all = under_all_tactics(r, first);
+  if (is_too_large(checker, first))
+    return SOLVER_UNKNOWN;
   if (r->sides[SOURCE].purpose == TO_PROVE && is_abstractly_false(checker, all))
     return SOLVER_UNSAT;
   // Each way of choosing has its own copy of the circuits.

@@ -168,8 +168,9 @@ void begin_event(Execution *x, Value v, const Symbolic *operands, uint32_t count
   bool sees_memory = effects & (EFFECT_READS | EFFECT_WRITES);
   if (b->purpose == TO_REFUTE && !(effects & EFFECT_PLAIN))
     effects = 0;
-  vec_push(&b->events, (Event){x->guard, epoch, b->ub, b->freezes, v, b->event_operands.count, count, b->writes.count,
-                               sees_memory, effects & EFFECT_WRITES, effects & EFFECT_UNWINDS, effects & EFFECT_FREES});
+  vec_push(&b->events,
+           (Event){x->guard, epoch, b->ub, b->freezes, v, b->event_operands.count, count, b->writes.count, sees_memory,
+                   effects & EFFECT_WRITES, effects_may_leave(effects), effects & EFFECT_FREES});
   for (uint32_t i = 0; i < count; i++)
     vec_push(&b->event_operands, operands[i]);
   if (effects & EFFECT_WRITES) {

@@ -91,7 +91,8 @@ typedef struct Run {
   const Function *f;
   Side side;
   uint64_t steps_left;
-  Random choices; // with state 0, the choices are the bits of `script` in turn, and then zeroes
+  unsigned access_steps; // what a load or a store takes beyond the one step
+  Random choices;        // with state 0, the choices are the bits of `script` in turn, and then zeroes
   uint32_t script, chosen_bits;
   const Bits *favourites; // values worth choosing
   uint32_t favourite_count;

@@ -149,24 +149,25 @@ static void set_integer_arguments(Model *model, const Bits *values, Random *rand
 }
 
 bool replay_search_long(Replay *replay, const PairContext *context, const Suggestions *suggestions, uint64_t steps) {
-  enum { TRIES_PER_SUGGESTION = 2 };
+  enum { TRIES_PER_SUGGESTION = 2, ACCESS_STEPS = 20 };
   uint32_t arguments = context->functions[SOURCE]->arguments.count;
   uint64_t last_step = replay->steps_taken + steps;
   Random random = {steps};
+  Run *runs = replay->runs;
+  bool found = false;
   replay->favourites.count = replay->candidate_count = replay->doubts = 0;
-  for (uint32_t seed = 0; seed < MAX_LONG_TRIES && replay->steps_taken < last_step; seed++) {
+  runs[SOURCE].access_steps = runs[TARGET].access_steps = ACCESS_STEPS;
+  for (uint32_t seed = 0; !found && seed < MAX_LONG_TRIES && replay->steps_taken < last_step; seed++) {
     uint32_t first = seed / TRIES_PER_SUGGESTION * arguments;
     model_invent(&replay->model, context, seed);
     set_integer_arguments(&replay->model, first < suggestions->count ? suggestions->items + first : NULL, &random);
-    if (!try_model(replay, seed))
-      continue;
-    // Making it simple takes many runs, and those that never end would each use up all their steps.
-    const Run *runs = replay->runs;
-    if (!runs[SOURCE].is_endless && !runs[TARGET].is_endless && !runs[SOURCE].chosen_bits)
-      replay->steps -= MIN(runs[SOURCE].steps_left, runs[TARGET].steps_left);
-    return true;
+    found = try_model(replay, seed);
   }
-  return false;
+  runs[SOURCE].access_steps = runs[TARGET].access_steps = 0;
+  // Making it simple takes many runs, and those that never end would each use up all their steps.
+  if (found && !runs[SOURCE].is_endless && !runs[TARGET].is_endless && !runs[SOURCE].chosen_bits)
+    replay->steps -= MIN(runs[SOURCE].steps_left, runs[TARGET].steps_left);
+  return found && replay_differs(replay);
 }
 
 // Prefers choices of the target that no sampled choice of the source matches, since those explain the failure.

@@ -43,6 +43,9 @@ static bool excuses(const Simulation *s, Value theirs, const Piece *own) {
   const Function *source = side_function(s, SOURCE), *target = side_function(s, TARGET);
   if (ir_op(source, theirs) != ir_op(target, own->access) || !type_equal(ir_accessed_type(source, theirs), own->type))
     return false;
+  // Such a store may not even be made twice.
+  if (ir_op(source, theirs) == OP_STORE && excludes_own_scope(source, theirs))
+    return false;
   return same_event(s->context, theirs, own->access) ||
          (own->type.kind < TYPE_AGGREGATE && has_only_tags(source, theirs) && has_only_tags(target, own->access) &&
           !excludes_own_scope(source, theirs) && tags_imply(source, theirs, target, own->access));
@@ -67,8 +70,10 @@ static Piece lane_of(Simulation *s, Piece whole, unsigned lane) {
                  lane ? 0 : whole.align_log2, lane};
 }
 
+// A pointer that is made from an integer may reach another object at each lane.
 static bool has_lanes(const Simulation *s, const Piece *whole) {
-  return whole->type.lanes && whole->type.bits % 8 == 0 && type_is_default_pointer(expr_type(s->exprs, whole->address));
+  return whole->type.lanes && !ir_has_opcode(side_function(s, SOURCE), OP_INTTOPTR) && whole->type.bits % 8 == 0 &&
+         type_is_default_pointer(expr_type(s->exprs, whole->address));
 }
 
 static bool source_loads_type(const Simulation *s, Type type) {
@@ -120,6 +125,7 @@ Expr source_load(Simulation *s, Path *path, Value v) {
                .type = ir_accessed_type(f, v),
                .witness = v,
                .accessible = true,
+               .vouches = true,
                .is_peculiar = !has_only_tags(f, v)};
   require_defined(s, path, SOURCE, made.address);
   Cell *known = repay(s, path, v, made.address);
@@ -171,14 +177,15 @@ static Expr unknown_contents(Simulation *s, Type type) { return expr_leaf(s->exp
 
 static Expr load_known(Simulation *s, Path *path, const Piece *piece, Value *partner) {
   Cell *cell = find_loaded(s, path, piece);
-  if (!cell)
+  if (!cell || (!cell->vouches && (ir_attributes(side_function(s, TARGET), piece->access)->traits & BY_STATE)))
     return 0;
-  *partner = cell->witness;
+  *partner = cell->vouches ? cell->witness : 0;
   cell->taken = true;
   if (cell->value && !cell->clobbers)
     return cell->value;
   // What the source was promised of the bytes that it found says nothing of those that are there now.
   *partner = 0;
+  cell->vouches = false;
   if (!s->may_owe || cell->is_peculiar)
     return 0;
   cell->clobbers = 0;

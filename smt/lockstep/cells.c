@@ -147,14 +147,14 @@ static bool is_hidden_from(Simulation *s, const Cell *cell, Value event) {
   VEC_EACH (store, &stores)
     if (touches_memory(operation) && !is_apart(&s->apartness, *store, event, MAY_ACCESS, false))
       return false;
-  return !(operation->effects & EFFECT_UNWINDS) || is_dirty_in_alloca(s, cell, 0);
+  return !effects_may_leave(operation->effects) || is_dirty_in_alloca(s, cell, 0);
 }
 
 // A call that returns twice does so after whatever the function itself has gone on to store. A declaration begins a
-// scope afresh, and the accesses before it are of another.
+// scope afresh, and the accesses before it are of another. Restoring the stack frees even a private alloca.
 static bool ends_claims(const Simulation *s, const Cell *cell, Value event) {
   const Function *f = side_function(s, SOURCE);
-  if (ir_attributes(f, event)->traits & CONTROL_DEPENDENT)
+  if ((ir_attributes(f, event)->traits & CONTROL_DEPENDENT) || operation_calls(ir_operation(f, event), CALL_STACK))
     return true;
   if (!operation_calls(ir_operation(f, event), CALL_SCOPE_DECLARATION))
     return false;
@@ -172,9 +172,9 @@ bool cells_allow_event(Simulation *s, Path *path) {
   const Operation *operation = ir_operation(f, event);
   for (uint32_t i = path->cells.count; i--;) {
     const Cell *cell = &path->cells.items[i];
-    if (cell->owed && (operation->op != OP_OPAQUE || (operation->effects & EFFECT_STOPS) ||
-                       (operation->effects & (EFFECT_WRITES | EFFECT_FREES) && !is_marker(operation) &&
-                        !operation_is_memory_intrinsic(operation))))
+    if (cell->owed &&
+        (event_may_stop(operation) || (operation->effects & (EFFECT_WRITES | EFFECT_FREES) && !is_marker(operation) &&
+                                       !operation_is_memory_intrinsic(operation))))
       return false;
     // A marker leaves nothing of what its alloca held, on either side.
     if (cell->dirty && !cell->owed && is_marker(operation) && ir_operand_count(f, event) == 1 &&
@@ -196,6 +196,7 @@ void note_event(Simulation *s, Path *path) {
     Cell *cell = &path->cells.items[i];
     bool ends = ends_claims(s, cell, event);
     if (writes) {
+      cell->vouches = false;
       bool is_left_alone = cell->witness && (is_local || is_private_access(&s->apartness, cell->witness)) &&
                            is_apart(&s->apartness, cell->witness, event, MAY_WRITE, false);
       cell->accessible &= is_left_alone || operation_is_memory_intrinsic(operation);

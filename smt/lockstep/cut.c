@@ -138,6 +138,9 @@ static Cell weakest_cell(Simulation *s, const Cell *own, const Cell *other) {
   both.witness = own->witness == other->witness ? own->witness : 0;
   both.owed = own->owed ? own->owed : other->owed;
   both.accessible = both.witness && own->accessible && other->accessible;
+  both.owed_align_log2 = MAX(own->owed_align_log2, other->owed_align_log2);
+  both.is_peculiar |= other->is_peculiar;
+  both.vouches &= both.witness && other->vouches;
   both.written &= other->written;
   both.dirty |= other->dirty;
   return both;
@@ -145,7 +148,8 @@ static Cell weakest_cell(Simulation *s, const Cell *own, const Cell *other) {
 
 static bool same_claims(const Cell *a, const Cell *b) {
   return a->clobbers == b->clobbers && a->stores == b->stores && a->witness == b->witness && a->owed == b->owed &&
-         a->accessible == b->accessible && a->written == b->written && a->dirty == b->dirty;
+         a->accessible == b->accessible && a->written == b->written && a->dirty == b->dirty &&
+         a->owed_align_log2 == b->owed_align_log2 && a->is_peculiar == b->is_peculiar && a->vouches == b->vouches;
 }
 
 // That some bytes may be dirty, or owed, is true of an arrival that knows nothing of them, wherever they are.

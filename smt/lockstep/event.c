@@ -16,6 +16,11 @@ static bool passes_refinement(Simulation *s, Path *path, GoalKind kind, const Ex
          (kind == GOAL_ADDRESS || reveals_no_new_pointer(s, path, values, passed));
 }
 
+// A load on either side then has the source's value.
+static bool may_be_reloaded(Simulation *s, const Path *path, const Expr values[2]) {
+  return keeps_provenance(s, values) && (!s->memory_is_sensitive || replaces_no_poison(s, path, values));
+}
+
 static bool event_operands_refine(Simulation *s, Path *path) {
   const Function *source = s->context->functions[SOURCE], *target = s->context->functions[TARGET];
   Value from = path->at[SOURCE], to = path->at[TARGET];
@@ -34,6 +39,8 @@ static bool event_operands_refine(Simulation *s, Path *path) {
          (s->computes_returned && ir_op(target, to) == OP_STORE && !is_address)) &&
         !path_proves(s, path, GOAL_REFINES, values[TARGET], values[SOURCE], s->effort))
       return false;
+    if (ir_op(target, to) == OP_STORE && !is_address && !may_be_reloaded(s, path, values))
+      return false;
     // Poison may be all that keeps an attribute such as `returned` true.
     if ((ir_slot_attributes(target, to, i)->traits & BY_STATE) && !ir_slot_attributes(source, from, i)->noundef &&
         !replaces_no_poison(s, path, values))
@@ -48,7 +55,20 @@ static bool event_operands_refine(Simulation *s, Path *path) {
 bool stores_refinement(Simulation *s, Path *path, const Expr values[2]) {
   return passes_refinement(s, path, GOAL_REFINES, values, (Text[]){0, 0},
                            ir_operand(side_function(s, TARGET), path->at[TARGET], 0)) &&
+         may_be_reloaded(s, path, values) &&
          (!s->computes_returned || path_proves(s, path, GOAL_REFINES, values[TARGET], values[SOURCE], s->effort));
+}
+
+// A volatile access may trap, whatever its intrinsic declares.
+bool event_may_stop(const Operation *event) {
+  return event->op != OP_OPAQUE || (event->effects & EFFECT_STOPS) || !(event->effects & EFFECT_AS_DECLARED);
+}
+
+// An alloca on the other side of such a call has another lifetime.
+static void withdraw_allocas(Path *path) {
+  for (uint32_t i = path->offers.count; i--;)
+    if (!path->offers.items[i].is_choice)
+      vec_remove(&path->offers, i);
 }
 
 // It is a branch, of which only the true edge goes on.
@@ -73,10 +93,12 @@ bool step_event(Simulation *s, Path *path) {
     note_store(s, path, true);
     return true;
   }
-  if (!cells_allow_event(s, path) ||
-      ((from->effects & EFFECT_STOPS || from->op != OP_OPAQUE) && !path_pays_debts(s, path, s->effort)))
+  if (!cells_allow_event(s, path) || (event_may_stop(from) && !path_pays_debts(s, path, s->effort)))
     return false;
   note_event(s, path);
+  if (operation_calls(from, CALL_STACK) ||
+      (ir_attributes(side_function(s, SOURCE), path->at[SOURCE])->traits & CONTROL_DEPENDENT))
+    withdraw_allocas(path);
   if (is_guard(side_function(s, SOURCE), path->at[SOURCE]))
     path_assume(path, path_operand(s, path, SOURCE, path->at[SOURCE], 0), key_pair(path->at[SOURCE], 0));
   if (!type_scalars(from->type))
@@ -99,7 +121,7 @@ bool step_return(Simulation *s, Path *path) {
   const Function *source = s->context->functions[SOURCE], *target = s->context->functions[TARGET];
   if (!unmodelled_imply(s->context->pool, ir_attributes(source, path->at[SOURCE]),
                         ir_attributes(target, path->at[TARGET])) ||
-      !cells_allow_return(s, path))
+      path->stretch.loop_metadata[TARGET] || !cells_allow_return(s, path))
     return false;
   if (!ir_operand_count(source, path->at[SOURCE]))
     return path_pays_debts(s, path, s->effort);

@@ -59,7 +59,7 @@ static bool target_loop_begins_here(const Simulation *s, const Path *path) {
 }
 
 static Stop advance_on_credit(Simulation *s, Path *path) {
-  s->may_owe = true;
+  s->may_owe = !s->is_rigid;
   Stop stop = advance(s, path, TARGET);
   s->may_owe = false;
   return stop;

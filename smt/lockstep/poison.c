@@ -32,32 +32,24 @@ bool reveals_no_new_pointer(Simulation *s, const Path *path, const Expr values[2
           path_proves(s, path, GOAL_REFINES, target, source, s->effort));
 }
 
-bool may_stand_for(Simulation *s, const Path *path, const Expr values[2], Value v, Effort effort) {
-  return path_proves(s, path, GOAL_REFINES, values[SOURCE], values[TARGET], effort) &&
-         reveals_no_new_pointer(s, path, values, v) &&
-         (!s->computes_returned || path_proves(s, path, GOAL_REFINES, values[TARGET], values[SOURCE], effort));
+bool keeps_provenance(const Simulation *s, const Expr values[2]) {
+  return !s->exprs->integers_have_provenance || values[SOURCE] == values[TARGET] ||
+         expr_type(s->exprs, values[TARGET]).kind == TYPE_PTR || !ir_has_opcode(side_function(s, TARGET), OP_INTTOPTR);
 }
 
-static bool may_rely_on_poison(const Function *f) {
-  for (Value v = 1; v < f->nodes.count; v++) {
-    if (!ir_is_placed(f, v))
-      continue;
-    if (ir_operation(f, v)->effects & EFFECT_EXACT)
-      return true;
-    for (uint32_t i = 0; ir_op(f, v) == OP_OPAQUE && i < ir_operand_count(f, v); i++)
-      if ((ir_slot_attributes(f, v, i)->traits & BY_STATE) && !ir_slot_attributes(f, v, i)->noundef)
-        return true;
-  }
-  return returned_argument(f) != 0;
+bool may_stand_for(Simulation *s, const Path *path, const Expr values[2], Value v, Effort effort) {
+  return path_proves(s, path, GOAL_REFINES, values[SOURCE], values[TARGET], effort) &&
+         reveals_no_new_pointer(s, path, values, v) && keeps_provenance(s, values) &&
+         (!map_get(&s->sensitive[TARGET], v) || replaces_no_poison(s, path, values)) &&
+         (!s->computes_returned || path_proves(s, path, GOAL_REFINES, values[TARGET], values[SOURCE], effort));
 }
 
 // The source may go on with any value that refines its own. But the target's is then compared with that, so where it
 // matters whether poison has been replaced, the two must be the same.
 bool source_may_take(Simulation *s, const Path *path, Value v, Expr e, Effort effort) {
   Expr own = path_value(s, path, SOURCE, v);
-  bool matters = s->computes_returned || map_get(&s->confined[SOURCE], v) ||
-                 (s->follows_pointers && expr_type(s->exprs, e).kind == TYPE_PTR) ||
-                 may_rely_on_poison(side_function(s, TARGET));
-  return path_proves(s, path, GOAL_REFINES, own, e, effort) &&
+  bool matters = s->computes_returned || map_get(&s->confined[SOURCE], v) || map_get(&s->sensitive[SOURCE], v) ||
+                 returned_argument(side_function(s, TARGET));
+  return path_proves(s, path, GOAL_REFINES, own, e, effort) && keeps_provenance(s, (Expr[]){own, e}) &&
          (!matters || path_proves(s, path, GOAL_REFINES, e, own, effort));
 }

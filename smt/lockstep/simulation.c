@@ -12,6 +12,22 @@ enum {
   MAX_EARLIER_LOOPS = 3
 };
 
+// LLVM reads a loop's metadata only if all its latches name one node, so the target may not make them agree.
+static bool merges_loop_metadata(const Function *source, const Function *target) {
+  Map origins = {0};
+  bool merges = false;
+  for (uint32_t i = 0; i < source->blocks.count; i++) {
+    Value from = ir_terminator(source, source->blocks.items[i]), to = ir_terminator(target, target->blocks.items[i]);
+    uint32_t own = 1 + ir_node(source, from)->spelling.debug, node = ir_node(target, to)->spelling.debug;
+    if (!ir_attributes(target, to)->unmodelled)
+      continue;
+    merges |= map_get(&origins, node) && map_get(&origins, node) != own;
+    map_put(&origins, node, own);
+  }
+  map_free(&origins);
+  return merges;
+}
+
 static bool same_control_flow(const Simulation *s) {
   const Function *source = side_function(s, SOURCE), *target = side_function(s, TARGET);
   bool same = source->blocks.count == target->blocks.count;
@@ -21,7 +37,7 @@ static bool same_control_flow(const Simulation *s) {
     for (uint32_t k = 0; same && k < from->count; k++)
       same = ir_index(source, from->items[k]) == ir_index(target, to->items[k]);
   }
-  return same;
+  return same && !merges_loop_metadata(source, target);
 }
 
 // The facts that contradict each other need not include the last.
@@ -171,7 +187,7 @@ static bool find_proof(Simulation *s) {
     return true;
   s->impasse->at = s->steps_left > 0 ? s->stopped[TARGET] : 0;
   uint64_t accesses = weigh_accesses(s, SOURCE);
-  plan.moves_memory = accesses && (s->used_cells || accesses != weigh_accesses(s, TARGET));
+  plan.moves_memory = accesses && !s->is_rigid && (s->used_cells || accesses != weigh_accesses(s, TARGET));
   if (plan.moves_memory && carry_out(s, plan, false))
     return true;
   if (s->relations.count && carry_out(s, (Plan){plan.cuts_everywhere, plan.moves_memory, .prefers_zext = true}, false))
@@ -189,7 +205,7 @@ static bool find_proof(Simulation *s) {
     if (carry_out(s, plan, false))
       return true;
   }
-  if (s->cfgs[SOURCE].has_cycle && carry_out(s, (Plan){.unrolls = true}, false))
+  if (s->cfgs[SOURCE].has_cycle && !s->is_rigid && carry_out(s, (Plan){.unrolls = true}, false))
     return true;
   return plan.cuts_everywhere &&
          carry_out(s, (Plan){.moves_memory = plan.moves_memory, .closes_pointers = plan.closes_pointers}, false);
@@ -214,6 +230,7 @@ static void simulation_free(Simulation *s) {
     cfg_free(&s->cfgs[side]);
     map_free(&s->incoming[side]);
     map_free(&s->confined[side]);
+    map_free(&s->sensitive[side]);
   }
   Map *maps[] = {&s->fixed,     &s->cut_at,  &s->scratch, &s->must_progress,
                  &s->relations, &s->counted, &s->forms,   &s->strides};
@@ -242,6 +259,7 @@ bool simulate(Refiner *r, const PairContext *context, Effort effort, Impasse *im
     loops_find(&s.loops[side], &s.cfgs[side]);
     s.live[side] = live_values(&s.cfgs[side]);
     find_confined_values(context->functions[side], &s.confined[side]);
+    find_sensitive_values(&s, side);
     find_progress_loops(&s.cfgs[side], side, &s.must_progress);
   }
   index_phi_operands(&s);

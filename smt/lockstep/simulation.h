@@ -38,6 +38,7 @@ typedef struct {
   Value witness;    // an access that the source has made here, and after which the value was as it says; or 0
   Value owed;       // a load that the target has made here, and that the source has yet to make; or 0
   bool accessible;  // nothing can have freed it since the witness
+  bool vouches;     // what the witness says of the value, such as that it is dereferenceable, still holds
   bool written;     // by the source, since another thread could last act
   bool dirty;       // the target has yet to catch up
   bool taken;       // by a load of the target
@@ -139,13 +140,15 @@ typedef struct {
   VEC(Path) paths;
   VEC(Cut) cuts;
   Map cut_at, scratch;
-  Apartness apartness;   // of the source
-  bool follows_pointers; // an attribute of the target's result or of a call's argument says where a pointer gets to
-  Map confined[2];       // the values that come from a pointer whose capture is limited
-  Map relations;         // by the target's phi: the extension that relates it to a narrower one of the source
-  Map counted;           // by side and header: the loop's trips are counted, and its invariants guessed
-  Map forms;             // by header, side and phi: how many of its closed forms have failed
-  Map strides;           // by the target's header: the source's laps in one of its own
+  Apartness apartness;      // of the source
+  bool follows_pointers;    // an attribute of the target's result or of a call's argument says where a pointer gets to
+  Map confined[2];          // the values that come from a pointer whose capture is limited
+  Map sensitive[2];         // the values of which it matters whether they are poison
+  bool memory_is_sensitive; // one of them is loaded
+  Map relations;            // by the target's phi: the extension that relates it to a narrower one of the source
+  Map counted;              // by side and header: the loop's trips are counted, and its invariants guessed
+  Map forms;                // by header, side and phi: how many of its closed forms have failed
+  Map strides;              // by the target's header: the source's laps in one of its own
 } Simulation;
 
 static inline const Function *side_function(const Simulation *s, Side side) { return s->context->functions[side]; }
@@ -186,13 +189,18 @@ Expr step_phi(Simulation *s, Path *path, Side side, Value phi, Value from); // w
 
 // event.c
 bool step_event(Simulation *s, Path *path); // on both sides
+bool event_may_stop(const Operation *event);
 bool is_guard(const Function *f, Value v);
 bool step_return(Simulation *s, Path *path);
 bool stores_refinement(Simulation *s, Path *path, const Expr values[2]); // at the target's store
 
+// sensitive.c
+void find_sensitive_values(Simulation *s, Side side);
+
 // poison.c
 // `values` are by side, and `v` is the target's.
 bool reveals_no_new_pointer(Simulation *s, const Path *path, const Expr values[2], Value v);
+bool keeps_provenance(const Simulation *s, const Expr values[2]); // of an integer, where that matters
 bool replaces_no_poison(Simulation *s, const Path *path, const Expr values[2]);
 // Whether the target may go on with the source's value in place of its own.
 bool may_stand_for(Simulation *s, const Path *path, const Expr values[2], Value v, Effort effort);

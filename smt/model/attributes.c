@@ -98,6 +98,9 @@ bool same_event(const PairContext *context, Value source, Value target) {
       !type_equal(ir_accessed_type(f, source), ir_accessed_type(g, target)) ||
       ir_operand_count(f, source) != ir_operand_count(g, target) || !call_attributes_imply(context, source, target))
     return false;
+  // An alloca that is not modelled is an event.
+  if (a->op == OP_OPAQUE && !(a->effects & EFFECT_CALL) && ir_starts_dead(g, target) && !ir_starts_dead(f, source))
+    return false;
   for (uint32_t i = 0; i < ir_operand_count(f, source); i++)
     if (!type_equal(ir_type(f, ir_operand(f, source, i)), ir_type(g, ir_operand(g, target, i))) ||
         !unmodelled_imply(context->pool, ir_slot_attributes(f, source, i), ir_slot_attributes(g, target, i)))

@@ -25,7 +25,7 @@ static bool may_come_before(const Function *f, Value earlier, Value later) {
 static bool lets_escape(const Function *f, UseId use, const Flow *flow) {
   Value user = ir_user(f, use);
   if (ir_op(f, user) != OP_OPAQUE)
-    return use != ir_address_slot(f, user) && ir_op(f, user) != OP_ICMP &&
+    return (use != ir_address_slot(f, user) || (ir_flags(f, user) & FLAG_VOLATILE)) && ir_op(f, user) != OP_ICMP &&
            (!map_get(&flow->derived, user) || ir_type(f, user).kind != TYPE_PTR);
   Captures captures = operand_captures(f, user, ir_slot_index(f, use));
   return (captures.other & ~(unsigned)CAPTURES_NULLNESS) ||
@@ -48,16 +48,25 @@ static bool may_be_reached(const Function *f, Value object, Value call) {
   return may;
 }
 
+// That includes an alloca that is not modelled.
+static bool is_in_frame(const Function *f, Value v) {
+  if (ir_op(f, v) == OP_ARGUMENT)
+    return ir_attributes(f, v)->traits & COPIES;
+  return ir_is_placed(f, v) &&
+         (ir_op(f, v) == OP_ALLOCA ||
+          (ir_op(f, v) == OP_OPAQUE && starts_with(ir_text(f, ir_operation(f, v)->detail), "alloca ")));
+}
+
+static bool shows_frame(const Function *f, Value v) {
+  return ir_is_placed(f, v) && ir_op(f, v) == OP_OPAQUE && looks_at_frame(ir_text(f, ir_operation(f, v)->detail));
+}
+
 // The variable arguments and the stack pointer are in the frame too. After a second return, anything may come first.
 bool frame_is_out_of_reach(const Function *f, Value call) {
-  if (f->variadic || ir_has_trait(f, CONTROL_DEPENDENT) ||
-      strstr(ir_text(f, ir_operation(f, call)->detail), "@llvm.stackrestore"))
+  if (f->variadic || ir_has_trait(f, CONTROL_DEPENDENT))
     return false;
-  for (Value v = 1; v < f->nodes.count; v++) {
-    bool is_in_frame = ir_op(f, v) == OP_ARGUMENT ? ir_attributes(f, v)->traits & COPIES
-                                                  : ir_op(f, v) == OP_ALLOCA && ir_is_placed(f, v);
-    if (is_in_frame && may_be_reached(f, v, call))
+  for (Value v = 1; v < f->nodes.count; v++)
+    if (shows_frame(f, v) || (is_in_frame(f, v) && may_be_reached(f, v, call)))
       return false;
-  }
   return true;
 }

@@ -132,7 +132,7 @@ bool has_variables(const Function *f) {
   IR_EACH_INSTRUCTION (v, f, f->blocks.items[0])
     has = has || add_alloca(&p, f, v);
   promotion_free(&p);
-  return has;
+  return has && !ir_has_trait(f, CONTROL_DEPENDENT); // a call that returns twice is an edge that no phi could have
 }
 
 // The variables that an instruction sets lie from `first` up to the result.

@@ -2,7 +2,13 @@
 
 #include "smt/term/falsify.h"
 
-enum { BRIEF_SHARE = 20, ARITHMETIC_SHARE = 4, MAX_ARITHMETIC_WORK = 150000, WASTED_WORK_IN_BUDGETS = 2 };
+enum {
+  BRIEF_SHARE = 20,
+  LEAST_WASTED_SHARE = 7,
+  ARITHMETIC_SHARE = 4,
+  MAX_ARITHMETIC_WORK = 150000,
+  WASTED_WORK_IN_BUDGETS = 2
+};
 // The normalizer's allowance for one goal. It has a floor, since a small budget is meant to keep Z3 out, not this.
 enum { LEAST_STEPS = 500000, BUDGET_PER_STEP = 10, WASTED_STEPS_IN_ALLOWANCES = 4 };
 
@@ -60,8 +66,9 @@ static SolverAnswer ask(Ladder *ladder, Term formula, Query query) {
     return SOLVER_UNSAT;
   ladder->solver_queries++;
   SolverAnswer answer = solver_check(ladder->solver, &ladder->terms, formula, query);
+  // Z3 counts little for making the circuits, which is most of what a brief query costs.
   if (answer == SOLVER_UNKNOWN)
-    ladder->wasted_work_left -= (int64_t)query.budget;
+    ladder->wasted_work_left -= (int64_t)MAX(query.budget, ladder->budget / LEAST_WASTED_SHARE);
   if (answer == SOLVER_UNSAT)
     proved_at(ladder, query.abstract_arithmetic ? RUNG_ABSTRACT_Z3 : RUNG_EXACT_Z3);
   return answer;
