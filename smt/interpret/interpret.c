@@ -320,7 +320,8 @@ void run_function(Run *run, Model *model, Side side, uint64_t steps) {
       run_end(run, RUN_UNFINISHED, "too many steps");
       break;
     }
-    run->steps_left -= MIN(run->steps_left, 1U + (ir_address_slot(f, v) ? run->access_steps : 0));
+    run->steps_left -=
+        MIN(run->steps_left, 1 + (ir_address_slot(f, v) ? (uint64_t)run->access_steps * (1 + run->events.count) : 0));
     if (!operation_is_terminator(ir_operation(f, v))) {
       define(run, v, execute(run, v));
       v = ir_next(f, v);

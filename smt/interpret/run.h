@@ -91,7 +91,7 @@ typedef struct Run {
   const Function *f;
   Side side;
   uint64_t steps_left;
-  unsigned access_steps; // what a load or a store takes beyond the one step
+  unsigned access_steps; // what an access takes beyond the one step, and again for each event so far
   Random choices;        // with state 0, the choices are the bits of `script` in turn, and then zeroes
   uint32_t script, chosen_bits;
   const Bits *favourites; // values worth choosing
