@@ -54,6 +54,32 @@ draw_tests() {
   done <functions
 }
 
+# draw_steps FOLDER COUNT FILE.c: single steps of -O2 on some of its functions, each of at most 1,500 lines of IR.
+draw_steps() {
+  local name dump previous old new made=0
+  mkdir -p "$1.source"
+  clang-22 -O2 -w -Xclang -disable-llvm-passes -S -emit-llvm "$3" -o "$1.source/all.ll"
+  shuffled_functions "$1.source" | sed -n '1,70s/.*://p' >functions
+  while read -r name; do
+    previous=$1.source/$name.ll
+    llvm-extract-22 -S -func "$name" "$1.source/all.ll" -o "$previous"
+    [[ $(wc -l <"$previous") -le 1500 ]] || continue
+    opt-22 -passes='default<O2>' -print-changed=quiet -print-module-scope -disable-output "$previous" 2>&1 |
+      sed 's/^\*\*\* IR Dump/; &/' | csplit -sz -n 3 -f "$1.source/$name.step" - '/^; \*\*\* IR Dump/' '{*}'
+    old=$(body "$previous")
+    for dump in "$1.source/$name".step*; do
+      new=$(body "$dump")
+      [[ $new == "$old" ]] || echo "$previous $dump"
+      previous=$dump old=$new
+    done
+  done <functions | shuf --random-source=random -n "$2" | while read -r previous dump; do
+    install -D -m 644 "$previous" "$1/$made/before.ll"
+    install -m 644 "$dump" "$1/$made/after.ll"
+    sed -n '1s/^; \*\*\* IR Dump After \(.*\) \*\*\*$/\1/p' "$dump" >"$1/$made/origin"
+    made=$((made + 1))
+  done
+}
+
 # These print proved, refuted or undecided.
 our_verdict() {
   allowing 0,1,2,3 "$widen" prove --json --timeout 20 "$@" 2>/dev/null |
