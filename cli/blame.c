@@ -9,11 +9,6 @@
 
 #include <stdio.h>
 
-static void add_flags(Compilation *compilation, const StringList *flags) {
-  VEC_EACH (flag, flags)
-    vec_push(&compilation->flags, copy_string(*flag));
-}
-
 // Beside -p, a file picks its entries.
 static bool is_wanted(const Compilation *compilation, const StringList *files) {
   bool is_named = !files->count;
@@ -67,9 +62,25 @@ static bool needs_front_end(const Compilation *compilation) {
   return names_language || is_source_file(compilation->file);
 }
 
-static bool load_text(const Options *options, const Compilation *compilation, Buffer *text, Error *error) {
-  if (!needs_front_end(compilation))
-    return file_read(compilation->file, text, error) && (is_bitcode(text) || tidy_characters(text, error));
+static void add_flags(Compilation *compilation, const Options *options) {
+  VEC_EACH (flag, &options->compiler_flags)
+    vec_push(&compilation->flags, copy_string(*flag));
+  // The front end settles sizes and calling conventions, so it is too late to change the triple afterwards.
+  const Target *target = options_reader(options).target;
+  if (target && needs_front_end(compilation))
+    vec_push(&compilation->flags, format_string("--target=%s", target->triple));
+}
+
+static bool load_ir(const char *file, const Optimization *wanted, Buffer *text, Error *error) {
+  if (ends_with(file, ".rs"))
+    return fail(error,
+                "Rust is read as IR, which rustc -O -C no-prepopulate-passes -C debuginfo=1 --emit=llvm-ir writes");
+  if (wanted->left_over)
+    complain_of("warning: %s: %s has no effect on a file that is IR already", file, wanted->left_over);
+  return file_read(file, text, error) && (is_bitcode(text) || tidy_characters(text, error));
+}
+
+static bool compile(const Options *options, const Compilation *compilation, Buffer *text, Error *error) {
   char *compiler = options->compiler ? copy_string(options->compiler) : format_string("clang-%u", llvm_major_version());
   Buffer diagnostics = {0};
   progress("%s: compiling", compilation->file);
@@ -127,7 +138,9 @@ static void blame_file(Blaming *b, const Compilation *compilation) {
   Error error = {0};
   b->file = compilation->file;
   b->trace = (Trace){.function = b->batch.options->function, .seen = &b->seen, .tick = show_tracing};
-  bool recorded = load_text(b->batch.options, compilation, &text, &error) && record_steps(b, &text, &wanted, &error);
+  bool recorded = (needs_front_end(compilation) ? compile(b->batch.options, compilation, &text, &error)
+                                                : load_ir(b->file, &wanted, &text, &error)) &&
+                  record_steps(b, &text, &wanted, &error);
   vec_free(&text);
   if (needs_front_end(compilation))
     explain_for_source(b, &error);
@@ -202,7 +215,7 @@ ExitStatus command_blame(Options *options) {
   if (open_blaming(&b, options))
     list = (options->database ? list_database : list_files)(&b);
   VEC_EACH (compilation, &list) {
-    add_flags(compilation, &options->compiler_flags);
+    add_flags(compilation, options);
     blame_file(&b, compilation);
     compilation_free(compilation);
   }

@@ -88,12 +88,13 @@ static void note_failure(StepJob *job) {
   cause_free(&cause);
 }
 
-// Reducing takes longer than --timeout allows a check. Unless it `may_reduce`, a step that needs that gets no message.
+// Findings are filed one at a time, so unless it `may_reduce`, a step that needs one gets no message.
 static void check_step(Blaming *b, uint32_t index, bool may_reduce, Buffer *message) {
   double started = seconds_now();
   StepJob job = {b, index, .entry.extra = json_object()};
   b->batch.checker->origin = b->file;
-  job.checked = step_check(&b->subject, &b->trace, step_of(&job), &job.pool);
+  job.checked =
+      step_check(&b->subject, &b->trace, step_of(&job), may_reduce ? 0 : b->batch.options->timeout, &job.pool);
   CheckResult *check = &job.checked.result.check;
   bool fails = verdict_is_failure(check->outcome.verdict);
   job.entry.counts =
@@ -161,7 +162,6 @@ static void collect(void *blaming, uint32_t index, ProcessEnd end, const Buffer 
 }
 
 void blame_check_steps(Blaming *b) {
-  const Options *options = b->batch.options;
-  jobs_run(&(Jobs){b->trace.steps.count, job_count(options), b, check_briefly, collect, options->timeout});
+  jobs_run(&(Jobs){b->trace.steps.count, job_count(b->batch.options), b, check_briefly, collect, 0});
   progress_clear();
 }

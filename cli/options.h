@@ -25,7 +25,7 @@ typedef enum {
 } CommandId;
 
 // For each step of blame, of which a file has thousands.
-enum { STEP_BUDGET = 500000, STEP_SECONDS = 5 };
+enum { STEP_BUDGET = 500000, STEP_SECONDS = 2 };
 
 // An option that names a subject.
 typedef struct {

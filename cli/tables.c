@@ -4,7 +4,8 @@
 const CommandInfo command_table[COMMAND_COUNT] = {
     {"blame", "FILE... [-- COMPILER FLAGS]", "check each step of a real build, and name the pass that goes wrong",
      "A FILE is C, C++, .ll or .bc. It goes through the pipeline that the flags ask for, -O2 by default, and then the "
-     "code generator's IR passes. Unless told otherwise, each step has a --budget of 500000 and a --timeout of 5.",
+     "code generator's IR passes. Unless told otherwise, each step has a --budget of 500000 and a --timeout of 2 "
+     "seconds of processor time.",
      command_blame},
     {"check", "FILE...", "run the subject on every function, and check what it does",
      "A FILE is .ll or .bc, - for standard input, or a folder of them. For the engine, each commit and each rollback "

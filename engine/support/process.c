@@ -12,6 +12,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -48,6 +49,10 @@ void process_limit_memory(size_t megabytes) {
 #else
   setrlimit(RLIMIT_DATA, &(struct rlimit){megabytes << 20, megabytes << 20});
 #endif
+}
+
+void process_limit_time(uint64_t seconds) {
+  setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = (time_t)MIN(seconds, INT32_MAX)}, NULL);
 }
 
 static int wait_for(pid_t child) {
@@ -302,6 +307,17 @@ void server_read_errors(const Server *server, Buffer *errors) {
   buffer_truncate(errors, got > 0 ? (uint32_t)got : 0);
 }
 
+static int reap(Server *server) {
+  if (server->is_busy)
+    kill(server->child, SIGKILL);
+  shutdown(server->socket, SHUT_RDWR); // an idle one then leaves in good order
+  int status = wait_for(server->child);
+  close(server->socket);
+  close(server->errors);
+  server->child = 0;
+  return status;
+}
+
 ProcessEnd server_receive(Server *server, Buffer *reply, double seconds) {
   Limits limits = limits_from_now(server->child, seconds, server->inherited_bytes + server->megabytes * MEGABYTE);
   ProcessEnd end = await_input(&(struct pollfd){.fd = server->socket, .events = POLLIN}, 1, &limits);
@@ -309,8 +325,10 @@ ProcessEnd server_receive(Server *server, Buffer *reply, double seconds) {
   if (!server->is_busy)
     return end;
   server_read_errors(server, reply);
-  server_stop(server);
-  return end == PROCESS_SUCCEEDED ? PROCESS_CRASHED : end;
+  int status = reap(server);
+  if (end != PROCESS_SUCCEEDED)
+    return end;
+  return WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF ? PROCESS_TIMED_OUT : PROCESS_CRASHED;
 }
 
 ProcessEnd server_ask(Server *server, const Buffer *request, Buffer *reply, double seconds) {
@@ -319,13 +337,6 @@ ProcessEnd server_ask(Server *server, const Buffer *request, Buffer *reply, doub
 }
 
 void server_stop(Server *server) {
-  if (!server_running(server))
-    return;
-  if (server->is_busy)
-    kill(server->child, SIGKILL);
-  shutdown(server->socket, SHUT_RDWR); // an idle one then leaves in good order
-  wait_for(server->child);
-  close(server->socket);
-  close(server->errors);
-  server->child = 0;
+  if (server_running(server))
+    reap(server);
 }

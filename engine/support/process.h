@@ -57,4 +57,6 @@ void server_stop(Server *server);
 
 pid_t process_fork(void); // the child dies with the thread that calls this
 void process_limit_memory(size_t megabytes);
+// Ends this process after so much more processor time, or never for 0. A server then counts as timed out.
+void process_limit_time(uint64_t seconds);
 double seconds_now(void);

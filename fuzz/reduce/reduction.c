@@ -144,7 +144,7 @@ static bool find_failing_step(Reduction *r) {
   Trace trace = {.function = r->options.function};
   bool ran = trace_record_module(&trace, &r->subject, r->module) || fail(&r->error, "%s", r->subject.error.message);
   for (uint32_t i = 0; ran && i < trace.steps.count && !r->reducer.best.function; i++) {
-    StepResult checked = step_check(&r->subject, &trace, &trace.steps.items[i], &r->pool);
+    StepResult checked = step_check(&r->subject, &trace, &trace.steps.items[i], 0, &r->pool);
     Verdict verdict = checked.result.check.outcome.verdict;
     ran = !verdict_is_failure(verdict) || adopt_step(r, &trace, &trace.steps.items[i], verdict);
     step_result_free(&checked);

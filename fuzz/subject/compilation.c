@@ -41,10 +41,20 @@ static char *plugin_option(const Compilation *compilation, const char *path) {
                        path);
 }
 
+// Returns whether the flag is -fNAME or -fno-NAME.
+static bool read_switch(const char *flag, const char *name, bool *is_on) {
+  bool is_negated = starts_with(flag, "-fno-");
+  if (!starts_with(flag, "-f") || strcmp(flag + strlen(is_negated ? "-fno-" : "-f"), name) != 0)
+    return false;
+  *is_on = !is_negated;
+  return true;
+}
+
 Optimization optimization_of(const Compilation *compilation) {
   const StringList *flags = &compilation->flags;
   Optimization wanted = {0};
   char level = '0' + DEFAULT_LEVEL;
+  bool vectorizes_loops = true, vectorizes_slp = true;
   for (uint32_t i = 0; i < flags->count; i++) {
     const char *flag = flags->items[i];
     if (is_level(flag))
@@ -55,7 +65,16 @@ Optimization optimization_of(const Compilation *compilation) {
       vec_push(&wanted.arguments, copy_string(flag + strlen("-mllvm=")));
     else if (starts_with(flag, "-fpass-plugin="))
       vec_push(&wanted.arguments, plugin_option(compilation, flag + strlen("-fpass-plugin=")));
+    else if (!read_switch(flag, "vectorize", &vectorizes_loops) &&
+             !read_switch(flag, "tree-vectorize", &vectorizes_loops) &&
+             !read_switch(flag, "slp-vectorize", &vectorizes_slp) &&
+             !read_switch(flag, "tree-slp-vectorize", &vectorizes_slp) && !wanted.left_over)
+      wanted.left_over = flag;
   }
+  if (!vectorizes_loops)
+    vec_push(&wanted.arguments, copy_string("-vectorize-loops=false"));
+  if (!vectorizes_slp)
+    vec_push(&wanted.arguments, copy_string("-vectorize-slp=false"));
   wanted.pipeline = format_string("default<O%c>", level);
   wanted.codegen_level = isdigit((unsigned char)level) ? level - '0' : DEFAULT_LEVEL;
   return wanted;
@@ -83,6 +102,11 @@ bool compilation_emit_ir(const Compilation *compilation, const char *compiler, B
   static const char *const defaults[] = {"-O2", "-gline-tables-only", "-fno-discard-value-names"};
   static const char *const fixed[] = {
       "-w", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-Xclang", "-emit-llvm-uselists", "-o", "-", "--"};
+  Buffer input = {0};
+  if (strcmp(compilation->file, "-") == 0 && !file_read("-", &input, error)) {
+    vec_free(&input);
+    return false;
+  }
   VEC(const char *) words = {0};
   vec_push(&words, compiler);
   for (size_t i = 0; i < COUNT_OF(defaults); i++)
@@ -98,10 +122,13 @@ bool compilation_emit_ir(const Compilation *compilation, const char *compiler, B
     vec_push(&words, fixed[i]);
   vec_push(&words, compilation->file);
   vec_push(&words, NULL);
-  Command command = {
-      .arguments = words.items, .seconds = FRONT_END_SECONDS, .output_limit = (size_t)MAX_FILE_MEGABYTES << 20};
+  Command command = {.arguments = words.items,
+                     .input = &input,
+                     .seconds = FRONT_END_SECONDS,
+                     .output_limit = (size_t)MAX_FILE_MEGABYTES << 20};
   ProcessEnd end = command_run(&command);
   vec_free(&words);
+  vec_free(&input);
   *ir = command.output;
   *diagnostics = command.errors;
   if (end == PROCESS_MISSING)

@@ -19,12 +19,14 @@ void compilation_free(Compilation *compilation);
 typedef struct {
   char *pipeline;
   int codegen_level;
-  StringList arguments; // for opt
+  StringList arguments;  // for opt
+  const char *left_over; // the first flag that only the front end heeds, or NULL
 } Optimization;
 
-Optimization optimization_of(const Compilation *compilation);
+Optimization optimization_of(const Compilation *compilation); // which must outlive it
 void optimization_free(Optimization *optimization);
 bool is_source_file(const char *path); // by its name
-// Runs clang's front end and no pass. What clang says of an error is in `diagnostics`.
+// Runs clang's front end and no pass. The file may be - for standard input. What clang says of an error is in
+// `diagnostics`.
 bool compilation_emit_ir(const Compilation *compilation, const char *compiler, Buffer *ir, Buffer *diagnostics,
                          Error *error);

@@ -111,7 +111,7 @@ static void find_guilty_pass(MachineReport *report, Subject *subject, const Func
   Pool pool = {0};
   trace_record_llc(&trace, subject, &words, &report->driver);
   for (uint32_t i = 0; i < trace.steps.count && !report->guilty_pass; i++) {
-    StepResult checked = step_check(subject, &trace, &trace.steps.items[i], &pool);
+    StepResult checked = step_check(subject, &trace, &trace.steps.items[i], 0, &pool);
     if (checked.result.check.outcome.verdict == VERDICT_REFUTED) {
       report->guilty_pass = copy_string(trace_text(&trace, trace.steps.items[i].title));
       print_check_result(&report->guilty_change, &checked.result.check, "");

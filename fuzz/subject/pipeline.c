@@ -41,7 +41,7 @@ static Steps check_steps(Subject *subject, const Trace *trace, const Function *f
   VEC_EACH (step, &trace->steps) {
     if (only_breakdown ? step->after.size : strcmp(trace_text(trace, step->function), ir_text(f, f->name)) != 0)
       continue;
-    StepResult checked = step_check(subject, trace, step, ir_pool(f));
+    StepResult checked = step_check(subject, trace, step, 0, ir_pool(f));
     Outcome *outcome = &checked.result.check.outcome, *worst = &steps.worst.result.check.outcome;
     steps.hides_refutation |= checked.hides_refutation;
     bool goes_on_proving = steps.count && worst->verdict == VERDICT_PROVED && outcome->verdict == VERDICT_PROVED;

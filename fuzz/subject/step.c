@@ -11,6 +11,7 @@
 #include "engine/llvm/slice.h"
 #include "fuzz/subject/pass_table.h"
 #include "fuzz/subject/run_line.h"
+#include "fuzz/subject/tool.h"
 #include "fuzz/subject/witness.h"
 
 static Module *read_text(const Buffer *text, Pool *pool, Error *error) {
@@ -39,35 +40,49 @@ Module *step_read_input(const Trace *trace, const Step *step, Pool *pool, Error 
   return module;
 }
 
-static bool fails_again(Isolated *isolated, const Subject *subject, const char *pass, Verdict verdict) {
+static bool open_isolated(Subject *isolated, const Subject *subject, const char *pipeline) {
   SubjectOptions options = subject->options;
-  options.pass = isolated->pipeline;
+  options.pass = pipeline;
   options.baseline = NULL;
+  bool opened = subject_open(isolated, &options, subject->checker);
+  isolated->is_isolated = true;
+  return opened;
+}
+
+static bool fails_again(Isolated *isolated, const Subject *subject, const char *pipeline, const char *pass,
+                        Verdict verdict) {
+  subject_close(&isolated->subject);
+  free(isolated->pipeline);
+  isolated->pipeline = copy_string(pipeline);
   SubjectResult result = {0};
-  bool opened = subject_open(&isolated->subject, &options, subject->checker);
-  isolated->subject.is_isolated = true;
-  bool fails = opened && subject_run(&isolated->subject, isolated->module->functions.items, 1, &result) &&
+  bool fails = open_isolated(&isolated->subject, subject, isolated->pipeline) &&
+               subject_run(&isolated->subject, isolated->module->functions.items, 1, &result) &&
                result.check.outcome.verdict == verdict && (!result.pass || strcmp(result.pass, pass) == 0);
   subject_result_free(&result);
   return fails;
 }
 
-bool step_isolate(Isolated *isolated, const Subject *subject, const Trace *trace, const Step *step, Verdict verdict,
-                  Pool *pool) {
+static bool pass_fails_alone(Isolated *isolated, const Subject *subject, const Trace *trace, const Step *step,
+                             Verdict verdict, Pool *pool) {
   const char *pass = trace_text(trace, step->pass);
   *isolated = (Isolated){.module = step->function ? read_slice(trace, step->before, pool, &(Error){0}) : NULL};
   StringList pipelines = pass_pipelines(pass);
-  if (pipeline_has_several_passes(subject->options.pass))
-    vec_push(&pipelines, copy_string(subject->options.pass));
   bool fails = false;
-  for (uint32_t i = 0; isolated->module && !fails && i < pipelines.count; i++) {
-    subject_close(&isolated->subject);
-    free(isolated->pipeline);
-    isolated->pipeline = copy_string(pipelines.items[i]);
-    fails = fails_again(isolated, subject, pass, verdict);
-  }
+  for (uint32_t i = 0; isolated->module && !fails && i < pipelines.count; i++)
+    fails = fails_again(isolated, subject, pipelines.items[i], pass, verdict);
   string_list_free(&pipelines);
   return fails;
+}
+
+static bool can_run_pipeline(const Isolated *isolated, const Subject *subject) {
+  return isolated->module && pipeline_has_several_passes(subject->options.pass);
+}
+
+bool step_isolate(Isolated *isolated, const Subject *subject, const Trace *trace, const Step *step, Verdict verdict,
+                  Pool *pool) {
+  return pass_fails_alone(isolated, subject, trace, step, verdict, pool) ||
+         (can_run_pipeline(isolated, subject) &&
+          fails_again(isolated, subject, subject->options.pass, trace_text(trace, step->pass), verdict));
 }
 
 void isolated_close(Isolated *isolated) {
@@ -82,6 +97,7 @@ typedef struct {
   const Step *step;
   Pool *pool;
   StepResult *checked;
+  uint64_t seconds; // of processor time for each comparison; 0 for no limit
   const Function *before, *after;
   bool is_exact; // the inlining, if there was any
 } StepCheck;
@@ -180,13 +196,41 @@ static bool pass_may_know_more(const StepCheck *c) {
          (step->is_across && (has_local_linkage(c->trace, step->before) || has_local_linkage(c->trace, step->after)));
 }
 
+static void start_clock(const StepCheck *c) {
+  if (c->seconds)
+    process_limit_time(c->seconds);
+}
+
+// Only the steps of the suspected pass are checked, since the others would take most of the time.
+static bool is_refuted_in_pipeline(const StepCheck *c, const Module *module) {
+  Subject isolated;
+  Trace trace = {0};
+  Buffer input = optimizer_input(c->subject, module->functions.items, 1, false);
+  bool is_refuted = false, ran = open_isolated(&isolated, c->subject, c->subject->options.pass) &&
+                                 trace_record(&trace, &isolated, &input, NO_CODEGEN);
+  for (uint32_t i = 0; ran && !is_refuted && i < trace.steps.count; i++) {
+    const Step *step = &trace.steps.items[i];
+    if (strcmp(trace_text(&trace, step->pass), trace_text(c->trace, c->step->pass)) != 0)
+      continue;
+    StepResult checked = step_check(&isolated, &trace, step, c->seconds, c->pool);
+    is_refuted = checked.result.check.outcome.verdict == VERDICT_REFUTED;
+    step_result_free(&checked);
+  }
+  vec_free(&input);
+  trace_free(&trace);
+  subject_close(&isolated);
+  return is_refuted;
+}
+
 static bool refutation_stands(const StepCheck *c) {
   if (c->subject->is_isolated || !c->subject->options.kind->runs_pass || !pass_may_know_more(c))
     return true;
+  start_clock(c);
   Isolated isolated;
-  bool fails = step_isolate(&isolated, c->subject, c->trace, c->step, VERDICT_REFUTED, c->pool);
+  bool stands = pass_fails_alone(&isolated, c->subject, c->trace, c->step, VERDICT_REFUTED, c->pool) ||
+                (can_run_pipeline(&isolated, c->subject) && is_refuted_in_pipeline(c, isolated.module));
   isolated_close(&isolated);
-  return fails;
+  return stands;
 }
 
 static void compare_sides(StepCheck *c) {
@@ -225,15 +269,18 @@ static void check_change(StepCheck *c) {
     exclude(c, "the pass also changes a global or a callee");
 }
 
-StepResult step_check(Subject *subject, const Trace *trace, const Step *step, Pool *pool) {
+StepResult step_check(Subject *subject, const Trace *trace, const Step *step, uint64_t seconds, Pool *pool) {
   StepResult checked = {.result = {.changed = true, .pass = copy_string(trace_text(trace, step->pass))}};
-  StepCheck c = {subject, trace, step, pool, &checked, .is_exact = true};
+  StepCheck c = {subject, trace, step, pool, &checked, seconds, .is_exact = true};
+  start_clock(&c);
   if (!step->after.size) {
     checked.result.check.outcome = outcome_copy(&trace->breakdown.outcome);
     checked.result.signature = copy_string(trace->breakdown.signature);
   } else if (read_sides(&c)) {
     check_change(&c);
   }
+  if (seconds)
+    process_limit_time(0);
   checked.result.check.event.decision = COVER_NONE;
   return checked;
 }

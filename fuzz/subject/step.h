@@ -17,8 +17,9 @@ typedef struct {
   Module *modules[4];    // that the result's functions are in
 } StepResult;
 
-// The functions are read into the pool, which must outlive the result.
-StepResult step_check(Subject *subject, const Trace *trace, const Step *step, Pool *pool);
+// The functions are read into the pool, which must outlive the result. Unless `seconds` is 0, this process must be a
+// worker, which ends if a comparison takes more processor time than that.
+StepResult step_check(Subject *subject, const Trace *trace, const Step *step, uint64_t seconds, Pool *pool);
 void step_result_free(StepResult *checked);
 SourceLine step_line(Checker *checker, const Trace *trace, const Step *step,
                      const CheckResult *check); // of its failure

@@ -30,6 +30,11 @@ exits 1 "$widen" check "${subject[@]}" part.ll | holds 'select(.function == "par
 blame --pass 'function(sroa),swapping-inliner'
 only_failure_is '["part", "SwappingInliner", "value", 2]'
 
+# A pass that could have looked into a callee must go wrong again without it. This one runs only as part of the pipeline.
+echo '__attribute__((noinline)) int thrice(int x) { return 3 * x; } int part(int x) { return thrice(x) / 8; }' >part.c
+blame
+only_failure_is '["part", "ShiftDivision", "value", 1]'
+
 divide_by 1001
 blame
 only_failure_is '["part", "ShiftDivision", "crash", 4]'
