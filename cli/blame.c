@@ -154,6 +154,12 @@ static void blame_file(Blaming *b, const Compilation *compilation) {
   optimization_free(&wanted);
 }
 
+static bool open_subject(Blaming *b, Error *error) {
+  SubjectOptions wanted;
+  return subject_options(b->batch.options, &wanted, error) &&
+         (subject_open(&b->subject, &wanted, b->batch.checker) || fail(error, "%s", b->subject.error.message));
+}
+
 static bool open_store(Blaming *b, Error *error) {
   const Options *options = b->batch.options;
   if (!options->output && !b->known.lines.count)
@@ -163,7 +169,6 @@ static bool open_store(Blaming *b, Error *error) {
 }
 
 static bool open_blaming(Blaming *b, Options *options) {
-  SubjectOptions wanted;
   Error error = {0};
   *b = (Blaming){.store.lock = -1};
   if (!options->subjects.count)
@@ -171,13 +176,9 @@ static bool open_blaming(Blaming *b, Options *options) {
   options->budget = options->budget ? options->budget : STEP_BUDGET;
   options->timeout = options->timeout ? options->timeout : STEP_SECONDS;
   batch_open(&b->batch, options);
-  if (!subject_options(options, &wanted, &error))
-    batch_complain(&b->batch, NULL, &error);
-  else if (options->known && !known_open(&b->known, options->known, &error))
+  if (options->known && !known_open(&b->known, options->known, &error))
     batch_complain(&b->batch, options->known, &error);
-  else if (!subject_open(&b->subject, &wanted, b->batch.checker))
-    batch_complain(&b->batch, NULL, &b->subject.error);
-  else if (!open_store(b, &error))
+  else if (!open_subject(b, &error) || !open_store(b, &error))
     batch_complain(&b->batch, NULL, &error);
   return !b->batch.had_error;
 }

@@ -92,7 +92,7 @@ static Buffer line_without_comdat(const char *line) {
   for (const char *at = line, *end; at < line_end(line); at = end) {
     end = token_find(at + (*at == ' '), " ");
     bool is_comdat = starts_with(at, " comdat") && strchr(" (,\n", at[strlen(" comdat")]);
-    if (is_comdat && vec_last(&kept) == ',' && end[-1] != ',')
+    if (is_comdat && kept.count && vec_last(&kept) == ',' && end[-1] != ',')
       buffer_truncate(&kept, kept.count - 1);
     if (!is_comdat)
       buffer_append(&kept, at, (size_t)(end - at));
