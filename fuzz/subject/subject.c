@@ -228,8 +228,9 @@ Cause result_cause(const Subject *subject, const SubjectResult *failure) {
   if (outcome->reason == REASON_CHECKER)
     return cause_in_checker();
   Buffer text = {0};
-  char *pass = failure->pass ? pass_word(failure->pass) : copy_string(subject->options.pass);
-  buffer_printf(&text, "%s: ", kind->name ? kind->name : pass);
+  char *pass = failure->pass ? pass_word(failure->pass) : NULL;
+  const char *culprit = pass ? pass : subject->options.pass; // the engine has neither
+  buffer_printf(&text, "%s: ", kind->name ? kind->name : culprit);
   free(pass);
   if (outcome->verdict != VERDICT_FAILED) {
     CauseKind explained = kind->explain(&text, failure);
