@@ -192,8 +192,10 @@ static void settle(void *state, uint32_t index, const Features *features, Verdic
         (!search->smallest || sketch_size(&c->sketch) < sketch_size(search->smallest)))
       search->smallest = &c->sketch;
   uint64_t feature = new_feature(e, features);
-  bool is_generated = e->family == *e->families.items, is_handy = !is_generated || sketch_size(&c->sketch) <= MAX_GENERATED_PARENT;
-  bool is_parent = verdict == VERDICT_PROVED && is_handy && (feature || c->is_seed || c->is_stored || (features->count && is_generated));
+  bool is_generated = e->family == *e->families.items,
+       is_handy = !is_generated || sketch_size(&c->sketch) <= MAX_GENERATED_PARENT;
+  bool is_parent = verdict == VERDICT_PROVED && is_handy &&
+                   (feature || c->is_seed || c->is_stored || (features->count && is_generated));
   char *text = feature || is_parent ? input_of(e, &c->sketch) : NULL;
   if (is_parent)
     add_parent(e, text, features);

@@ -5,6 +5,7 @@
 #include "fuzz/campaign/brood.h"
 #include "fuzz/campaign/campaign.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 int LLVMFuzzerInitialize(int *count, char ***words);
@@ -37,7 +38,28 @@ static bool read_input(Sketch *s, Pool *pool, const uint8_t *data, size_t size) 
   return is_read;
 }
 
-// libFuzzer puts into bytes the values that it has seen them compared with.
+// libFuzzer puts into bytes the values that it has seen in comparisons, but only in one mutation of dozens. Its others
+// change a byte or two, which the mutator of sketches does better, or bring in text that LLVM's parser compared.
+static uint64_t compared_value(uint64_t old, unsigned width) {
+  enum { DRAWS = 1000, MIN_CHANGED_BYTES = 3 };
+  for (unsigned i = 0; i < DRAWS; i++) {
+    uint8_t bytes[sizeof old];
+    uint64_t word;
+    unsigned changed = 0, printable = 0;
+    memcpy(bytes, &old, sizeof old);
+    size_t size = LLVMFuzzerMutate(bytes, sizeof bytes, sizeof bytes);
+    memcpy(&word, bytes, sizeof word);
+    for (size_t k = 0; k < sizeof bytes; k++) {
+      bool differs = bytes[k] != (uint8_t)(old >> 8 * k);
+      changed += differs;
+      printable += differs && isprint(bytes[k]);
+    }
+    if (size == sizeof bytes && changed >= MIN_CHANGED_BYTES && printable < changed && word <= bits_mask(width))
+      return word;
+  }
+  return old + 1;
+}
+
 static void mutate_constant(Sketch *s, Random *random) {
   for (unsigned i = 0; i < ATTEMPTS && s->operands.count; i++) {
     SketchOperand *operand = &s->operands.items[random_below(random, s->operands.count)];
@@ -46,7 +68,10 @@ static void mutate_constant(Sketch *s, Random *random) {
     if (operand->role != ROLE_FREE || shape.sort != SORT_INT || !constant_bits(s->pool, operand->constant, &value))
       continue;
     uint64_t word = (uint64_t)(value & bits_mask(shape.bits));
-    LLVMFuzzerMutate((uint8_t *)&word, sizeof word, sizeof word);
+    if (shape.bits > 16 && random_percent(random, 80))
+      word = compared_value(word, shape.bits);
+    else
+      LLVMFuzzerMutate((uint8_t *)&word, sizeof word, sizeof word);
     operand->constant = integer_constant(s->pool, operand->type, word);
     return;
   }

@@ -137,6 +137,8 @@ const SketchRecipe recipes[] = {
     {2, "v", ANY_LANES, WITH_NOTHING, 0, "call void @llvm.experimental.noalias.scope.decl(metadata !{!{!\"one\", !{!\"domain\"}}})"},
     {3, "v", ANY_LANES, WITH_NOTHING, 0, "call void (i1, ...) @llvm.experimental.guard(i1 ?) [ \"deopt\"() ]"},
     {6, "v", ANY_LANES, WITH_NOTHING, 0, "store i8 ?, ptr `@widen.global|getelementptr (i8, ptr @widen.global, i64 1)`, align 1"},
+    {3, "v", ANY_LANES, WITH_NOTHING, 18, "%1 = call ptr @llvm.stacksave.p0()\n%2 = alloca i8, i32 ?, align 1\n"
+                                          "store i8 ?, ptr ?, align 1\ncall void @llvm.stackrestore.p0(ptr %1)"},
     {4, "v", ANY_LANES, WITH_NOTHING, 0, "call void @free(ptr ?)"},
     {2, "v", ANY_LANES, WITH_NOTHING, 0, "%1 = call ptr @_Znwm(i64 8) builtin\nstore i8 ?, ptr ?, align 1\n"
                                          "call void @_ZdlPv(ptr %1) builtin"},

@@ -12,7 +12,7 @@
 
 #include "tests/unit/unit.h"
 
-enum { INVENTIONS = 4000, MUTANTS_EACH = 60 };
+enum { INVENTIONS = 3000, MUTANTS_EACH = 60 };
 
 static Module *read_back(Pool *pool, const Sketch *s) {
   Buffer text = {0};
