@@ -19,6 +19,7 @@ bool plugin_is_instrumented(const char *path) {
 }
 
 #pragma GCC visibility push(default)
+// NOLINTBEGIN(misc-use-internal-linkage): the dynamic linker looks for them
 
 extern _Thread_local uintptr_t __sancov_lowest_stack;
 _Thread_local uintptr_t __sancov_lowest_stack;
@@ -37,4 +38,5 @@ IDLE_HOOK(trace_switch)
 IDLE_HOOKS(trace_cmp)
 IDLE_HOOKS(trace_const_cmp)
 
+// NOLINTEND(misc-use-internal-linkage)
 #pragma GCC visibility pop

@@ -39,7 +39,7 @@ void sketch_invent(Sketch *s, Pool *pool, Random *random, unsigned version, bool
 enum { MAX_GRAPH_NODES = 3 };
 uint64_t graph_places(unsigned nodes);
 // Adds the graph, if there is one at the place, at the end of the first block. Returns its root, or no local.
-SketchOperand graph_add(Grower *g, unsigned nodes, uint64_t place);
+SketchOperand graph_add(Grower *g, unsigned count, uint64_t place);
 void sketch_enumerate(Sketch *s, Pool *pool, Random *random, unsigned version, uint64_t places[MAX_GRAPH_NODES],
                       bool is_roomy);
 

@@ -173,6 +173,8 @@ static const char *read_punctuation(LineReader *r, const char *at) {
   return at + 1;
 }
 
+static const char *any_type_end(const char *at) { return *at == '%' ? token_end(at) : spelled_type_end(at); }
+
 static const char *read_token(LineReader *r, const char *at) {
   const char *end = token_end(at), *after = NULL;
   LocalId local = local_named(r, at, end);
@@ -181,7 +183,7 @@ static const char *read_token(LineReader *r, const char *at) {
     add_operand(r, local, at, after);
     return local ? end : after;
   }
-  if (!opens_edge && (after = *at == '%' ? end : spelled_type_end(at))) {
+  if (!opens_edge && (after = any_type_end(at))) {
     r->last_type = r->expected = pool_intern(r->sketch->pool, at, (size_t)(after - at));
     r->first_type = r->first_type ? r->first_type : r->last_type;
     end = after;
@@ -292,8 +294,6 @@ static LocalId define(Sketch *s, Map *names, const char *name) {
   map_put(names, hash_bytes(name, (size_t)(token_end(name) - name)), ++s->last_local);
   return s->last_local;
 }
-
-static const char *any_type_end(const char *at) { return *at == '%' ? token_end(at) : spelled_type_end(at); }
 
 static bool read_header(Sketch *s, Map *names, const char *at) {
   const char *name = token_find(at, "@"), *type = at;

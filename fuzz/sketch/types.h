@@ -6,6 +6,7 @@
 
 // The letters are those of the catalogue.
 typedef enum {
+  SORT_NONE = 0, // where only the lanes matter
   SORT_BOOL = 'b',
   SORT_INT = 'i',
   SORT_FLOAT = 'f',
