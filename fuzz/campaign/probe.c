@@ -141,10 +141,11 @@ bool probe_open(Probe *probe, Subject *subject, const Module *module, Function *
   vec_extend(&probe->usual,
              MIN(module->functions.count, subject->options.kind->runs_code ? MAX_COMPILED_FUNCTIONS : UINT32_MAX));
   take_fingerprints(probe, (Trial){0}, module->functions.items, probe->usual.count, probe->usual.items);
-  VEC_EACH (print, &probe->usual)
-    if (*print == BROKEN)
-      return false;
-  return true;
+  uint32_t sound = 0;
+  while (sound < probe->usual.count && probe->usual.items[sound] != BROKEN)
+    sound++;
+  probe->usual.count = sound;
+  return sound > 0;
 }
 
 void probe_close(Probe *probe) {

@@ -34,7 +34,8 @@ typedef struct {
   uint32_t runs;
 } Probe;
 
-// Returns false if the functions break the subject as it is. It must be closed even so.
+// Uses the functions before the first that breaks the subject as it is, and returns false if there are none. It must be
+// closed even so.
 bool probe_open(Probe *probe, Subject *subject, const Module *module, Function *canary);
 // Tries the menu's next group. Returns a setting that changes the output, or NULL.
 const char *probe_next(Probe *probe, Menu *menu, Random *random);
