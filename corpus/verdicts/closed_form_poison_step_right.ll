@@ -1,5 +1,6 @@
 ; expect: proved
 ; The step is never poison.
+; modes: --quick
 declare i1 @more(i32)
 define void @src(i32 noundef %s) {
 entry:

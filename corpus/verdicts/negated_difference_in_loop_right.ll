@@ -1,5 +1,6 @@
 ; expect: proved
 ; A sign may move out of a product.
+; modes: --quick
 declare i1 @more(float)
 define void @src(float %x, float %y) {
 entry:

@@ -238,7 +238,7 @@ CauseKind explain_pair(Buffer *out, const Function *source, const Function *targ
     w = witness_find(checker, source, simplest);
     checker->options.aim = AIM_REFUTE;
     checker->options.iterations = REPAIR_ITERATIONS;
-    checker->ladder.budget = checker->options.budget = REPAIR_BUDGET;
+    checker_set_budget(checker, REPAIR_BUDGET);
     if (w)
       model_assign(&checker->last_counterexample, &w->replay.model, NULL);
   }

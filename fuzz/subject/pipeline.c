@@ -6,7 +6,7 @@
 #include "fuzz/subject/run_line.h"
 #include "fuzz/subject/step.h"
 
-enum { UNDECIDED_FOR_EACH_TRACE = 32 };
+enum { UNDECIDED_FOR_EACH_TRACE = 32, FIRST_BUDGET = 500000 };
 
 static bool has_steps(const Subject *subject) {
   return !subject->options.is_legacy && pipeline_has_several_passes(subject->options.pass);
@@ -113,8 +113,17 @@ static bool can_afford_steps(Subject *subject, const Outcome *ends) {
          subject->undecided++ % UNDECIDED_FOR_EACH_TRACE == 0;
 }
 
+static SubjectResult judge_briefly(Subject *subject, const Function *f, const SubjectOutput *output) {
+  uint64_t budget = checker_set_budget(subject->checker, MIN(subject->checker->options.budget, FIRST_BUDGET));
+  SubjectResult result = judge_output(subject, f, output);
+  checker_set_budget(subject->checker, budget);
+  return result;
+}
+
+// The two ends are the harder pair, so they get the whole budget only if the steps do not decide.
 SubjectResult pipeline_judge(Subject *subject, const Function *f, const SubjectOutput *output) {
-  SubjectResult ends = judge_output(subject, f, output);
+  bool is_brief = has_steps(subject) && !subject->allowance && subject->checker->options.budget > FIRST_BUDGET;
+  SubjectResult ends = is_brief ? judge_briefly(subject, f, output) : judge_output(subject, f, output);
   const Outcome *outcome = &ends.check.outcome;
   bool broke_down = output->outcome.verdict == VERDICT_FAILED && !output->function;
   if (outcome->verdict == VERDICT_PROVED || outcome->reason == REASON_CHECKER || !has_steps(subject) ||
@@ -123,7 +132,13 @@ SubjectResult pipeline_judge(Subject *subject, const Function *f, const SubjectO
   Trace own = {0};
   const Trace *trace = trace_for(subject, f, broke_down, &own);
   Steps steps = trace ? check_steps(subject, trace, f, broke_down && trace->breakdown.signature) : (Steps){0};
-  if (steps_say_more(&ends, &steps)) {
+  Verdict by_steps = steps.worst.result.check.outcome.verdict;
+  if (is_brief && !verdict_is_failure(outcome->verdict) && by_steps != VERDICT_PROVED &&
+      !verdict_is_failure(by_steps)) {
+    subject_result_free(&ends);
+    ends = judge_output(subject, f, output);
+  }
+  if (outcome->verdict != VERDICT_PROVED && steps_say_more(&ends, &steps)) {
     SubjectResult result = take_worst(subject, &ends, &steps.worst);
     subject_result_free(&ends);
     ends = result;

@@ -45,6 +45,7 @@ typedef struct {
 
 Checker *checker_new(CheckOptions options); // zero takes the default for a budget or a bound
 void checker_free(Checker *checker);
+uint64_t checker_set_budget(Checker *checker, uint64_t budget); // returns the former one
 // One hard function costs as much as thousands of others. A fuzzer calls this for each input, to allow the solver some
 // more work; while it is overdrawn, only rewriting proves and only running refutes.
 void checker_grant_work(Checker *checker, uint64_t work);

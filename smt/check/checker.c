@@ -31,6 +31,12 @@ void checker_free(Checker *checker) {
   free(checker);
 }
 
+uint64_t checker_set_budget(Checker *checker, uint64_t budget) {
+  uint64_t former = checker->options.budget;
+  checker->ladder.budget = checker->options.budget = budget;
+  return former;
+}
+
 static void top_up(WorkBudget *allowance, uint64_t work, uint64_t reserve) {
   allowance->allowed =
       MIN(allowance->allowed ? allowance->allowed + work : reserve / RESERVE_IN_BUDGETS, allowance->spent + reserve);

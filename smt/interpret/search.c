@@ -170,27 +170,26 @@ bool replay_search_long(Replay *replay, const PairContext *context, const Sugges
   return found && replay_differs(replay);
 }
 
-// Prefers choices of the target that no sampled choice of the source matches, since those explain the failure.
+// The solver may have excluded the source's choices for a reason that no run shows, so a sample of them must fail too.
 bool replay_confirm(Replay *replay) {
-  uint64_t shown = 0;
+  const Function *const *functions = replay->model.context->functions;
+  bool uses_integers = ir_has_opcode(functions[SOURCE], OP_INTTOPTR) || ir_has_opcode(functions[TARGET], OP_INTTOPTR);
   Difference approximate = {0};
   for (replay->target_seed = 1; replay->target_seed <= TARGET_DRAWS; replay->target_seed++) {
     if (replay_differs(replay))
       return true;
-    if (replay->difference.approximation.what)
+    // The encoding gives such a pointer one object, and may see a fault in that alone.
+    if (replay->difference.reason && uses_integers && !replay->difference.approximation.what)
+      replay->difference.approximation.what = "the provenance of a pointer that was made from an integer";
+    if (replay->difference.approximation.what) {
       approximate = replay->difference;
-    if (!replay->difference.reason || replay->difference.approximation.what)
-      continue;
-    shown = replay->target_seed;
-    if (survives_draws(replay))
-      break;
+    } else if (replay->difference.reason && survives_draws(replay)) {
+      replay_differs(replay);
+      return true;
+    }
   }
-  replay->target_seed = shown;
-  if (shown)
-    replay_differs(replay);
-  else
-    replay->difference = approximate;
-  return shown != 0;
+  replay->difference = approximate;
+  return false;
 }
 
 static bool try_answer(Replay *replay, uint32_t index, Bits value, Reason reason) {

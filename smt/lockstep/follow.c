@@ -2,7 +2,7 @@
 // their values correspond.
 #include "smt/lockstep/simulation.h"
 
-enum { MAX_LONE_ROUNDS = 8, MAX_PEEKED_BLOCKS = 8, MAX_DEFERRED_STORES = 256 };
+enum { MAX_LONE_ROUNDS = 8, MAX_PEEKED_BLOCKS = 8, MAX_DEFERRED_STORES = 256, MAX_LAPS_RUN_THROUGH = 256 };
 
 typedef enum { TURN_GOES_ON, TURN_ENDS_WELL, TURN_FAILS } Turn;
 
@@ -142,7 +142,8 @@ static Turn at_source_join(Simulation *s, Path *path, Stop target) {
   if (is_head && target == STOP_FORK && !source_tests_likewise(s, path) && target_forks_safely(s, path))
     return ended(fork_side(s, path, TARGET, false));
   // The target does without this loop.
-  if (is_head && stretch->came_back[SOURCE] && !stretch->target_moved && stretch->forked)
+  if (is_head && stretch->came_back[SOURCE] && !stretch->target_moved &&
+      (stretch->forked || stretch->source_retreats > MAX_LAPS_RUN_THROUGH))
     return end_at_cut(s, path);
   return pass_join(s, path, SOURCE);
 }

@@ -5,4 +5,4 @@
 
 bool has_variables(const Function *f);
 // A copy in which they are values, and which does the same wherever the function is defined. The caller frees it.
-Function *with_variables_promoted(const Function *f);
+Function *with_variables_promoted(const Function *original);

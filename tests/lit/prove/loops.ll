@@ -58,7 +58,7 @@ e:
   ret i8 %r
 }
 
-; CHECK: @src_closed_form: bounded{{$}}
+; CHECK: @src_closed_form: proved{{$}}
 define i32 @src_closed_form(i32 noundef %n) {
 entry:
   br label %l
@@ -124,7 +124,7 @@ e:
   ret i32 %r
 }
 
-; CHECK: @src_never_ends: bounded{{$}}
+; CHECK: @src_never_ends: refuted (termination){{$}}
 define i32 @src_never_ends() {
   ret i32 0
 }

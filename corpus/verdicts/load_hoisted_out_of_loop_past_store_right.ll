@@ -1,5 +1,6 @@
 ; expect: proved
 ; The tags keep the store from the load.
+; modes: --quick
 define void @src(ptr %p, ptr %a, i32 %n) {
 entry:
   br label %loop
