@@ -14,6 +14,8 @@ enum {
   PROGRAM_BATCHES = 4, // a screened batch for another program is this much larger, since that must start for each
   SEEDED_PERCENT = 75,
   MAX_GENERATED_PARENT = 24, // lines; a larger one is slow to check, and its search will leave a smaller
+  ALLOWANCE_FOR_RARE_REWRITES = 1000,
+  FEW_SEEDS = 20,
   CHILDREN = 4
 };
 
@@ -302,10 +304,14 @@ static void add_fresh(Explorer *e, Stage stage, uint32_t count, bool is_roomy) {
   }
 }
 
+// Then a search is worth more than any other stage, and another shape more than a hard proof.
+static bool rewrites_are_rare(const Explorer *e) {
+  return e->changed_percent[STAGE_INVENT][0] <= 2 * ROOMY_BELOW_PERCENT && e->lottery.count < FEW_SEEDS;
+}
+
 static Stage choose_stage(Explorer *e) {
   read_seed_file(e);
-  // Where rewrites are rare, each is worth more than any other stage.
-  unsigned search_weight = e->changed_percent[STAGE_INVENT][0] <= 2 * ROOMY_BELOW_PERCENT ? 600 : 30;
+  unsigned search_weight = rewrites_are_rare(e) ? 600 : 30;
   uint32_t parents = (*e->families.items)->parents.all.count;
   const unsigned weights[] = {[STAGE_SEARCH] = e->searches.count ? search_weight : 0,
                               [STAGE_WAITING] = e->queue.count ? 100 : 0,
@@ -424,6 +430,8 @@ bool explorer_run(Explorer *explorer, const Target *target, uint64_t most, Varia
   bool has_taught = run_brood(e, screens, variation);
   if (counts->executions > executions)
     *percent = (*percent + 2 * (unsigned)(100 * (counts->changed - changed) / (counts->executions - executions))) / 3;
+  if (rewrites_are_rare(e))
+    e->subject->allowance = MIN(e->subject->allowance, ALLOWANCE_FOR_RARE_REWRITES);
   advance_searches(e);
   brood_free(&e->brood);
   free(lines);

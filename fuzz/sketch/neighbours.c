@@ -122,6 +122,12 @@ static void add_flag_variants(Sketches *out, const Sketch *s, uint32_t position,
   }
 }
 
+// A flag that the rewrite does not ask for can only hide its fault.
+static void drop_flags(Sketch *s) {
+  VEC_EACH (line, &s->lines)
+    line->flags = 0;
+}
+
 static void add_operand_variants(Sketches *out, const Sketch *s, uint32_t operand, Grower *g) {
   const SketchOperand *own = &s->operands.items[operand];
   Bits value;
@@ -136,6 +142,9 @@ static void add_operand_variants(Sketches *out, const Sketch *s, uint32_t operan
   }
   Sketch *freed = add_copy(out, s);
   sketch_set_operand(freed, operand, sketch_add_parameter(freed, own->type));
+  freed = add_copy(out, s);
+  sketch_set_operand(freed, operand, sketch_add_parameter(freed, own->type));
+  drop_flags(freed);
 }
 
 static void add_type_variants(Sketches *out, const Sketch *s) {
@@ -155,9 +164,7 @@ static void add_type_variants(Sketches *out, const Sketch *s) {
 void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigned version) {
   uint32_t first = out->count;
   Grower g = grower_for(add_copy(out, s), random, version);
-  // A flag that the rewrite does not ask for can only hide its fault, so the first has none.
-  VEC_EACH (line, &g.sketch->lines)
-    line->flags = 0;
+  drop_flags(g.sketch);
   for (uint32_t position = 1; position < s->lines.count; position++) {
     const SketchLine *line = &s->lines.items[position];
     add_flag_variants(out, s, position, &(Grower){.sketch = (Sketch *)s, .version = version});
