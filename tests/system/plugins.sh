@@ -6,7 +6,7 @@ build_plugin "$root/tests/tools/wrong_peepholes.cpp" wrong.so
 build_plugin "$root/tests/tools/guarded_plugin.cpp" guarded.so -O1 -fsanitize=fuzzer-no-link
 campaign=("$widen" fuzz --no-seeds --seed 1 --max-findings 1 --json)
 
-exits 1 "${campaign[@]}" --plugin wrong.so --pass wrong-compare_add --runs 20000 --out linked | summary_holds '.changed < 1000'
+allowing 1 "${campaign[@]}" --plugin wrong.so --pass wrong-compare_add --runs 20000 --out linked | summary_holds '.changed < 1000'
 exits 1 "${campaign[@]}" --plugin wrong.so --opt opt-22 --pass wrong-sext_trunc --runs 20000 --out program >/dev/null
 printf 'define i32 @f(i32 %%x) {\n  %%a = add i32 %%x, 5\n  ret i32 %%a\n}\n' >add.ll
 exits 1 "${campaign[@]}" --plugin guarded.so --pass guarded --corpus add.ll --runs 100000 --out steered >/dev/null
@@ -20,7 +20,7 @@ printf 'define i8 @f(i8 %%x) {\n  %%a = udiv i8 %%x, 3\n  %%b = udiv i8 %%a, 5\n
 exits 1 "${campaign[@]}" --plugin wrong.so --pass wrong-udiv_udiv --corpus seed.ll --runs 300 --out near >/dev/null
 
 # The plugin's own option is known, and a crash in libFuzzer's process is a finding.
-exits 1 "${campaign[@]}" --plugin guarded.so --pass guarded --arg=-guarded-crashes --corpus add.ll --runs 100000 --out crashed |
+allowing 1 "${campaign[@]}" --plugin guarded.so --pass guarded --arg=-guarded-crashes --corpus add.ll --runs 100000 --out crashed |
   holds 'select(.cause).reason == "crash"'
 exits 2 "${campaign[@]}" --plugin guarded.so --pass guarded --fuzzer builtin --runs 2000 --out blind | grep -c 'changed none of them'
 
