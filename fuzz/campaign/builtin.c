@@ -19,7 +19,7 @@ enum {
   UNCHANGED_BATCHES_IN_ONE = 4, // they cost that much less
   GENOME_PERCENT = 1,
   KEPT_FREE_BYTES = 64 << 20,
-  PROMOTION_GENOME_PERCENT = 10 // for the passes that genomes were designed for
+  PROMOTION_GENOME_PERCENT = 10
 };
 
 typedef struct {
@@ -118,13 +118,12 @@ static bool goes_on(const Loop *loop, uint64_t runs) {
 }
 
 static bool wants_genomes(Loop *loop, bool is_full) {
-  const char *pass = loop->campaign->subject.options.pass;
-  bool promotes = strstr(pass, "codegenprepare") || strstr(pass, "typepromotion");
   if (!loop->explorer || loop->stored.count)
     return true;
   if (!is_full)
     return !explorer_has_seeds(loop->explorer);
-  return random_percent(&loop->random, promotes ? PROMOTION_GENOME_PERCENT : GENOME_PERCENT);
+  return random_percent(&loop->random,
+                        subject_promotes(&loop->campaign->subject) ? PROMOTION_GENOME_PERCENT : GENOME_PERCENT);
 }
 
 // New settings cost a new process, and a search round a rewrite needs the ones under which it fired. So they last for

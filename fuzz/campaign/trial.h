@@ -15,5 +15,10 @@ typedef struct {
   void *state;
 } Trial;
 
+// The passes that genomes were designed for, and that rewriting alone mostly proves.
+static inline bool subject_promotes(const Subject *subject) {
+  return strstr(subject->options.pass, "codegenprepare") || strstr(subject->options.pass, "typepromotion");
+}
+
 Buffer trial_input(const Trial *trial, const Function *f, bool with_batch); // as a file that names its own command
 bool trial_run(const Trial *trial, const Module *module); // fails, with the subject's error, if that refuses
