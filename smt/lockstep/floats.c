@@ -44,3 +44,16 @@ bool canonical_float(Exprs *x, Operation *operation, Expr *operands) {
     operands[0] = float_negated(x, operands[0]);
   return negates && !is_fused;
 }
+
+// An extension changes no number, and that of zeroes leaves none negative.
+Expr canonical_conversion(Exprs *x, Expr conversion) {
+  Operation outer = expr_node(x, conversion)->operation;
+  Expr integer = expr_operand(x, conversion, 0);
+  const ExprNode inner = *expr_node(x, integer);
+  if (inner.role != ROLE_VALUE || inner.operation.attributes || expr_is_opaque(x, conversion) ||
+      (inner.operation.op != OP_ZEXT && (inner.operation.op != OP_SEXT || outer.op != OP_SITOFP)))
+    return conversion;
+  outer.op = inner.operation.op == OP_ZEXT ? OP_UITOFP : OP_SITOFP;
+  outer.flags = inner.operation.flags;
+  return expr_make(x, ROLE_VALUE, outer, (Expr[]){expr_operand(x, integer, 0)}, 1);
+}

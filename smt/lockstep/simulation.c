@@ -190,6 +190,9 @@ static bool find_proof(Simulation *s) {
   plan.moves_memory = accesses && !s->is_rigid && (s->used_cells || accesses != weigh_accesses(s, TARGET));
   if (plan.moves_memory && carry_out(s, plan, false))
     return true;
+  if (s->natural_phis.count &&
+      carry_out(s, (Plan){plan.cuts_everywhere, plan.moves_memory, .knows_signs = true}, false))
+    return true;
   if (s->relations.count && carry_out(s, (Plan){plan.cuts_everywhere, plan.moves_memory, .prefers_zext = true}, false))
     return true;
   if (!solves)
@@ -232,8 +235,8 @@ static void simulation_free(Simulation *s) {
     map_free(&s->confined[side]);
     map_free(&s->sensitive[side]);
   }
-  Map *maps[] = {&s->fixed,     &s->cut_at,  &s->scratch, &s->must_progress,
-                 &s->relations, &s->counted, &s->forms,   &s->strides};
+  Map *maps[] = {&s->fixed,   &s->cut_at, &s->scratch, &s->must_progress, &s->relations,
+                 &s->counted, &s->forms,  &s->strides, &s->natural_phis};
   for (size_t i = 0; i < COUNT_OF(maps); i++)
     map_free(maps[i]);
   apartness_free(&s->apartness);
@@ -263,6 +266,8 @@ bool simulate(Refiner *r, const PairContext *context, Effort effort, Impasse *im
     find_progress_loops(&s.cfgs[side], side, &s.must_progress);
   }
   index_phi_operands(&s);
+  if (ladder_trusts_rewriting(r->ladder))
+    find_natural_phis(source, &s.natural_phis);
   bool proved = (!s.is_rigid || same_control_flow(&s)) && find_proof(&s);
   simulation_free(&s);
   return proved;

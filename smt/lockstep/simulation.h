@@ -108,6 +108,7 @@ typedef struct {
   bool cuts_everywhere; // and not only at cycles, which keeps more facts but multiplies paths
   bool moves_memory;    // cells go past cuts, and a store waits for its partner rather than for a branch
   bool prefers_zext;
+  bool knows_signs;     // of the phis that are never negative
   bool unrolls;         // cuts nowhere, and works out constants
   bool closes_pointers; // as well as integers, in a loop that is counted
 } Plan;
@@ -145,6 +146,7 @@ typedef struct {
   Map confined[2];          // the values that come from a pointer whose capture is limited
   Map sensitive[2];         // the values of which it matters whether they are poison
   bool memory_is_sensitive; // one of them is loaded
+  Map natural_phis;         // of the source
   Map relations;            // by the target's phi: the extension that relates it to a narrower one of the source
   Map counted;              // by side and header: the loop's trips are counted, and its invariants guessed
   Map forms;                // by header, side and phi: how many of its closed forms have failed
@@ -194,6 +196,9 @@ bool is_guard(const Function *f, Value v);
 bool step_return(Simulation *s, Path *path);
 bool stores_refinement(Simulation *s, Path *path, const Expr values[2]); // at the target's store
 
+// signs.c
+void find_natural_phis(const Function *f, Map *phis);
+
 // sensitive.c
 void find_sensitive_values(Simulation *s, Side side);
 
@@ -217,6 +222,7 @@ Expr address_step(Exprs *x, Expr base, uint64_t stride, Expr index, unsigned fla
 Expr canonical_address(Exprs *x, Expr gep); // the same value, and the same poison
 
 // floats.c
+Expr canonical_conversion(Exprs *x, Expr conversion); // from an integer
 Expr float_negated(Exprs *x, Expr e);
 bool canonical_float(Exprs *x, Operation *operation, Expr *operands); // returns whether the result is to be negated
 

@@ -196,6 +196,8 @@ Expr step_phi(Simulation *s, Path *path, Side side, Value phi, Value from) {
   Expr operands[2] = {expr_restrict(s->exprs,
                                     path_value(s, path, side, map_get(&s->incoming[side], key_pair(phi, from))),
                                     ir_operation(f, phi)->attributes, true)};
+  if (side == SOURCE && s->plan.knows_signs && map_get(&s->natural_phis, phi))
+    return expr_natural(s->exprs, operands[0]);
   Text flags = ir_operation(f, phi)->attributes ? ir_attributes(f, phi)->unmodelled : 0;
   // Any other fast-math flag allows more than one result.
   if (!flags || !(ir_attributes(f, phi)->traits & ALLOWS_CHOICE))
@@ -220,6 +222,8 @@ static Expr apply_operation(Simulation *s, Path *path, Side side, Value v, Opera
   Expr result = expr_make(x, ROLE_VALUE, operation, operands, count);
   if (s->plan.unrolls && may_rewrite && !expr_node(x, result)->leaves)
     return refiner_evaluate(s->refiner, result);
+  if (may_rewrite && (operation.op == OP_UITOFP || operation.op == OP_SITOFP))
+    return canonical_conversion(x, result);
   return may_rewrite && operation.op == OP_GEP ? canonical_address(x, result) : select_folded(s, path, result);
 }
 

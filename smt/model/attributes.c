@@ -79,14 +79,22 @@ Obstacle attribute_gained(const PairContext *context) {
   return (Obstacle){.what = word ? "the target may break an attribute where the source does not" : NULL, .word = word};
 }
 
-// A call that cannot reach the frame may gain `tail`.
+// Unwinding out of a nounwind function is undefined already.
+static bool may_be_gained(const PairContext *context, Value call, const char *word) {
+  const Function *source = context->functions[SOURCE], *target = context->functions[TARGET];
+  if (attribute_is(word, "nounwind"))
+    return !operation_is_terminator(ir_operation(target, call)) &&
+           words_find(ir_text(source, source->unmodelled), "nounwind");
+  return attribute_is(word, "tail") && frame_is_out_of_reach(target, call);
+}
+
 static bool call_attributes_imply(const PairContext *context, Value source, Value target) {
   const Attributes *granted = ir_attributes(context->functions[SOURCE], source),
                    *own = ir_attributes(context->functions[TARGET], target);
   const char *list = pool_get(context->pool, own->unmodelled), *word;
   for (size_t length; (length = words_next(&list, &word));)
     if (!words_imply_word(pool_get(context->pool, granted->unmodelled), word, length) &&
-        !(attribute_is(word, "tail") && frame_is_out_of_reach(context->functions[TARGET], target)))
+        !may_be_gained(context, target, word))
       return false;
   return granted->abi == own->abi;
 }

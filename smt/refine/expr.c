@@ -167,6 +167,14 @@ Expr expr_restrict(Exprs *x, Expr e, Text attributes, bool with_unmodelled) {
   return expr_make(x, ROLE_RESTRICTION, (Operation){.type = expr_type(x, e), .attributes = part}, &e, 1);
 }
 
+Expr expr_natural(Exprs *x, Expr e) {
+  Attributes range = {.ranges = {{0, bits_sign(expr_type(x, e).bits)}}, .range_count = 1};
+  Text natural = attributes_intern(x->context->pool, &range);
+  const ExprNode *node = expr_node(x, e);
+  return node->role == ROLE_RESTRICTION && node->operation.attributes == natural ? e
+                                                                                 : expr_restrict(x, e, natural, false);
+}
+
 Expr expr_cast(Exprs *x, Opcode op, Expr e, Type to) { return expr_make(x, ROLE_VALUE, operation_of(op, to), &e, 1); }
 Expr expr_binary(Exprs *x, Opcode op, Expr a, Expr b) {
   return expr_make(x, ROLE_VALUE, operation_of(op, expr_type(x, a)), (Expr[]){a, b}, 2);

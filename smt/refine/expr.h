@@ -58,6 +58,7 @@ Expr expr_choice(Exprs *x, Type type); // a new unknown that is defined
 Expr expr_int(Exprs *x, Type type, Bits value);
 Expr expr_constant(Exprs *x, const Function *f, Value constant);
 Expr expr_restrict(Exprs *x, Expr e, Text attributes, bool with_unmodelled);
+Expr expr_natural(Exprs *x, Expr e); // or poison, if it is negative
 Expr expr_cast(Exprs *x, Opcode op, Expr e, Type to);
 Expr expr_compare(Exprs *x, Predicate predicate, Expr a, Expr b);
 Expr expr_binary(Exprs *x, Opcode op, Expr a, Expr b);

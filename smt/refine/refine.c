@@ -198,9 +198,7 @@ static bool steps_forward(Refiner *r, const Goal *goal, Effort effort, unsigned 
   if (!ladder_trusts_rewriting(r->ladder) || !type_is_scalar_int(type) || type.bits > gep_index_bits(&step) ||
       gep_steps(x->context->pool, &step)->bytes > bits_signed_max(gep_index_bits(&step)))
     return false;
-  Text natural =
-      attributes_intern(x->context->pool, &(Attributes){.ranges = {{0, bits_sign(type.bits)}}, .range_count = 1});
-  Goal sign = {GOAL_REFINES, index, expr_restrict(x, index, natural, false), goal->facts, goal->fact_count};
+  Goal sign = {GOAL_REFINES, index, expr_natural(x, index), goal->facts, goal->fact_count};
   return prove_by_steps(r, sign, MIN(effort, EFFORT_BRIEF), depth + 1);
 }
 

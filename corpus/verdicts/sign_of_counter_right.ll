@@ -1,0 +1,32 @@
+; expect: proved
+; Neither variable is ever negative.
+; modes: --quick
+declare i1 @more(i64, i32)
+define void @src(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %j, %loop ]
+  %m = phi i32 [ 128, %entry ], [ %n, %loop ]
+  %w = sext i32 %i to i64
+  %more = call i1 @more(i64 %w, i32 %m)
+  %j = add nsw i32 %i, 1
+  %n = ashr i32 %m, 1
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %j, %loop ]
+  %m = phi i32 [ 128, %entry ], [ %n, %loop ]
+  %w = zext nneg i32 %i to i64
+  %more = call i1 @more(i64 %w, i32 %m)
+  %j = add nuw nsw i32 %i, 1
+  %n = lshr i32 %m, 1
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
