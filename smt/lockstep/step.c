@@ -265,6 +265,22 @@ static Expr step_operation(Simulation *s, Path *path, Side side, Value v) {
   return result;
 }
 
+// A quotient that both sides share is only a number to whatever uses it.
+static Expr shared_quotient(Simulation *s, const Path *path, Value v, Expr own) {
+  const Function *source = side_function(s, SOURCE);
+  Text name = ir_node(side_function(s, TARGET), v)->spelling.name;
+  for (Value theirs = 1; theirs < source->nodes.count; theirs++) {
+    if (ir_op(source, theirs) != ir_op(side_function(s, TARGET), v) || ir_node(source, theirs)->spelling.name != name)
+      continue;
+    Expr e = map_get(&path->values, key_pair(SOURCE, theirs));
+    // Each must refine the other, or what the target knows of its own would be lost.
+    if (e && may_stand_for(s, path, (Expr[]){e, own}, v, EFFORT_REWRITE) &&
+        path_proves(s, path, GOAL_REFINES, own, e, EFFORT_REWRITE))
+      return e;
+  }
+  return own;
+}
+
 bool step_instruction(Simulation *s, Path *path, Side side, Value v) {
   Opcode op = ir_op(s->context->functions[side], v);
   Expr result;
@@ -275,6 +291,8 @@ bool step_instruction(Simulation *s, Path *path, Side side, Value v) {
   case OP_ANYEXT: result = choose(s, path, side, v, op, path_operand(s, path, side, v, 0)); break;
   default: result = step_operation(s, path, side, v);
   }
+  if (result && side == TARGET && opcode_is_division(op))
+    result = shared_quotient(s, path, v, result);
   if (result)
     path_define(path, side, v, result);
   return result != 0;

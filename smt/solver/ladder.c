@@ -5,8 +5,8 @@
 enum {
   BRIEF_SHARE = 20,
   LEAST_WASTED_SHARE = 7,
-  ARITHMETIC_SHARE = 4,
-  MAX_ARITHMETIC_WORK = 150000,
+  ARITHMETIC_SHARE = 10,
+  MAX_ARITHMETIC_WORK = 80000,
   WASTED_WORK_IN_BUDGETS = 2
 };
 // The normalizer's allowance for one goal. It has a floor, since a small budget is meant to keep Z3 out, not this.
@@ -154,7 +154,7 @@ static SolverAnswer solve(Ladder *ladder, const Obligation *o, Query query) {
   if (narrowed != TERM_FALSE && !term_has_floats(terms, narrowed)) {
     ladder->solver_queries++;
     SolverAnswer answer = solver_check_arithmetic(ladder->solver, terms, narrowed,
-                                                  MIN(query.budget / ARITHMETIC_SHARE, MAX_ARITHMETIC_WORK));
+                                                  MIN(ladder->budget / ARITHMETIC_SHARE, MAX_ARITHMETIC_WORK));
     if (answer == SOLVER_UNSAT)
       proved_at(ladder, RUNG_EXACT_Z3);
     if (answer != SOLVER_UNKNOWN)
