@@ -50,7 +50,8 @@ typedef struct {
   uint64_t jobs, budget, timeout, unroll, time, runs, seed, hang_seconds, megabytes, max_findings, steps, min_checked;
   Percent max_undecided;
   bool json, help, version, quiet, stress, lower, exercise, paranoid, quick, confirm, equivalent, undef_inputs, trace,
-      coverage, all_widths, no_seeds, list_plants, no_sanitizers, lit, text, run_lines, no_codegen, all_steps;
+      coverage, all_widths, no_seeds, list_plants, no_sanitizers, lit, text, run_lines, no_codegen, all_steps,
+      every_width, suggest;
 } Options;
 
 typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_NUMBER, OPTION_PERCENT, OPTION_SUBJECT } OptionKind;
@@ -88,6 +89,9 @@ ExitStatus complain_of(const char *format, ...) PRINTF_LIKE(1);
 void emit(Buffer *text);                               // to standard output, leaving the buffer empty
 void progress(const char *format, ...) PRINTF_LIKE(1); // one line that is overwritten, if standard error is a terminal
 void progress_clear(void);
+void progress_share(void); // with the workers that start after this, whose own standard error is captured
+// From a worker whose job is slow: overwritten on a terminal, and otherwise a line now and then.
+void progress_of_job(const char *name, uint32_t done, uint32_t total, const char *what);
 void clear_up_on_signals(void);                      // before the signal ends the program
 const volatile sig_atomic_t *catch_interrupts(void); // Ctrl-C or SIGTERM then sets the flag
 

@@ -4,7 +4,7 @@
 #include "engine/llvm/tidy.h"
 #include "engine/support/file.h"
 #include "fuzz/campaign/install_paths.h"
-#include "smt/rules/rule.h"
+#include "smt/widths/decide.h"
 
 enum { MAX_LISTED_WIDTHS = 12 };
 
@@ -14,9 +14,10 @@ typedef struct {
   VEC(const char *) files; // by rule
 } RuleBatch;
 
-static void list_widths(Entry *entry, const Rule *rule, Verdict verdict, const WidthsList *list) {
+static void list_widths(Entry *entry, const Rule *rule, Verdict verdict, const RuleReport *report) {
+  const WidthsList *list = &report->by_verdict[verdict];
   json_t *array = json_array();
-  buffer_printf(&entry->notes, "  %s at %u of %u: ", verdict_name(verdict), list->count, rule->widths.count);
+  buffer_printf(&entry->notes, "  %s at %u of %u: ", verdict_name(verdict), list->count, report->instances);
   for (uint32_t i = 0; i < list->count; i++) {
     Buffer one = {0};
     generic_print_widths(&one, &rule->generic, list->items[i]);
@@ -30,30 +31,63 @@ static void list_widths(Entry *entry, const Rule *rule, Verdict verdict, const W
   json_object_set_new(json_object_get(entry->extra, "widths"), verdict_name(verdict), array);
 }
 
+static void show_progress(const Rule *rule, uint32_t done, uint32_t total) {
+  progress_of_job(rule->name, done, total, "combinations of widths");
+}
+
+static void describe_reach(Entry *entry, const Rule *rule, const RuleDecision *decision) {
+  const WidthProof *proof = &decision->proof;
+  uint32_t instances = decision->report.instances;
+  bool is_beyond = false;
+  for (size_t i = 0; i < MAX_GENERIC_WIDTHS; i++)
+    is_beyond |= proof->hint[i] > MAX_BITS;
+  if (proof->proved)
+    buffer_printf(&entry->notes, "  for every width, and cross-checked at %u combination%s\n", instances,
+                  plural(instances));
+  else if (!rule->generic.letters)
+    buffer_add(&entry->notes, "  only as it is written: it has no symbolic width, such as iN; 'widen generalize' "
+                              "makes a rule of a pair\n");
+  else
+    buffer_printf(&entry->notes, "  at %u combination%s of widths, but not for every width: %s\n", instances,
+                  plural(instances), proof->obstacle);
+  for (size_t i = 0; is_beyond && rule->generic.names[i]; i++)
+    buffer_printf(&entry->notes, "%s%c=%llu%s", i ? " " : "  a hint only, too wide to try: look at ",
+                  rule->generic.names[i], (unsigned long long)proof->hint[i], rule->generic.names[i + 1] ? "" : "\n");
+}
+
 static CheckResult check_rule(void *state, uint32_t job, Entry *entry) {
   RuleBatch *r = state;
+  const Options *options = r->batch.options;
   const Rule *rule = &r->rules.items[job];
-  RuleReport report = rule_check(rule, r->batch.checker, options_reader(r->batch.options).target, &entry->counts.tally);
-  json_set_count(entry->extra, "instances", rule->widths.count);
-  json_set_count(entry->extra, "always_ub", report.vacuous);
+  RuleChecker with = {r->batch.checker, options_reader(options).target, &entry->counts.tally, show_progress};
+  RuleDecision decision = rule_decide(rule, &with, options->all_widths || options->widths || options->paranoid);
+  RuleReport *report = &decision.report;
+  json_object_set_new(entry->extra, "every_width", json_boolean(decision.proof.proved));
+  json_set_text(entry->extra, "every_width_obstacle", decision.proof.obstacle);
+  json_set_count(entry->extra, "instances", report->instances);
+  json_set_count(entry->extra, "always_ub", report->vacuous);
   json_object_set_new(entry->extra, "widths", json_object());
-  if (report.worst.verdict == VERDICT_PROVED)
-    buffer_printf(&entry->notes, "  at %u combination%s of widths\n", rule->widths.count,
-                  rule->widths.count == 1 ? "" : "s");
-  if (report.vacuous)
-    buffer_printf(&entry->notes, "  at %u of them the source has undefined behaviour on every input\n", report.vacuous);
+  if (report->worst.verdict == VERDICT_PROVED)
+    describe_reach(entry, rule, &decision);
+  if (report->vacuous)
+    buffer_printf(&entry->notes, "  at %u of them the source has undefined behaviour on every input\n",
+                  report->vacuous);
   for (size_t i = 0; i < VERDICT_COUNT; i++) {
     Verdict verdict = verdicts_best_first[i];
-    if (verdict != VERDICT_PROVED && report.by_verdict[verdict].count)
-      list_widths(entry, rule, verdict, &report.by_verdict[verdict]);
+    if (verdict != VERDICT_PROVED && report->by_verdict[verdict].count)
+      list_widths(entry, rule, verdict, report);
   }
-  if (report.worst.verdict != VERDICT_PROVED && *rule->generic.names) {
+  if (report->worst.verdict != VERDICT_PROVED && *rule->generic.names) {
     buffer_add(&entry->notes, "  with ");
-    generic_print_widths(&entry->notes, &rule->generic, report.worst_widths);
+    generic_print_widths(&entry->notes, &rule->generic, report->worst_widths);
     buffer_add(&entry->notes, ":\n");
   }
-  rule_report_free(&report);
-  return (CheckResult){.outcome = report.worst};
+  if (report->worst.verdict == VERDICT_PROVED && !decision.proof.proved && options->every_width) {
+    outcome_free(&report->worst);
+    report->worst = outcome_undecided(VERDICT_UNKNOWN, "--every-width", "--every-width asks for more");
+  }
+  rule_decision_free(&decision);
+  return (CheckResult){.outcome = report->worst};
 }
 
 static EntryName name_rule(void *state, uint32_t job) {
@@ -101,6 +135,8 @@ ExitStatus command_rules(Options *options) {
   VEC_EACH (path, &paths)
     add_rules(&r, &reader, *path, &choices);
   reader_close(&reader);
+  if (!options->quiet)
+    progress_share();
   batch_run(&r.batch, r.rules.count);
   rules_free(&r.rules);
   vec_free(&r.files);

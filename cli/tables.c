@@ -18,8 +18,9 @@ const CommandInfo command_table[COMMAND_COUNT] = {
      "by name.",
      command_prove},
     {"rules", "[FILE...]", "prove rewrites whose widths are symbolic",
-     "A rule is a pair with placeholder types such as iN and iW, and a line \"; widths: N < W\". With no FILE, the "
-     "engine's own rules are proved.",
+     "A rule is a pair with placeholder types such as iN and iW, and a line \"; widths: N < W\". A constant may be "
+     "an expression such as N-1, mask(N) or signbit. The result says whether it holds for every width. With no FILE, "
+     "the engine's own rules are proved.",
      command_rules},
     {"run", "FILE [--fn NAME] ARG...", "interpret a function, showing poison and undefined behaviour",
      "An ARG is a number, true, false, poison, null, a vector such as 1,2,poison, or for a pointer the bytes of its "
@@ -82,7 +83,8 @@ const OptionInfo option_table[] = {
     TEXT("--cause", "TEXT", cause, REDUCE | INTERESTING, "only a failure whose cause contains TEXT counts"),
     CHOICE("--test", "SCRIPT", REDUCE, "the subject is SCRIPT FILE, which exits 0 while the failure is there"),
     NUMBER("--steps", "N", steps, RUN, "give up after N instructions (default 1000000)"),
-    FLAG("--all-widths", all_widths, RULES, "every combination, for a rule with more than two widths"),
+    FLAG("--every-width", every_width, RULES, "a rule that is proved only at the widths tried is unknown"),
+    FLAG("--all-widths", all_widths, RULES, "try every combination, even of a rule that is proved for every width"),
     TEXT("--widths", "LIST", widths, RULES, "only these widths, separated by commas"),
 
     TEXT("-p", "DATABASE", database, BLAME, "take files and flags from this compile_commands.json, or its folder's"),

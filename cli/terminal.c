@@ -2,8 +2,10 @@
 #include "cli/options.h"
 
 #include "engine/support/janitor.h"
+#include "engine/support/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -16,17 +18,42 @@ void progress_clear(void) {
     fputs("\r\033[K", stderr);
 }
 
+static void overwrite_line(int terminal, const char *line) {
+  struct winsize window = {0};
+  int columns = ioctl(terminal, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : DEFAULT_COLUMNS;
+  dprintf(terminal, "\r%.*s\033[K", columns - 1, line);
+}
+
 void progress(const char *format, ...) {
   if (!isatty(STDERR_FILENO))
     return;
   char line[MAX_PROGRESS_BYTES];
-  struct winsize window = {0};
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(line, sizeof line, format, arguments);
   va_end(arguments);
-  int columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : DEFAULT_COLUMNS;
-  fprintf(stderr, "\r%.*s\033[K", columns - 1, line);
+  overwrite_line(STDERR_FILENO, line);
+}
+
+static int shared_standard_error = -1;
+
+void progress_share(void) { shared_standard_error = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1); }
+
+void progress_of_job(const char *name, uint32_t done, uint32_t total, const char *what) {
+  static const double first_wait = 1, terminal_wait = 0.1, log_wait = 10;
+  static double next;
+  if (!done)
+    next = seconds_now() + first_wait;
+  if (seconds_now() < next)
+    return;
+  bool is_terminal = isatty(shared_standard_error);
+  char *line = format_string("@%s: %u of %u %s", name, done, total, what);
+  if (is_terminal)
+    overwrite_line(shared_standard_error, line);
+  else
+    dprintf(shared_standard_error, "widen: %s\n", line);
+  next = seconds_now() + (is_terminal ? terminal_wait : log_wait);
+  free(line);
 }
 
 ExitStatus complain(const char *file, const Error *error) {

@@ -222,6 +222,7 @@ typedef enum {
 typedef enum { IF_EQUAL = 1, IF_GREATER = 2, IF_LESS = 4, IF_UNORDERED = 8 } FloatOrder;
 
 extern const char *const predicate_spellings[PREDICATE_COUNT];
+const char *flag_spelling(Flag flag); // of one flag; NULL if it is not written as a word
 
 static inline bool predicate_is_signed(Predicate p) {
   return p == CMP_SGT || p == CMP_SGE || p == CMP_SLT || p == CMP_SLE;

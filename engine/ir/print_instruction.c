@@ -2,18 +2,13 @@
 #include "engine/ir/print.h"
 
 void print_flags(Buffer *out, unsigned flags) {
-  static const struct {
-    unsigned flag;
-    const char *word;
-  } words[] = {{FLAG_ATOMIC, "atomic "},    {FLAG_VOLATILE, "volatile "}, {FLAG_INBOUNDS, "inbounds "},
-               {FLAG_NUSW, "nusw "},        {FLAG_NUW, "nuw "},           {FLAG_NSW, "nsw "},
-               {FLAG_EXACT, "exact "},      {FLAG_DISJOINT, "disjoint "}, {FLAG_NNEG, "nneg "},
-               {FLAG_SAMESIGN, "samesign "}};
+  static const Flag order[] = {FLAG_ATOMIC, FLAG_VOLATILE, FLAG_INBOUNDS, FLAG_NUSW, FLAG_NUW,
+                               FLAG_NSW,    FLAG_EXACT,    FLAG_DISJOINT, FLAG_NNEG, FLAG_SAMESIGN};
   if (flags & FLAG_INBOUNDS)
     flags &= ~(unsigned)FLAG_NUSW;
-  for (size_t i = 0; i < COUNT_OF(words); i++)
-    if (flags & words[i].flag)
-      buffer_add(out, words[i].word);
+  for (size_t i = 0; i < COUNT_OF(order); i++)
+    if (flags & order[i])
+      buffer_printf(out, "%s ", flag_spelling(order[i]));
 }
 
 static void print_form(Printer *printer, Value v) {

@@ -1,212 +1,197 @@
 #include "smt/rules/generic.h"
 
-#include "engine/support/map.h"
-#include "engine/support/random.h"
+#include "engine/ir/token.h"
 
 #include <ctype.h>
 
-enum { MAX_COMBINATIONS = 20000000, SAMPLE_ATTEMPTS = 200000, MAX_NESTING = 32, MAX_LISTED_BITS = 64 };
+typedef struct {
+  Generic *generic;
+  const char *at;
+  unsigned line;
+  WidthExpr last_type;
+  Error *error;
+} Lexer;
 
-static bool is_word_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
-// A capital letter that stands for a width: in a type (iN, v4iN), or alone as a number.
-static bool is_placeholder(const char *text, const char *at, bool in_type) {
-  if (!isupper((unsigned char)*at) || is_word_part(at[1]) || at[1] == ':' || at == text)
-    return false;
-  if (!in_type)
-    return strchr(" ,(-", at[-1]) != NULL;
-  return at[-1] == 'i' && (at - 1 == text || (!isalpha((unsigned char)at[-2]) && !strchr("%@_", at[-2])));
+bool token_is(const Token *token, const char *text) {
+  return strlen(text) == (size_t)token_length(token) && memcmp(token->start, text, strlen(text)) == 0;
 }
 
-const char *generic_next_constraint(const char *at) {
-  while ((at = strchr(at, ';'))) {
-    at += strspn(at, "; \t");
-    if (strncasecmp(at, "width", strlen("width")) != 0)
+bool tokens_equal(const Token *a, const Token *b) {
+  return token_length(a) == token_length(b) && memcmp(a->start, b->start, (size_t)token_length(a)) == 0;
+}
+
+const char *name_next_width(const Token *name, const char *from) {
+  for (const char *at = MAX(from, name->start + 3); *name->start == '@' && at < name->end; at++) {
+    if (at[-1] != 'i' || isalpha((unsigned char)at[-2]) || at[-2] == '_')
       continue;
-    at += strlen("width");
-    at += strspn(at, "sS \t");
-    if (*at == ':')
-      return at + 1;
+    const char *end = at + (isupper((unsigned char)*at) ? 1 : strspn(at, "0123456789"));
+    if (end > at && !isalnum((unsigned char)*end) && *end != '_')
+      return at;
   }
   return NULL;
 }
 
-unsigned generic_line(const Generic *generic, const char *at) {
-  unsigned line = 1;
-  for (const char *before = generic->text; before < at; before++)
-    line += *before == '\n';
-  return line;
+static bool malformed(const Lexer *lexer, const char *what) {
+  error_format(lexer->error, "%s", what);
+  lexer->error->line = lexer->line;
+  return false;
 }
 
-bool generic_parse(Generic *generic, const char *text, Error *error) {
-  *generic = (Generic){.text = text, .constraint = generic_next_constraint(text)};
-  for (const char *at = text; *at; at += *at == ';' ? strcspn(at, "\n") : 1) {
-    if (!is_placeholder(text, at, true) || strchr(generic->names, *at))
-      continue;
-    if (strlen(generic->names) == MAX_GENERIC_WIDTHS)
-      return fail(error, "more than %d widths in one rule", MAX_GENERIC_WIDTHS);
-    generic->names[strlen(generic->names)] = *at;
+// What follows "; widths:", however that is spaced; or NULL.
+static const char *constraint_in(const char *comment) {
+  const char *at = comment + strspn(comment, "; \t");
+  if (strncasecmp(at, "width", strlen("width")) != 0)
+    return NULL;
+  at += strlen("width");
+  at += strspn(at, "sS \t");
+  return *at == ':' ? at + 1 : NULL;
+}
+
+static bool read_comment(Lexer *lexer) {
+  Generic *generic = lexer->generic;
+  const char *start = lexer->at, *at = constraint_in(start);
+  lexer->at += 1 + strcspn(start + 1, ";\n");
+  if (at) {
+    WidthExpr constraint = width_parse_constraint(&generic->nodes, &at);
+    if (!constraint)
+      return malformed(lexer, "cannot read the constraint on the widths; it may use letters, numbers, + - * / % and "
+                              "2^N, comparisons, commas, && and ||");
+    lexer->at = start + strcspn(start, "\n");
+    vec_push(&generic->constraints, (Token){.start = start,
+                                            .end = lexer->at,
+                                            .value = constraint,
+                                            .letters = width_node(&generic->nodes, constraint)->letters,
+                                            .line = lexer->line});
   }
   return true;
 }
 
-typedef struct {
-  const Generic *generic;
-  Widths widths;
-  const char *at;
-  unsigned depth;
-  bool malformed;
-} Constraint;
-
-static bool accept(Constraint *c, const char *token) {
-  c->at += strspn(c->at, " \t\r");
-  bool found = starts_with(c->at, token);
-  c->at += found ? strlen(token) : 0;
-  return found;
-}
-
-static int32_t sum(Constraint *c);
-
-static int32_t atom(Constraint *c) {
-  if (c->depth < MAX_NESTING && accept(c, "(")) {
-    c->depth++;
-    int32_t value = sum(c);
-    c->depth--;
-    c->malformed |= !accept(c, ")");
-    return value;
-  }
-  accept(c, "");
-  const char *name = *c->at ? strchr(c->generic->names, *c->at) : NULL;
-  char *end;
-  int32_t value = name ? c->widths.of[name - c->generic->names] : (int32_t)strtoul(c->at, &end, 10);
-  c->malformed |= !name && !isdigit((unsigned char)*c->at);
-  c->at = name ? c->at + 1 : end;
-  return value;
-}
-
-static int32_t product(Constraint *c) {
-  int64_t value = atom(c);
-  for (bool times, over = false; (times = accept(c, "*")) || (over = accept(c, "/")) || accept(c, "%");) {
-    int64_t other = atom(c);
-    if (times || !other)
-      value = (int32_t)(value * other);
-    else
-      value = (int32_t)(over ? value / other : value % other);
-  }
-  return (int32_t)value;
-}
-
-static int32_t sum(Constraint *c) {
-  int64_t value = product(c);
-  for (bool plus; (plus = accept(c, "+")) || accept(c, "-");)
-    value += plus ? product(c) : -(int64_t)product(c);
-  return (int32_t)value;
-}
-
-// Comparisons may be chained, and are joined by commas or &&.
-static bool holds(Constraint *c) {
-  static const struct {
-    const char *token;
-    bool less, equal, greater;
-  } relations[] = {{"<=", true, true, false}, {">=", false, true, true}, {"==", false, true, false},
-                   {"!=", true, false, true}, {"<", true, false, false}, {">", false, false, true},
-                   {"=", false, true, false}};
-  bool all = true;
-  do {
-    int32_t left = sum(c);
-    bool compared = false;
-    for (size_t i = 0; i < COUNT_OF(relations); i++) {
-      if (!accept(c, relations[i].token))
-        continue;
-      int32_t right = sum(c);
-      all &= (left < right && relations[i].less) || (left == right && relations[i].equal) ||
-             (left > right && relations[i].greater);
-      left = right;
-      compared = true;
-      i = SIZE_MAX;
-    }
-    c->malformed |= !compared;
-  } while (accept(c, ",") || accept(c, "&&"));
-  c->malformed |= *c->at && *c->at != '\n';
-  return all;
-}
-
-static bool allows(const Generic *generic, Widths widths) {
-  return !generic->constraint || holds(&(Constraint){generic, widths, generic->constraint, 0, false});
-}
-
-static void add_combinations(const Generic *generic, const IdList *choices, Widths widths, size_t next,
-                             WidthsList *list) {
-  if (!generic->names[next]) {
-    if (allows(generic, widths))
-      vec_push(list, widths);
-    return;
-  }
-  VEC_EACH (choice, choices) {
-    widths.of[next] = (uint8_t)*choice;
-    add_combinations(generic, choices, widths, next + 1, list);
-  }
-}
-
-static void add_sample(const Generic *generic, const IdList *choices, WidthsList *list) {
-  Random random = {0};
-  Map seen = {0};
-  VEC_EACH (widths, list)
-    map_add(&seen, hash_bytes(widths, sizeof *widths));
-  for (uint32_t attempt = 0, wanted = list->count + GENERIC_SAMPLE; attempt < SAMPLE_ATTEMPTS && list->count < wanted;
-       attempt++) {
-    Widths widths = {0};
-    for (size_t i = 0; generic->names[i]; i++)
-      widths.of[i] = (uint8_t)choices->items[random_below(&random, choices->count)];
-    if (allows(generic, widths) && map_add(&seen, hash_bytes(&widths, sizeof widths)))
-      vec_push(list, widths);
-  }
-  map_free(&seen);
-}
-
-static bool constraint_is_well_formed(const Generic *generic, Error *error) {
-  Constraint trial = {.generic = generic, .at = generic->constraint};
-  if (generic->constraint)
-    holds(&trial);
-  if (!trial.malformed)
-    return true;
-  error_format(error,
-               "cannot read the constraint on the widths; it may use %s%s numbers, + - * / %%, comparisons and commas",
-               generic->names, *generic->names ? " (each letter)," : "");
-  error->line = generic_line(generic, generic->constraint);
-  return false;
-}
-
-bool generic_list_widths(const Generic *generic, const IdList *choices, bool all, WidthsList *list, Error *error) {
-  if (!constraint_is_well_formed(generic, error))
+static bool read_type(Lexer *lexer, Token *token) {
+  const char *end = token->start + 1;
+  WidthExpr width = *token->start == 'i' ? width_parse_type(&lexer->generic->nodes, &end) : 0;
+  if (!width || *end == ':')
     return false;
-  IdList every = {0}, of_targets = {(uint32_t[]){1, 8, 16, 32, 64, 128}, 6, 6};
-  for (uint32_t width = 1; width <= MAX_LISTED_BITS; width++)
-    vec_push(&every, width);
-  vec_push(&every, MAX_BITS);
-  bool samples = !choices->count && !all && strlen(generic->names) > 2;
-  const IdList *fallback = samples ? &of_targets : &every, *used = choices->count ? choices : fallback;
-  uint64_t combinations = 1;
-  for (size_t i = 0; generic->names[i]; i++)
-    combinations *= used->count;
-  if (combinations <= MAX_COMBINATIONS)
-    add_combinations(generic, used, (Widths){0}, 0, list);
-  if (samples)
-    add_sample(generic, &every, list);
-  vec_free(&every);
-  if (combinations > MAX_COMBINATIONS)
-    return fail(error, "more than %d combinations of widths", MAX_COMBINATIONS);
-  return list->count || fail(error, "no widths satisfy the constraint");
+  token->kind = TOKEN_TYPE;
+  token->end = end;
+  token->value = lexer->last_type = width;
+  token->is_literal = token->start + 1 + strspn(token->start + 1, "0123456789") == end;
+  return true;
 }
 
-void generic_instantiate(Buffer *out, const Generic *generic, Widths widths) {
-  for (const char *at = generic->text; *at; at++) {
-    const char *name = strchr(generic->names, *at);
-    if (name && (is_placeholder(generic->text, at, true) || is_placeholder(generic->text, at, false)))
-      buffer_add_unsigned(out, widths.of[name - generic->names]);
-    else
-      buffer_add_char(out, *at);
+// A bracket or a word begins a constant only where an operand stands: LLVM has `umax` and brackets of its own.
+static bool read_constant(Lexer *lexer, Token *token) {
+  const Token *last = lexer->generic->tokens.count ? &vec_last(&lexer->generic->tokens) : NULL;
+  bool is_operand = last && (last->kind == TOKEN_TYPE || token_is(last, ",") || token_is(last, "["));
+  const char *end = token->start, *digits = end + (*end == '-');
+  if (!is_operand && (*end == '(' || islower((unsigned char)*end)))
+    return false;
+  WidthExpr value = width_parse_constant(&lexer->generic->nodes, &end, is_operand ? lexer->last_type : 0);
+  if (!value || *end == ':')
+    return false;
+  token->kind = TOKEN_CONSTANT;
+  token->end = end;
+  token->value = value;
+  token->type = lexer->last_type;
+  token->is_literal = digits + strspn(digits, "0123456789") == end;
+  return true;
+}
+
+static bool read_token(Lexer *lexer) {
+  Token token = {.kind = TOKEN_TEXT, .start = lexer->at, .end = token_end(lexer->at), .line = lexer->line};
+  const char *at = token.start;
+  if (read_type(lexer, &token) || read_constant(lexer, &token))
+    token.letters = width_node(&lexer->generic->nodes, token.value)->letters;
+  else if (starts_with(at, "i(") ||
+           (isupper((unsigned char)*at) && at[1] && strchr(" +-*/", at[1]) && *token.end != ':'))
+    return malformed(lexer, "cannot read this expression of widths; it may use letters, numbers, + - * / % << ~, "
+                            "2^N, mask(N), signbit, smin, smax and allones");
+  for (at = name_next_width(&token, at); at; at = name_next_width(&token, at + 1))
+    token.letters |= isupper((unsigned char)*at) ? letter_bit(*at) : 0;
+  vec_push(&lexer->generic->tokens, token);
+  lexer->at = token.end;
+  return true;
+}
+
+static void add_names(Generic *generic, uint32_t letters) {
+  for (int letter = 'A'; letter <= 'Z'; letter++)
+    if (letters & ~generic->letters & letter_bit((char)letter))
+      generic->names[strlen(generic->names)] = (char)letter;
+  generic->letters |= letters;
+}
+
+bool generic_parse(Generic *generic, const char *text, Error *error) {
+  *generic = (Generic){.text = copy_string(text)};
+  Lexer lexer = {.generic = generic, .at = generic->text, .line = 1, .error = error};
+  while (*lexer.at) {
+    if (isspace((unsigned char)*lexer.at))
+      lexer.line += *lexer.at++ == '\n';
+    else if (*lexer.at != ';' && !read_token(&lexer))
+      return false;
+    while (*lexer.at == ';')
+      if (!read_comment(&lexer))
+        return false;
   }
+  vec_push(&generic->tokens, (Token){.start = lexer.at, .end = lexer.at, .line = lexer.line});
+  VEC_EACH (token, &generic->tokens)
+    add_names(generic, token->kind == TOKEN_CONSTANT ? 0 : token->letters);
+  generic->type_letters = generic->letters;
+  VEC_EACH (token, &generic->tokens)
+    add_names(generic, token->letters);
+  VEC_EACH (constraint, &generic->constraints)
+    add_names(generic, constraint->letters);
+  return true;
+}
+
+void generic_free(Generic *generic) {
+  free(generic->text);
+  vec_free(&generic->nodes);
+  vec_free(&generic->tokens);
+  vec_free(&generic->constraints);
+}
+
+static void instantiate_name(Buffer *out, const Generic *generic, const Token *name, Widths widths) {
+  const char *done = name->start;
+  for (const char *at = name_next_width(name, done); at; at = name_next_width(name, at + 1)) {
+    if (!isupper((unsigned char)*at))
+      continue;
+    buffer_append(out, done, (size_t)(at - done));
+    buffer_add_unsigned(out, widths.of[strchr(generic->names, *at) - generic->names]);
+    done = at + 1;
+  }
+  buffer_append(out, done, (size_t)(name->end - done));
+}
+
+// LLVM cuts a constant down to its type, so its low 128 bits serve for every type that is modelled.
+static bool instantiate_expression(Buffer *out, const Generic *generic, const Token *token, Widths widths,
+                                   Error *error) {
+  WidthValue value = width_evaluate(&generic->nodes, token->value, generic->names, widths);
+  bool low_bits_serve =
+      token->type && width_evaluate(&generic->nodes, token->type, generic->names, widths).size <= (int)MAX_BITS;
+  if (value.undefined || (!width_is_exact(value) && !low_bits_serve)) {
+    error_format(error, "%.*s %s", token_length(token), token->start,
+                 value.undefined ? "has no value" : "is too large");
+    error->line = token->line;
+    return false;
+  }
+  buffer_add(out, token->kind == TOKEN_TYPE ? "i" : " ");
+  buffer_add_signed(out, (SignedBits)value.low);
+  return true;
+}
+
+bool generic_instantiate(Buffer *out, const Generic *generic, Widths widths, Error *error) {
+  const char *done = generic->text;
+  VEC_EACH (token, &generic->tokens) {
+    if (token->kind == TOKEN_TEXT ? !token->letters : !token->value || token->is_literal)
+      continue;
+    buffer_append(out, done, (size_t)(token->start - done));
+    done = token->end;
+    if (token->kind == TOKEN_TEXT)
+      instantiate_name(out, generic, token, widths);
+    else if (!instantiate_expression(out, generic, token, widths, error))
+      return false;
+  }
+  buffer_add(out, done);
+  return true;
 }
 
 void generic_print_widths(Buffer *out, const Generic *generic, Widths widths) {

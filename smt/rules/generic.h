@@ -1,28 +1,42 @@
-// Width-generic rewrites: IR with placeholder types such as iN, and a line "; widths: N < W" that constrains them.
+// Width-generic IR as tokens: types such as iN, constants such as N-1, and lines "; widths: N < W" that constrain them.
 #pragma once
 
-#include "engine/support/buffer.h"
+#include "smt/rules/expression.h"
 
-enum { MAX_GENERIC_WIDTHS = 6, GENERIC_SAMPLE = 200 };
+typedef enum {
+  TOKEN_END,
+  TOKEN_TEXT, // a keyword, a name, a string or a sign
+  TOKEN_TYPE, // an integer type
+  TOKEN_CONSTANT,
+} TokenKind;
 
 typedef struct {
-  uint8_t of[MAX_GENERIC_WIDTHS];
-} Widths;
-
-typedef VEC(Widths) WidthsList;
+  TokenKind kind;
+  const char *start, *end;
+  WidthExpr value; // a type's width, or a constant
+  WidthExpr type;  // of a constant: the last type before it
+  uint32_t letters;
+  unsigned line;
+  bool is_literal; // LLVM reads it as it stands
+} Token;
 
 typedef struct {
-  const char *text; // borrowed
-  char names[MAX_GENERIC_WIDTHS + 1];
-  const char *constraint; // NULL if there is none
+  char *text;
+  WidthNodes nodes;
+  VEC(Token) tokens; // the last is TOKEN_END
+  VEC(Token) constraints;
+  char names[LETTER_COUNT + 1]; // those of types first
+  uint32_t type_letters, letters;
 } Generic;
 
-// Takes the text's first constraint.
+// The result must be freed even if this fails.
 bool generic_parse(Generic *generic, const char *text, Error *error);
-const char *generic_next_constraint(const char *at); // what follows the next "; widths:", however it is spaced; or NULL
-unsigned generic_line(const Generic *generic, const char *at);
-// Every allowed combination of `choices`, or of 1 to 64 and 128 if that is empty. With more than two widths, unless
-// `all`: those of the targets' widths, and a fixed sample of GENERIC_SAMPLE others.
-bool generic_list_widths(const Generic *generic, const IdList *choices, bool all, WidthsList *list, Error *error);
-void generic_instantiate(Buffer *out, const Generic *generic, Widths widths);
+void generic_free(Generic *generic);
+bool generic_instantiate(Buffer *out, const Generic *generic, Widths widths, Error *error);
 void generic_print_widths(Buffer *out, const Generic *generic, Widths widths); // "N=8 W=32"
+
+static inline int token_length(const Token *token) { return (int)(token->end - token->start); }
+bool token_is(const Token *token, const char *text);
+bool tokens_equal(const Token *a, const Token *b);
+// The digits or letter of the next type within a name, as in @llvm.ctpop.v4iN; or NULL.
+const char *name_next_width(const Token *name, const char *from);

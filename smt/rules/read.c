@@ -1,90 +1,145 @@
-// Splitting a file into rules. LLVM cannot parse it until the widths are filled in, so this goes by tokens.
+// Splitting a file into rules, each with its own letters and constraint.
 #include "smt/rules/rule.h"
 
-#include "engine/ir/token.h"
 #include "smt/model/pairs.h"
+#include "smt/rules/outline.h"
 
 typedef struct {
-  const char *start, *end;
-  char *name;
-} FunctionText;
+  Generic generic;
+  Items items;
+  Reader *reader;
+  const IdList *choices;
+  bool all_widths;
+  Error *error;
+} RuleFile;
 
-typedef VEC(FunctionText) FunctionTexts;
-
-static const char *next_token(const char *at) { return *at == ';' ? at + strcspn(at, "\n") : token_end(at); }
-
-// The body is the first brace after the name that no other bracket holds.
-static const char *read_definition(const char *at, FunctionTexts *definitions) {
-  FunctionText found = {.start = at};
-  for (long depth = 0; *at && !found.end; at = next_token(at)) {
-    if (*at == '@' && !found.name)
-      found.name = format_string("%.*s", (int)(token_end(at) - at - 1), at + 1);
-    depth += (*at == '(' || *at == '{') - (*at == ')' || *at == '}');
-    if (*at == '}' && !depth && found.name)
-      found.end = at + 1;
-  }
-  found.end = at;
-  if (found.name)
-    vec_push(definitions, found);
-  return at;
+static bool on_line(Error *error, unsigned line) {
+  error->line = line;
+  return false;
 }
 
-static FunctionTexts list_definitions(const char *text) {
-  FunctionTexts definitions = {0};
-  for (const char *at = text; *at;)
-    at = words_contain("define", at, (size_t)(token_end(at) - at)) ? read_definition(at, &definitions) : next_token(at);
-  return definitions;
-}
-
-static const FunctionText *partner_of(const FunctionTexts *definitions, const FunctionText *half) {
-  char *wanted = pair_partner_name(half->name);
-  const FunctionText *partner = NULL;
-  VEC_EACH (definition, definitions)
-    if (wanted && strcmp(definition->name, wanted) == 0)
-      partner = definition;
+static const Item *partner_of(const RuleFile *file, const Item *half) {
+  char *name = item_function_name(half), *wanted = half->kind == ITEM_DEFINITION ? pair_partner_name(name) : NULL;
+  const Item *partner = wanted ? item_defining(&file->items, wanted) : NULL;
+  free(name);
   free(wanted);
   return partner;
 }
 
-// The other rules are blanked, so that a file of many is not read whole for each instance.
-static char *text_of_pair(const char *text, const FunctionTexts *definitions, const FunctionText *source) {
-  Buffer kept = {0};
-  VEC_EACH (other, definitions) {
-    const FunctionText *partner = partner_of(definitions, other);
-    if (!partner || other == source || partner == source)
-      continue;
-    buffer_append(&kept, text, (size_t)(other->start - text));
-    for (text = other->start; text < other->end; text++)
-      if (*text == '\n')
-        buffer_add_char(&kept, '\n');
-  }
-  buffer_add(&kept, text);
-  return buffer_release(&kept);
+static bool is_source(const RuleFile *file, const Item *item) {
+  return pair_names_source(item->name->start + 1) && partner_of(file, item);
 }
 
 // The last one that begins before the end of the rule's source; failing that, the file's first.
-static const char *constraint_for(const Generic *file, const FunctionText *source) {
-  const char *constraint = file->constraint;
-  for (const char *next = constraint; next && next < source->end; next = generic_next_constraint(next))
-    constraint = next;
+static const Token *constraint_for(const RuleFile *file, const Item *source) {
+  const Token *constraint = file->generic.constraints.items;
+  VEC_EACH (next, &file->generic.constraints)
+    if (next->start < source->end[-1].start)
+      constraint = next;
   return constraint;
 }
 
-static bool every_constraint_governs(const Generic *file, const FunctionTexts *definitions, Error *error) {
-  for (const char *constraint = file->constraint; constraint; constraint = generic_next_constraint(constraint)) {
+static void reach(const RuleFile *file, const Item *item, bool *reached) {
+  IdList pending = {0};
+  for (;; item = &file->items.items[vec_pop(&pending)]) {
+    reached[item - file->items.items] = true;
+    for (const Token *token = item->first; token != item->end; token++) {
+      const Item *other = strchr("@%!", *token->start) ? item_named(&file->items, token) : NULL;
+      if (other && !reached[other - file->items.items])
+        id_list_add_once(&pending, (uint32_t)(other - file->items.items));
+    }
+    if (!pending.count)
+      break;
+  }
+  vec_free(&pending);
+}
+
+static void blank(const RuleFile *file, char *text, const char *start, const char *end) {
+  for (const char *at = start; at < end; at++)
+    if (*at != '\n')
+      text[at - file->generic.text] = 0;
+}
+
+// What the rule does not reach is left out, so that it has only its own letters. Every line keeps its number.
+static char *text_of_rule(const RuleFile *file, const Item *source) {
+  bool *reached = NEW(bool, file->items.count);
+  char *text = copy_string(file->generic.text);
+  size_t length = strlen(text), kept = 0;
+  uint32_t letters = 0;
+  reach(file, source, reached);
+  reach(file, partner_of(file, source), reached);
+  VEC_EACH (item, &file->items)
+    if (item->kind == ITEM_OTHER && !item->letters)
+      reach(file, item, reached);
+  VEC_EACH (item, &file->items) {
+    if (reached[item - file->items.items])
+      letters |= item->letters;
+    else
+      blank(file, text, item->first->start, item->end[-1].end);
+  }
+  VEC_EACH (constraint, &file->generic.constraints)
+    if (!letters || constraint != constraint_for(file, source))
+      blank(file, text, constraint->start, constraint->end);
+  for (size_t i = 0; i <= length; i++)
+    if (text[i] || i == length)
+      text[kept++] = text[i];
+  free(reached);
+  return text;
+}
+
+static bool constraints_are_used(const RuleFile *file) {
+  uint32_t letters = 0;
+  VEC_EACH (item, &file->items)
+    letters |= item->letters;
+  VEC_EACH (constraint, &file->generic.constraints) {
     bool governs = false;
-    VEC_EACH (definition, definitions)
-      governs |= pair_names_source(definition->name) && constraint_for(file, definition) == constraint;
-    if (governs)
+    VEC_EACH (item, &file->items)
+      governs = governs || (constraint_for(file, item) == constraint && is_source(file, item));
+    if (!governs)
+      error_format(file->error, "this constraint governs no rule; put it above a @src, and join several with commas");
+    else if (constraint->letters & ~letters)
+      error_format(file->error, "cannot read the constraint on the widths; no rule has the letter %c",
+                   'A' + __builtin_ctz(constraint->letters & ~letters));
+    else
       continue;
-    error_format(error, "this constraint governs no rule; put it above a @src, and join several with commas");
-    error->line = generic_line(file, constraint);
-    return false;
+    return on_line(file->error, constraint->line);
   }
   return true;
 }
 
-static bool is_valid_somewhere(const Rule *rule, Reader *reader, bool is_constrained, Error *error) {
+static bool all_have_partners(const RuleFile *file) {
+  bool has_pair = false, valid = true;
+  VEC_EACH (item, &file->items) {
+    if (!valid || item->kind != ITEM_DEFINITION)
+      continue;
+    char *name = item_function_name(item);
+    has_pair |= partner_of(file, item) != NULL;
+    if (item_named(&file->items, item->name) != item)
+      valid = fail(file->error, "@%s is defined twice", name);
+    else if (!partner_of(file, item) && pair_needs_partner(name))
+      valid = fail(file->error, "@%s has no partner", name);
+    if (!valid)
+      on_line(file->error, item->first->line);
+    free(name);
+  }
+  return valid && (has_pair || fail(file->error, "no pair of @src and @tgt"));
+}
+
+// A stray capital is more likely a slip than a number that may be anything.
+static bool letters_are_known(const Generic *generic, Error *error) {
+  uint32_t known = generic->type_letters | (generic->constraints.count ? generic->constraints.items->letters : 0);
+  VEC_EACH (token, &generic->tokens) {
+    if (!(token->letters & ~known))
+      continue;
+    error_format(error, "%c is not the width of a type, and no constraint names it",
+                 'A' + __builtin_ctz(token->letters & ~known));
+    return on_line(error, token->line);
+  }
+  return strlen(generic->names) <= MAX_GENERIC_WIDTHS ||
+         fail(error, "more than %d widths in one rule", MAX_GENERIC_WIDTHS);
+}
+
+static bool is_valid_somewhere(const Rule *rule, Reader *reader, Error *error) {
   Pool pool = {0};
   Widths tried = rule->widths.items[rule->widths.count / 2];
   Module *module = rule_instantiate(rule, tried, reader, &pool, error);
@@ -94,7 +149,7 @@ static bool is_valid_somewhere(const Rule *rule, Reader *reader, bool is_constra
     unsigned line = error->line;
     generic_print_widths(&widths, &rule->generic, tried);
     error_format(error, "%s (with %s%s)", error->message, widths.items,
-                 is_constrained ? "" : "; a line such as \"; widths: N < W\" may be missing");
+                 rule->generic.constraints.count ? "" : "; a line such as \"; widths: N < W\" may be missing");
     error->line = line;
     vec_free(&widths);
   }
@@ -103,50 +158,35 @@ static bool is_valid_somewhere(const Rule *rule, Reader *reader, bool is_constra
   return valid;
 }
 
-static bool all_have_partners(const Generic *file, const FunctionTexts *definitions, Error *error) {
-  bool has_pair = false;
-  VEC_EACH (definition, definitions) {
-    has_pair |= partner_of(definitions, definition) != NULL;
-    if (partner_of(definitions, definition) || !pair_needs_partner(definition->name))
-      continue;
-    error_format(error, "@%s has no partner", definition->name);
-    error->line = generic_line(file, definition->start);
-    return false;
-  }
-  return has_pair || fail(error, "no pair of @src and @tgt");
+static bool add_rule(Rules *rules, const RuleFile *file, const Item *source) {
+  Rule rule = {.name = item_function_name(source), .has_chosen_widths = file->choices->count};
+  char *text = text_of_rule(file, source);
+  bool valid = generic_parse(&rule.generic, text, file->error) && letters_are_known(&rule.generic, file->error) &&
+               generic_list_widths(&rule.generic, file->choices, file->all_widths, &rule.widths, file->error) &&
+               is_valid_somewhere(&rule, file->reader, file->error);
+  vec_push(rules, rule);
+  free(text);
+  return valid;
 }
 
 static void drop_rules(Rules *rules, uint32_t kept) {
   while (rules->count > kept) {
     Rule rule = vec_pop(rules);
-    free(rule.name);
-    free(rule.text);
-    vec_free(&rule.widths);
+    rule_free(&rule);
   }
 }
 
 bool rules_read(Rules *rules, Reader *reader, const char *text, const IdList *choices, bool all_widths, Error *error) {
-  Generic file;
-  FunctionTexts definitions = list_definitions(text);
+  RuleFile file = {.reader = reader, .choices = choices, .all_widths = all_widths, .error = error};
   uint32_t earlier = rules->count;
-  bool valid = generic_parse(&file, text, error) && all_have_partners(&file, &definitions, error) &&
-               every_constraint_governs(&file, &definitions, error);
-  VEC_EACH (source, &definitions) {
-    if (!valid || !pair_names_source(source->name) || !partner_of(&definitions, source))
-      continue;
-    Rule rule = {copy_string(source->name), text_of_pair(text, &definitions, source), file, {0}};
-    rule.generic.constraint = constraint_for(&file, source);
-    valid = generic_list_widths(&rule.generic, choices, all_widths, &rule.widths, error);
-    rule.generic.text = rule.text;
-    rule.generic.constraint = NULL;
-    valid = valid && is_valid_somewhere(&rule, reader, file.constraint, error);
-    vec_push(rules, rule);
-  }
+  bool valid = generic_parse(&file.generic, text, error) && items_parse(&file.items, &file.generic, error) &&
+               all_have_partners(&file) && constraints_are_used(&file);
+  VEC_EACH (item, &file.items)
+    valid = valid && (!is_source(&file, item) || add_rule(rules, &file, item));
   if (!valid)
     drop_rules(rules, earlier);
-  VEC_EACH (definition, &definitions)
-    free(definition->name);
-  vec_free(&definitions);
+  vec_free(&file.items);
+  generic_free(&file.generic);
   return valid;
 }
 

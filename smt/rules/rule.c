@@ -2,17 +2,37 @@
 
 #include "smt/model/pairs.h"
 
+void rule_free(Rule *rule) {
+  free(rule->name);
+  generic_free(&rule->generic);
+  vec_free(&rule->widths);
+}
+
 Module *rule_instantiate(const Rule *rule, Widths widths, Reader *reader, Pool *pool, Error *error) {
   Buffer text = {0};
-  generic_instantiate(&text, &rule->generic, widths);
-  Module *module = reader_read(reader, pool, text.items, text.count, error);
+  Module *module = generic_instantiate(&text, &rule->generic, widths, error)
+                       ? reader_read(reader, pool, text.items, text.count, error)
+                       : NULL;
   vec_free(&text);
   return module;
 }
 
-static Outcome check_instance(const Rule *rule, Widths widths, Checker *checker, const Target *target,
+// Running may still refute the instance, and the two sides may still be found not to be comparable.
+static Outcome cross_check(Checker *checker, const Function *source, const Function *target) {
+  CheckOptions options = checker->options;
+  checker->options.aim = AIM_REFUTE_BY_RUNNING;
+  Outcome outcome = check_pair(checker, source, target);
+  checker->options = options;
+  if (outcome.verdict != VERDICT_UNKNOWN || !outcome.out_of_budget)
+    return outcome;
+  outcome_free(&outcome);
+  return (Outcome){
+      .verdict = VERDICT_PROVED, .rung = RUNG_ABSTRACT_Z3, .confirmed = options.confirming == CONFIRM_EVERYTHING};
+}
+
+static Outcome check_instance(const Rule *rule, Widths widths, const RuleChecker *with, bool is_proved,
                               uint32_t *vacuous) {
-  Reader reader = {.target = target, .trusted = true}; // this text has been read at other widths
+  Reader reader = {.target = with->target, .trusted = true}; // this text has been read at other widths
   Pool pool = {0};
   Error error = {0};
   Module *module = rule_instantiate(rule, widths, &reader, &pool, &error);
@@ -27,22 +47,30 @@ static Outcome check_instance(const Rule *rule, Widths widths, Checker *checker,
     outcome =
         outcome_of(VERDICT_UNSUPPORTED, REASON_NONE, "its functions have other names once the widths are filled in");
   else
-    outcome = check_pair(checker, source, rewritten);
-  *vacuous += outcome.verdict == VERDICT_PROVED && check_always_undefined(checker, source);
+    outcome = (is_proved ? cross_check : check_pair)(with->checker, source, rewritten);
+  if (vacuous)
+    *vacuous += outcome.verdict == VERDICT_PROVED && check_always_undefined(with->checker, source);
   free(partner);
   module_free(module);
   pool_free(&pool);
   return outcome;
 }
 
-RuleReport rule_check(const Rule *rule, Checker *checker, const Target *target, Tally *tally) {
+Outcome rule_check_instance(const Rule *rule, Widths widths, Checker *checker) {
+  return check_instance(rule, widths, &(RuleChecker){.checker = checker}, false, NULL);
+}
+
+RuleReport rule_check(const Rule *rule, const WidthsList *list, RuleChecker *with, bool is_proved) {
   RuleReport report = {0};
-  VEC_EACH (widths, &rule->widths) {
-    checker->options.terse = report.worst.verdict == VERDICT_REFUTED; // one counterexample is enough
-    Outcome outcome = check_instance(rule, *widths, checker, target, &report.vacuous);
+  bool terse = with->checker->options.terse;
+  VEC_EACH (widths, list) {
+    if (with->progress)
+      with->progress(rule, report.instances, list->count);
+    with->checker->options.terse = terse || report.worst.verdict == VERDICT_REFUTED; // one counterexample is enough
+    Outcome outcome = check_instance(rule, *widths, with, is_proved, &report.vacuous);
     vec_push(&report.by_verdict[outcome.verdict], *widths);
-    tally_pair(tally, &outcome);
-    if (widths != rule->widths.items && !verdict_is_worse(outcome.verdict, report.worst.verdict)) {
+    tally_pair(with->tally, &outcome);
+    if (report.instances++ && !verdict_is_worse(outcome.verdict, report.worst.verdict)) {
       outcome_free(&outcome);
       continue;
     }
@@ -50,6 +78,7 @@ RuleReport rule_check(const Rule *rule, Checker *checker, const Target *target, 
     report.worst = outcome;
     report.worst_widths = *widths;
   }
+  with->checker->options.terse = terse;
   return report;
 }
 

@@ -298,4 +298,29 @@ void solver_print_shape(Solver *solver, Buffer *out, const Shape *shape, Theory 
   print_script(solver->z3, out, "QF_UFLIA", formula);
 }
 
+SolverAnswer solver_check_script(Solver *solver, const char *script, uint64_t budget, const StringList *wanted,
+                                 uint64_t *values) {
+  drop_context(solver);
+  Z3_context z3 = prepare(solver, MAX_CONTEXT_TERMS + 1); // so that the next query does not inherit it either
+  Z3_solver z3_solver = Z3_mk_simple_solver(z3);
+  Z3_solver_inc_ref(z3, z3_solver);
+  set_limits(z3, z3_solver, budget);
+  Z3_solver_from_string(z3, z3_solver, script);
+  Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? check_with_backstop(z3, z3_solver, budget) : Z3_L_UNDEF;
+  if (Z3_get_error_code(z3) != Z3_OK)
+    result = Z3_L_UNDEF;
+  if (result == Z3_L_TRUE && (solver->model = Z3_solver_get_model(z3, z3_solver)))
+    Z3_model_inc_ref(z3, solver->model);
+  for (uint32_t i = 0; solver->model && i < wanted->count; i++) {
+    Z3_ast value, name = Z3_mk_const(z3, Z3_mk_string_symbol(z3, wanted->items[i]), Z3_mk_int_sort(z3));
+    if (!Z3_model_eval(z3, solver->model, name, true, &value) || !Z3_get_numeral_uint64(z3, value, &values[i]))
+      values[i] = 0;
+  }
+  count_work(solver, z3_solver);
+  Z3_solver_dec_ref(z3, z3_solver);
+  if (result == Z3_L_FALSE)
+    return SOLVER_UNSAT;
+  return solver->model ? SOLVER_SAT : SOLVER_UNKNOWN;
+}
+
 const char *solver_version(void) { return Z3_get_full_version(); }

@@ -24,6 +24,9 @@ uint64_t solver_work(const Solver *solver); // so far, in Z3's units, with an al
 Oracle solver_model(Solver *solver);        // of the last check that was SOLVER_SAT, until the next check
 void solver_print(Solver *solver, Buffer *out, const Terms *terms, Term formula, Query query); // as an SMT-LIB script
 bool solver_simplifies_to_false(Solver *solver, const Terms *terms, Term formula);             // by Z3's rewriter alone
+// Checks an SMT-LIB script in a context of its own. A model's values of the integers `wanted` go to `values`.
+SolverAnswer solver_check_script(Solver *solver, const char *script, uint64_t budget, const StringList *wanted,
+                                 uint64_t *values);
 const char *solver_version(void);
 
 typedef enum { THEORY_INTEGERS, THEORY_BITS } Theory;

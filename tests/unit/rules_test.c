@@ -24,7 +24,8 @@ static Module *read_rule(Pool *pool, CoveragePoint rule) {
                    : generic.names[i] == 'V' ? 24
                    : rule == COVER_D3        ? 16
                                              : 32;
-  generic_instantiate(&instance, &generic, widths);
+  assert_true(generic_instantiate(&instance, &generic, widths, &error));
+  generic_free(&generic);
   Module *module = read_printed_module(pool, instance.items, &error);
   assert_non_null(module);
   vec_free(&text);
