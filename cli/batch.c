@@ -47,6 +47,7 @@ static void print_entry(Buffer *out, EntryName name, const CheckResult *check, c
                   plural(tally->commits), (unsigned long long)tally->rollbacks, plural(tally->rollbacks));
   buffer_printf(out, "\n%s", buffer_string(&entry->notes));
   print_check_result(out, check, "  ");
+  buffer_add(out, buffer_string(&entry->advice));
 }
 
 static void add_json_entry(Buffer *out, EntryName name, const CheckResult *check, const Entry *entry) {
@@ -103,6 +104,7 @@ void batch_pack(const Batch *batch, EntryName name, CheckResult check, Entry *en
   check_result_free(&check);
   json_decref(entry->extra);
   vec_free(&entry->notes);
+  vec_free(&entry->advice);
   vec_free(&entry->payload);
 }
 

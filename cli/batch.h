@@ -27,6 +27,7 @@ typedef struct {
     CoverageCounts coverage;
   } counts;
   Buffer notes;   // printed under the verdict; in JSON mode, on standard error
+  Buffer advice;  // printed last
   json_t *extra;  // more keys for its JSON line
   Buffer payload; // for the command itself
 } Entry;

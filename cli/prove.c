@@ -23,6 +23,21 @@ static EntryName name_pair(void *state, uint32_t job) {
   return (EntryName){.file = p->files.items[job], .name = pool_get(&p->pool, p->pairs.items[job].source->name)};
 }
 
+static void add_suggestions(Entry *entry, CheckOptions options, Pair pair, Verdict verdict) {
+  SuggestionList suggestions = {0};
+  if (verdict == VERDICT_PROVED || verdict == VERDICT_REFUTED)
+    suggestions = (verdict == VERDICT_PROVED ? suggest_flags : suggest_repairs)(options, pair.source, pair.target);
+  VEC_EACH (suggestion, &suggestions)
+    buffer_printf(&entry->advice, "  suggestion, proved: %s\n", suggestion->text);
+  if (!suggestions.count)
+    buffer_printf(&entry->advice, "  no suggestion: %s\n",
+                  verdict == VERDICT_PROVED    ? "no change of flags was proved"
+                  : verdict == VERDICT_REFUTED ? "no dropped flag, freeze or simple precondition was proved to mend it"
+                                               : "the pair is not decided");
+  json_object_set_new(entry->extra, "suggestions", json_suggestions(&suggestions));
+  suggestions_free(&suggestions);
+}
+
 static CheckResult prove_pair(void *state, uint32_t job, Entry *entry) {
   Proving *p = state;
   Checker *checker = p->batch.checker;
@@ -40,6 +55,8 @@ static CheckResult prove_pair(void *state, uint32_t job, Entry *entry) {
     check.before = function_clone(pair.source);
     check.after = function_clone(pair.target);
   }
+  if (p->batch.options->suggest)
+    add_suggestions(entry, checker->options, pair, check.outcome.verdict);
   if (p->batch.options->emit_smt && !check_print_smt(checker, &entry->payload, pair.source, pair.target, &error))
     buffer_printf(&entry->notes, "  no SMT-LIB: %s\n", error.message);
   return check;

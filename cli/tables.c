@@ -83,6 +83,7 @@ const OptionInfo option_table[] = {
     TEXT("--cause", "TEXT", cause, REDUCE | INTERESTING, "only a failure whose cause contains TEXT counts"),
     CHOICE("--test", "SCRIPT", REDUCE, "the subject is SCRIPT FILE, which exits 0 while the failure is there"),
     NUMBER("--steps", "N", steps, RUN, "give up after N instructions (default 1000000)"),
+    FLAG("--suggest", suggest, PROVE, "say what would make a wrong pair right, and which flags a right one may have"),
     FLAG("--every-width", every_width, RULES, "a rule that is proved only at the widths tried is unknown"),
     FLAG("--all-widths", all_widths, RULES, "try every combination, even of a rule that is proved for every width"),
     TEXT("--widths", "LIST", widths, RULES, "only these widths, separated by commas"),

@@ -88,6 +88,25 @@ void print_origin(Buffer *out, const json_t *origin) {
                   (unsigned long long)json_get_count(origin, "line"));
 }
 
+static void print_suggestions(Buffer *out, const json_t *suggestions) {
+  size_t index;
+  const json_t *suggestion;
+  if (json_array_size(suggestions))
+    buffer_add(out, "## What would make it right\n\nEach of these is proved on its own, for `pair.ll`.\n\n");
+  json_array_foreach (suggestions, index, suggestion)
+    add_fenced(out, "", json_get_text(suggestion, "text"));
+}
+
+static void set_suggestions(json_t *json, const Finding *finding) {
+  enum { BUDGET_SHARE = 10 }; // a campaign is waiting
+  const CheckResult *check = &finding->result->check;
+  CheckOptions options = finding->subject->checker->options;
+  options.budget = MAX(options.budget / BUDGET_SHARE, 1);
+  SuggestionList suggestions = suggest_repairs(options, check->before, check->after);
+  json_object_set_new(json, "suggestions", json_suggestions(&suggestions));
+  suggestions_free(&suggestions);
+}
+
 static void print_report(Buffer *out, const Finding *finding, const json_t *json, const char *reduced,
                          const char *pair) {
   Buffer text = {0};
@@ -123,6 +142,7 @@ static void print_report(Buffer *out, const Finding *finding, const json_t *json
   buffer_add_char(&text, '\n');
   print_check_result(&text, &finding->result->check, "");
   add_fenced(out, "diff", text.items);
+  print_suggestions(out, json_object_get(json, "suggestions"));
   if (pair) {
     buffer_add(
         out,
@@ -201,6 +221,8 @@ void finding_files_describe(FindingFiles *files, const Finding *finding) {
     buffer_add(finding_file(files, "pair.ll"), pair.items);
   }
   json_t *json = describe(finding, reduced.items);
+  if (has_pair && check->outcome.verdict == VERDICT_REFUTED)
+    set_suggestions(json, finding);
   print_report(finding_file(files, "report.md"), finding, json, reduced.items, pair.items);
   if (finding->machine) {
     print_machine_report(finding_file(files, "report.md"), finding->machine);

@@ -80,6 +80,14 @@ void json_set_tally(json_t *object, const Tally *tally) {
   json_object_set_new(object, "rungs", rungs);
 }
 
+json_t *json_suggestions(const SuggestionList *suggestions) {
+  json_t *array = json_array();
+  VEC_EACH (suggestion, suggestions)
+    json_array_append_new(array, json_pack("{sssoso}", "kind", suggestion->kind, "text", json_text(suggestion->text),
+                                           "pair", json_text(suggestion->pair)));
+  return array;
+}
+
 json_t *json_coverage(const CoverageCounts *counts) {
   json_t *coverage = json_object();
   for (CoveragePoint point = 0; point < COVERAGE_POINT_COUNT; point++)

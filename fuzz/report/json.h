@@ -2,6 +2,7 @@
 #pragma once
 
 #include "smt/check/validator.h"
+#include "smt/suggest/suggest.h"
 
 #include <jansson.h>
 
@@ -15,6 +16,7 @@ uint64_t json_get_count(const json_t *object, const char *key);
 void json_set_check_result(json_t *object,
                            const CheckResult *check); // verdict, reason, counterexample, detail, transaction
 void json_set_tally(json_t *object, const Tally *tally);
+json_t *json_suggestions(const SuggestionList *suggestions);
 json_t *json_coverage(const CoverageCounts *counts);
 void json_add_line(Buffer *out, json_t *value); // and releases it
 bool json_write(const char *path, const json_t *value, Error *error);
