@@ -13,6 +13,7 @@ typedef enum {
   COMMAND_OPT,
   COMMAND_PROVE,
   COMMAND_RULES,
+  COMMAND_GENERALIZE,
   COMMAND_RUN,
   COMMAND_FUZZ,
   COMMAND_REDUCE,
@@ -101,6 +102,7 @@ ExitStatus command_check(Options *options);
 ExitStatus command_opt(Options *options);
 ExitStatus command_prove(Options *options);
 ExitStatus command_rules(Options *options);
+ExitStatus command_generalize(Options *options);
 ExitStatus command_run_function(Options *options);
 ExitStatus command_fuzz(Options *options);
 ExitStatus command_reduce(Options *options);

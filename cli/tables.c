@@ -22,6 +22,10 @@ const CommandInfo command_table[COMMAND_COUNT] = {
      "an expression such as N-1, mask(N) or signbit. The result says whether it holds for every width. With no FILE, "
      "the engine's own rules are proved.",
      command_rules},
+    {"generalize", "PAIR -o RULE", "turn a right pair into a rule",
+     "PAIR is a file with @src and @tgt, or two modules with a function of the same name. The widths become letters "
+     "and the constants arguments, under the weakest precondition that is found and proved.",
+     command_generalize},
     {"run", "FILE [--fn NAME] ARG...", "interpret a function, showing poison and undefined behaviour",
      "An ARG is a number, true, false, poison, null, a vector such as 1,2,poison, or for a pointer the bytes of its "
      "object: bytes:0a0b0c or zeroes:64, with an optional +OFFSET.",
@@ -49,6 +53,7 @@ enum {
   OPT = 1 << COMMAND_OPT,
   PROVE = 1 << COMMAND_PROVE,
   RULES = 1 << COMMAND_RULES,
+  GENERALIZE = 1 << COMMAND_GENERALIZE,
   RUN = 1 << COMMAND_RUN,
   FUZZ = 1 << COMMAND_FUZZ,
   REDUCE = 1 << COMMAND_REDUCE,
@@ -74,9 +79,10 @@ enum {
 static char *every_target(void) { return target_names(true, " or "); }
 
 const OptionInfo option_table[] = {
-    TEXT("-o", "OUT", output, BLAME | OPT | REDUCE | KEEP | FUZZ | MERGE, "where to write"),
-    TEXT("--out", "OUT", output, BLAME | OPT | REDUCE | KEEP | FUZZ | MERGE, "the same as -o"),
-    TEXT("--fn", "NAME", function, BLAME | CHECK | PROVE | RUN | REDUCE | INTERESTING, "only this function"),
+    TEXT("-o", "OUT", output, BLAME | OPT | GENERALIZE | REDUCE | KEEP | FUZZ | MERGE, "where to write"),
+    TEXT("--out", "OUT", output, BLAME | OPT | GENERALIZE | REDUCE | KEEP | FUZZ | MERGE, "the same as -o"),
+    TEXT("--fn", "NAME", function, BLAME | CHECK | PROVE | GENERALIZE | RUN | REDUCE | INTERESTING,
+         "only this function"),
     FLAG("-S", text, OPT, "write text, whatever OUT is called"),
     FLAG("--lit", lit, KEEP, "write a lit and FileCheck test for LLVM's tree"),
     TEXT("--reason", "REASON", reason, REDUCE | INTERESTING, "only a failure with this reason counts"),
@@ -138,7 +144,8 @@ const OptionInfo option_table[] = {
          "ask for refinement in both directions"),
     FLAG("--undef-inputs", undef_inputs, BLAME | CHECK | PROVE | RULES | REDUCE | INTERESTING,
          "let arguments be undef, as alive-tv does by default"),
-    NUMBER("--budget", "UNITS", budget, CHECKER, "Z3's work for one query (default 30000000, some seconds)"),
+    NUMBER("--budget", "UNITS", budget, CHECKER | GENERALIZE,
+           "Z3's work for one query (default 30000000, some seconds)"),
     NUMBER("--timeout", "SECONDS", timeout, BLAME | CHECK | OPT | PROVE | RULES,
            "give up on a function, a step or a rule after this long, whatever the budget"),
     NUMBER("--unroll", "N", unroll, CHECKER, "loop iterations to try where induction fails (default 8)"),

@@ -54,6 +54,27 @@ draw_tests() {
   done <functions
 }
 
+# draw_casts FOLDER COUNT TESTS: functions of scalar integers alone that have a cast, and that InstCombine changes in a
+# way that widen proves. They are laid out as by draw_tests.
+draw_casts() {
+  local made=0 file name text old new
+  shuffled_functions "$3" >functions
+  while IFS=: read -r file name; do
+    ((made < $2)) || break
+    text=$(sed -n "/^define.*@$name(/,/^}/ { s/;.*//; p }" "$file")
+    [[ $text =~ \ (trunc|zext|sext)\  && ! $text =~ [\<*]|ptr|half|float|double|fp128|fp80 ]] || continue
+    llvm-extract-22 -S -func "$name" "$file" -o before.ll 2>/dev/null || continue
+    timeout 20 opt-22 -S -passes='instcombine<no-verify-fixpoint>' before.ll -o after.ll 2>/dev/null || continue
+    old=$(body before.ll)
+    new=$(body after.ll)
+    [[ $old != "$new" ]] || continue
+    "$widen" prove --timeout 20 before.ll after.ll >/dev/null 2>&1 || continue
+    install -D -m 644 -t "$1/$made" before.ll after.ll
+    echo "${file#"$3"/} @$name" >"$1/$made/origin"
+    made=$((made + 1))
+  done <functions
+}
+
 # These print proved, refuted or undecided.
 our_verdict() {
   allowing 0,1,2,3 "$widen" prove --json --timeout 20 "$@" 2>/dev/null |

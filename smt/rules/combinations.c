@@ -3,7 +3,7 @@
 #include "engine/support/map.h"
 #include "engine/support/random.h"
 
-enum { MAX_COMBINATIONS = 20000000, SAMPLE_ATTEMPTS = 200000, MAX_LISTED_BITS = 64, MAX_LETTERS_LISTED = 2 };
+enum { MAX_COMBINATIONS = 20000000, SAMPLE_ATTEMPTS = 200000, MAX_LETTERS_LISTED = 2 };
 
 bool generic_allows(const Generic *generic, Widths widths) {
   VEC_EACH (constraint, &generic->constraints) {
@@ -73,7 +73,7 @@ bool generic_list_widths(const Generic *generic, const IdList *choices, bool all
   vec_free(&every);
   if (combinations > MAX_COMBINATIONS)
     return fail(error, "more than %d combinations of widths", MAX_COMBINATIONS);
-  return list->count || fail(error, "no widths satisfy the constraint, of those up to %d that can be tried", MAX_BITS);
+  return list->count || fail(error, "no widths satisfy the constraint, of those that are tried");
 }
 
 void widths_add_once(WidthsList *list, Widths widths) {

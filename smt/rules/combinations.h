@@ -3,7 +3,7 @@
 
 #include "smt/rules/generic.h"
 
-enum { GENERIC_SAMPLE = 200 };
+enum { GENERIC_SAMPLE = 200, MAX_LISTED_BITS = 64 };
 
 typedef VEC(Widths) WidthsList;
 

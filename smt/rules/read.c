@@ -65,6 +65,7 @@ static char *text_of_rule(const RuleFile *file, const Item *source) {
   bool *reached = NEW(bool, file->items.count);
   char *text = copy_string(file->generic.text);
   size_t length = strlen(text), kept = 0;
+  const Token *own = constraint_for(file, source);
   uint32_t letters = 0;
   reach(file, source, reached);
   reach(file, partner_of(file, source), reached);
@@ -78,7 +79,7 @@ static char *text_of_rule(const RuleFile *file, const Item *source) {
       blank(file, text, item->first->start, item->end[-1].end);
   }
   VEC_EACH (constraint, &file->generic.constraints)
-    if (!letters || constraint != constraint_for(file, source))
+    if (!letters || constraint != own)
       blank(file, text, constraint->start, constraint->end);
   for (size_t i = 0; i <= length; i++)
     if (text[i] || i == length)
@@ -88,23 +89,27 @@ static char *text_of_rule(const RuleFile *file, const Item *source) {
 }
 
 static bool constraints_are_used(const RuleFile *file) {
+  Map governing = {0};
   uint32_t letters = 0;
-  VEC_EACH (item, &file->items)
+  bool valid = true;
+  VEC_EACH (item, &file->items) {
     letters |= item->letters;
+    if (is_source(file, item))
+      map_add(&governing, key_pointer(constraint_for(file, item)));
+  }
   VEC_EACH (constraint, &file->generic.constraints) {
-    bool governs = false;
-    VEC_EACH (item, &file->items)
-      governs = governs || (constraint_for(file, item) == constraint && is_source(file, item));
-    if (!governs)
+    if (!map_get(&governing, key_pointer(constraint)))
       error_format(file->error, "this constraint governs no rule; put it above a @src, and join several with commas");
     else if (constraint->letters & ~letters)
       error_format(file->error, "cannot read the constraint on the widths; no rule has the letter %c",
                    'A' + __builtin_ctz(constraint->letters & ~letters));
     else
       continue;
-    return on_line(file->error, constraint->line);
+    valid = on_line(file->error, constraint->line);
+    break;
   }
-  return true;
+  map_free(&governing);
+  return valid;
 }
 
 static bool all_have_partners(const RuleFile *file) {

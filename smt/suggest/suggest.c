@@ -3,6 +3,7 @@
 #include "engine/ir/print.h"
 #include "engine/llvm/reader.h"
 #include "smt/suggest/amendment.h"
+#include "smt/suggest/vacuity.h"
 
 enum {
   QUERY_SHARE = 10, // of the budget
@@ -71,37 +72,6 @@ static bool is_right(Search *s, const Amendments *set) {
   return right;
 }
 
-// Whether some run tells the function from `spoiled`, which this frees.
-static bool differs_from(Search *s, const Function *f, Function *spoiled) {
-  bool differs = verdict_of(s, f, spoiled) == VERDICT_REFUTED;
-  function_free(spoiled);
-  return differs;
-}
-
-static bool is_defined_past(Search *s, const Function *f, Value position) {
-  Function *spoiled = function_clone(f);
-  add_assumption_after(spoiled, position, ir_int(spoiled, type_int(1), 0));
-  return differs_from(s, f, spoiled);
-}
-
-static bool returns_a_value(Search *s, const Function *f) {
-  Function *spoiled = function_clone(f);
-  VEC_EACH (block, &f->blocks)
-    if (ir_op(f, ir_terminator(f, *block)) == OP_RET && ir_operand_count(f, ir_terminator(f, *block)))
-      ir_set_operand(spoiled, ir_slot(f, ir_terminator(f, *block), 0), ir_poison(spoiled, f->return_type));
-  return differs_from(s, f, spoiled);
-}
-
-static bool value_matters(Search *s, const Function *f, Value v) {
-  Function *spoiled = function_clone(f);
-  ir_replace_uses(spoiled, v, ir_poison(spoiled, ir_type(f, v)));
-  return differs_from(s, f, spoiled);
-}
-
-static bool does_something(Search *s, const Function *f) {
-  return f->return_type.kind == TYPE_VOID ? is_defined_past(s, f, f->blocks.items[0]) : returns_a_value(s, f);
-}
-
 // A precondition that nothing meets makes any pair right. So there must be runs, replayed as counterexamples are, that
 // meet each one and end in a result.
 static bool is_vacuous(Search *s, const Amendments *set) {
@@ -109,12 +79,12 @@ static bool is_vacuous(Search *s, const Amendments *set) {
   IdList assumptions = {0};
   VEC_EACH (amendment, set)
     vec_push(&assumptions, amendment->in_source ? amendment_apply(source, amendment) : 0);
-  bool is_met = does_something(s, source);
+  bool is_met = does_something(s->checker, source);
   for (uint32_t i = 0; i < set->count && is_met; i++) {
     if (assumptions.items[i])
-      is_met = is_defined_past(s, source, assumptions.items[i]);
+      is_met = is_defined_past(s->checker, source, assumptions.items[i]);
     else if (set->items[i].in_source && set->items[i].kind == AMEND_ADD_FLAG)
-      is_met = value_matters(s, source, set->items[i].value);
+      is_met = value_matters(s->checker, source, set->items[i].value);
   }
   vec_free(&assumptions);
   function_free(source);
@@ -328,7 +298,7 @@ static void offer_most(Search *s, const char *kind, const char *opening, const A
 SuggestionList suggest_flags(CheckOptions options, const Function *source, const Function *target) {
   Search s = search_begin(options, source, target);
   Amendments more = {0}, fewer = {0};
-  if (does_something(&s, source)) {
+  if (does_something(s.checker, source)) {
     list_flags_to_add(&more, target, false);
     list_flags_to_drop(&fewer, source, true);
     offer_most(&s, "unneeded-flags", "the source does not need ", &fewer);

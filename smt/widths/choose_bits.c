@@ -15,6 +15,22 @@ static void bound_bit(Script *s, IntTerm t, IntTerm position, IntTerm k) {
   script_define(s, int_pow2(s->f, k));
 }
 
+static void follow(Bitwise *b, IntTerm t, IntTerm position);
+
+// A low bit of a sum or a product may be that of something plainer.
+static void follow_low_bits(Bitwise *b, IntTerm t, IntTerm position) {
+  Script *s = b->s;
+  VEC_EACH (width, s->widths) {
+    IntTerm plain = unwrapped(s, t, *width);
+    if (plain == t)
+      continue;
+    INSTANTIATE(s, BIT_LOW, t, position, *width);
+    INSTANTIATE(s, BIT_LOW, plain, position, *width);
+    if (int_op(s->f, plain) != int_op(s->f, t))
+      follow(b, plain, position);
+  }
+}
+
 static void follow_leaf(Bitwise *b, IntTerm t, IntTerm position) {
   Script *s = b->s;
   SignedBits value;
@@ -27,6 +43,8 @@ static void follow_leaf(Bitwise *b, IntTerm t, IntTerm position) {
     script_define(s, int_pow2(s->f, run.end ? run.end : run.first));
   } else {
     id_list_add_once(&b->reached, position);
+    if (s->uses & USE_CONGRUENCE)
+      follow_low_bits(b, t, position);
     VEC_EACH (width, s->widths)
       bound_bit(s, t, position, *width);
     bound_bit(s, t, position, int_numeral(s->f, 0));

@@ -1,23 +1,23 @@
 // Chooses the lemmas by which a term keeps its low bits when the wrapping inside it is taken out.
 #include "smt/widths/script.h"
 
-// Returns a plainer term with the same low `k` bits.
-static IntTerm unwrapped(Script *s, Map *known, IntTerm t, IntTerm k) {
+IntTerm unwrapped(Script *s, IntTerm t, IntTerm k) {
   Formulas *f = s->f;
   const IntNode *node = int_node(f, t);
-  IntTerm x = node->of[0], y = node->of[1], plain = map_get(known, key_pair(t, k)), zero = int_numeral(f, 0), u, v;
+  IntTerm x = node->of[0], y = node->of[1], plain = map_get(&s->unwrapped, key_pair(t, k)), zero = int_numeral(f, 0), u,
+          v;
   if (plain || script_is_full(s))
     return plain ? plain : t;
   switch (node->op) {
   case INT_LOW:
   case INT_SIGNED:
     INSTANTIATE(s, LOWS, x, k, y);
-    plain = int_ite(f, int_at_most(f, k, y), unwrapped(s, known, x, k), t);
+    plain = int_ite(f, int_at_most(f, k, y), unwrapped(s, x, k), t);
     break;
-  case INT_ITE: plain = int_ite(f, x, unwrapped(s, known, y, k), unwrapped(s, known, node->of[2], k)); break;
-  case INT_POW2: plain = unwrapped(s, known, int_make(f, INT_SHL, int_numeral(f, 1), x), k); break;
+  case INT_ITE: plain = int_ite(f, x, unwrapped(s, y, k), unwrapped(s, node->of[2], k)); break;
+  case INT_POW2: plain = unwrapped(s, int_make(f, INT_SHL, int_numeral(f, 1), x), k); break;
   case INT_SHL:
-    u = unwrapped(s, known, x, k);
+    u = unwrapped(s, x, k);
     INSTANTIATE(s, CONGRUENT_SHIFT, x, u, y, k);
     script_define(s, int_low(f, zero, k));
     plain = int_ite(f, int_less(f, y, k), int_make(f, INT_SHL, u, y), zero);
@@ -28,8 +28,8 @@ static IntTerm unwrapped(Script *s, Map *known, IntTerm t, IntTerm k) {
   case INT_BIT_AND:
   case INT_BIT_OR:
   case INT_BIT_XOR:
-    u = unwrapped(s, known, x, k);
-    v = unwrapped(s, known, y, k);
+    u = unwrapped(s, x, k);
+    v = unwrapped(s, y, k);
     plain = int_make(f, node->op, u, v);
     if (plain == t)
       break;
@@ -42,19 +42,17 @@ static IntTerm unwrapped(Script *s, Map *known, IntTerm t, IntTerm k) {
     break;
   default: plain = t;
   }
-  map_put(known, key_pair(t, k), plain);
+  map_put(&s->unwrapped, key_pair(t, k), plain);
   return plain;
 }
 
 void add_congruences(Script *s) {
-  Map known = {0};
   for (uint32_t i = 0, count = s->terms.count; i < count; i++) {
     const IntNode *node = int_node(s->f, s->terms.items[i]);
     OnesRun run;
     if (node->op == INT_LOW || node->op == INT_SIGNED)
-      script_define(s, int_low(s->f, unwrapped(s, &known, node->of[0], node->of[1]), node->of[1]));
+      script_define(s, int_low(s->f, unwrapped(s, node->of[0], node->of[1]), node->of[1]));
     else if (node->op == INT_BIT_AND && (s->uses & USE_PAIRS) && looks_like_run(s->f, node->of[1], &run) && run.end)
-      script_define(s, int_low(s->f, unwrapped(s, &known, node->of[0], run.end), run.end));
+      script_define(s, int_low(s->f, unwrapped(s, node->of[0], run.end), run.end));
   }
-  map_free(&known);
 }

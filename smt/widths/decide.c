@@ -2,6 +2,17 @@
 
 enum { CROSS_CHECKS = 16 };
 
+// It is an extra, so it counts only if it refutes.
+static void add_hint_if_wrong(WidthsList *list, const Rule *rule, Checker *checker, const WidthProof *proof) {
+  uint32_t usual = list->count;
+  width_proof_add_hint(proof, &rule->generic, list);
+  if (list->count == usual)
+    return;
+  Outcome outcome = rule_check_instance(rule, vec_last(list), checker);
+  list->count -= outcome.verdict != VERDICT_REFUTED;
+  outcome_free(&outcome);
+}
+
 static bool certify(const Rule *rule, Checker *checker, const WidthProof *proof, Error *error) {
   Certificate *certificate = &checker->ladder.kernel.library.certificate;
   certificate->pending.count = 0;
@@ -30,7 +41,7 @@ RuleDecision rule_decide(const Rule *rule, RuleChecker *with, bool exhaustive) {
   if (decision.proof.proved && !exhaustive)
     widths_thin_out(&widths, CROSS_CHECKS);
   else if (!decision.proof.proved && !rule->has_chosen_widths)
-    width_proof_add_hint(&decision.proof, &rule->generic, &widths);
+    add_hint_if_wrong(&widths, rule, with->checker, &decision.proof);
   decision.report = rule_check(rule, &widths, with, decision.proof.proved);
   Outcome *worst = &decision.report.worst;
   if (decision.proof.proved && worst->verdict == VERDICT_REFUTED)

@@ -28,6 +28,7 @@ typedef struct {
   IntTerm alignment; // 0 unless it is given
   IntTerm reached, undefined_before;
   IntValues operands;
+  IdList extensions; // of the result and each argument, which must be the same on both sides
   IntValue result;
 } IntEvent;
 
@@ -80,9 +81,11 @@ typedef struct {
 
 typedef struct {
   bool noundef;
+  enum { EXTENDS_NOT, EXTENDS_ZERO, EXTENDS_SIGN } extension;
   IntTerm range_start, range_end; // 0 if it has no range
 } IntAttributes;
 
+void int_event_free(IntEvent *event);
 void int_give_up(IntReader *r, const char *why); // NULL blames the token at hand
 bool int_accept(IntReader *r, const char *word);
 void int_expect(IntReader *r, const char *word);

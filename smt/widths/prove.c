@@ -42,6 +42,18 @@ static SolverAnswer attempt(Prover *p, IntTerm formula, unsigned uses) {
   return answer;
 }
 
+// Some letter is wider than those that are tried as a matter of course, and none is too wide to try.
+static IntTerm widths_are_unusual(Prover *p) {
+  Formulas *f = &p->pair.f;
+  IntTerm some = int_truth(f, false), all = int_truth(f, true);
+  for (const char *name = p->pair.generic->names; *name; name++) {
+    IntTerm letter = p->pair.letters[*name - 'A'], is_below_most = int_less(f, letter, int_numeral(f, MAX_BITS));
+    some = int_or(f, some, int_and(f, int_less(f, int_numeral(f, MAX_LISTED_BITS), letter), is_below_most));
+    all = int_and(f, all, int_at_most(f, letter, int_numeral(f, MAX_BITS)));
+  }
+  return int_and(f, some, all);
+}
+
 static bool is_impossible(Prover *p, IntTerm failure, const char *claim) {
   Formulas *f = &p->pair.f;
   IntTerm formula = int_and(f, int_and(f, p->pair.given, p->known), failure);
@@ -50,6 +62,7 @@ static bool is_impossible(Prover *p, IntTerm failure, const char *claim) {
     answer = attempt(p, formula, attempts[i]);
   if (answer == SOLVER_UNSAT)
     return true;
+  attempt(p, int_and(f, formula, widths_are_unusual(p)), 0); // for the hint alone
   char *obstacle = format_string(answer == SOLVER_SAT ? "the lemmas do not show that %s"
                                                       : "Z3 does not decide within its budget whether %s",
                                  claim);
@@ -59,7 +72,10 @@ static bool is_impossible(Prover *p, IntTerm failure, const char *claim) {
 }
 
 static bool are_alike(const IntEvent *a, const IntEvent *b) {
-  bool alike = tokens_equal(a->what, b->what) && a->alignment == b->alignment && a->operands.count == b->operands.count;
+  bool alike = tokens_equal(a->what, b->what) && a->alignment == b->alignment &&
+               a->operands.count == b->operands.count && a->extensions.count == b->extensions.count;
+  for (uint32_t i = 0; alike && i < a->extensions.count; i++)
+    alike = a->extensions.items[i] == b->extensions.items[i];
   for (uint32_t i = 0; alike && i < a->operands.count; i++) {
     IntType x = a->operands.items[i].type, y = b->operands.items[i].type;
     alike = x.kind == y.kind && x.lanes == y.lanes && x.width == y.width;
@@ -93,9 +109,10 @@ static bool refines(Prover *p, const IntBehaviour *source, const IntBehaviour *t
   for (uint32_t i = 0; holds && i < source->events.count; i++)
     holds = are_alike(&source->events.items[i], &target->events.items[i]);
   if (p->pair.obstacle || !holds) {
-    note_obstacle(p->proof, p->pair.obstacle
-                                ? p->pair.obstacle
-                                : "the two sides do not make the same loads, stores and calls, or differ in a type");
+    note_obstacle(p->proof,
+                  p->pair.obstacle
+                      ? p->pair.obstacle
+                      : "the two sides do not make the same loads, stores and calls, or differ in a type or in ABI");
     return false;
   }
   holds = is_impossible(p, int_not(&p->pair.f, p->pair.valid), "the IR is valid wherever the constraint holds");
@@ -111,12 +128,15 @@ static bool prove_one_way(WidthProof *proof, Checker *checker, const Generic *ge
   for (IntChoice choice = CHOOSE_AS_FROZEN; choice <= CHOOSE_AS_RETURNED && chooses && !proved; choice++) {
     Prover p = {.checker = checker, .proof = proof};
     IntBehaviour before = {0}, after = {0};
+    uint32_t earlier = proof->scripts.count;
     int_pair_begin(&p.pair, generic, items);
     p.known = int_truth(&p.pair.f, true);
     int_encode(&p.pair, target, NULL, CHOOSE_FREELY, &after);
     if (!p.pair.obstacle)
       int_encode(&p.pair, source, &after, choice, &before);
     proved = refines(&p, &before, &after);
+    while (!proved && proof->scripts.count > earlier)
+      free(vec_pop(&proof->scripts));
     chooses = before.frozen.count;
     int_behaviour_free(&before);
     int_behaviour_free(&after);

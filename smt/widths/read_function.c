@@ -15,7 +15,7 @@ static void bind(IntReader *r, const Token *name, IntValue value) {
 
 static bool at_local(const IntReader *r) { return r->at < r->end && *r->at->start == '%'; }
 
-static void read_arguments(IntReader *r) {
+static void read_arguments(IntReader *r, IdList *extensions) {
   IntValues *shared = &r->pair->arguments;
   uint32_t count = 0;
   int_expect(r, "(");
@@ -24,6 +24,7 @@ static void read_arguments(IntReader *r) {
       int_expect(r, ",");
     IntType type = int_read_type(r);
     IntAttributes attributes = int_read_attributes(r);
+    vec_push(extensions, attributes.extension);
     if (count == shared->count)
       vec_push(shared, int_unknown_value(r, type));
     int_require_same_type(r, shared->items[count].type, type);
@@ -144,7 +145,8 @@ void int_encode(IntPair *pair, const Item *function, const IntBehaviour *other, 
   if (r->at != function->name)
     int_give_up(r, NULL);
   int_next(r);
-  read_arguments(r);
+  vec_push(&ret.event.extensions, ret.attributes.extension);
+  read_arguments(r, &ret.event.extensions);
   int_accept(r, "local_unnamed_addr");
   int_expect(r, "{");
   while (!pair->obstacle && !int_accept(r, "}"))
@@ -161,9 +163,14 @@ void int_encode(IntPair *pair, const Item *function, const IntBehaviour *other, 
   vec_free(&r->edges);
 }
 
+void int_event_free(IntEvent *event) {
+  vec_free(&event->operands);
+  vec_free(&event->extensions);
+}
+
 void int_behaviour_free(IntBehaviour *behaviour) {
   VEC_EACH (event, &behaviour->events)
-    vec_free(&event->operands);
+    int_event_free(event);
   vec_free(&behaviour->events);
   vec_free(&behaviour->frozen);
 }

@@ -146,6 +146,9 @@ static IntValue make_event(IntReader *r, IntEvent event, IntType type) {
 
 static IntValue read_access(IntReader *r, bool is_load) {
   IntEvent event = {.what = r->at - 1};
+  VEC_EACH (earlier, &r->behaviour->events) // it could read the spare bits of a store, which are no one value
+    if (is_load && token_is(earlier->what, "store"))
+      int_give_up(r, "a load after a store is not modelled at symbolic widths");
   IntType type = is_load ? int_read_type(r) : (IntType){INT_VOID, 0, int_numeral(r->f, 1)};
   if (!is_load)
     vec_push(&event.operands, int_read_typed_value(r));
@@ -197,26 +200,37 @@ static IntValue call_intrinsic(IntReader *r, Opcode op, const IntValues *argumen
   return compute(r, operation, first, type);
 }
 
+// An attribute such as `convergent` could forbid more than that both sides make the same calls.
+static bool is_plain_declaration(const Item *callee) {
+  if (!callee || callee->kind != ITEM_DECLARATION || starts_with(callee->name->start, "@llvm.") ||
+      starts_with(callee->name->start, "@\""))
+    return false;
+  const Token *at = callee->name + 1;
+  for (int depth = 0; at != callee->end && (depth += token_is(at, "(") - token_is(at, ")"));)
+    at++;
+  return at + 1 == callee->end;
+}
+
 static IntValue read_call(IntReader *r) {
   IntAttributes of_result = int_read_attributes(r);
   IntType type = int_read_type(r);
   Opcode op = intrinsic_named(r->at);
-  const Item *callee = item_named(r->pair->items, r->at);
-  if (!op && (!callee || callee->kind != ITEM_DECLARATION || *r->at->start != '@' ||
-              strstr(r->at->start, "llvm.") == r->at->start + 1))
+  if (!op && !is_plain_declaration(item_named(r->pair->items, r->at)))
     int_give_up(r, NULL);
   IntEvent event = {.what = int_next(r)};
+  vec_push(&event.extensions, of_result.extension);
   int_expect(r, "(");
   while (!r->pair->obstacle && !int_accept(r, ")")) {
     if (event.operands.count)
       int_expect(r, ",");
     IntType own = int_read_type(r);
     IntAttributes attributes = int_read_attributes(r);
+    vec_push(&event.extensions, attributes.extension);
     vec_push(&event.operands, int_apply_attributes(r, attributes, int_read_value(r, own)));
   }
   IntValue result = op ? call_intrinsic(r, op, &event.operands, type) : make_event(r, event, type);
   if (op)
-    vec_free(&event.operands);
+    int_event_free(&event);
   return int_apply_attributes(r, of_result, result);
 }
 

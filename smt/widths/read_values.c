@@ -146,7 +146,9 @@ IntAttributes int_read_attributes(IntReader *r) {
       int_expect(r, ",");
       attributes.range_end = int_read_constant(r);
       int_expect(r, ")");
-    } else if (!int_accept(r, "zeroext") && !int_accept(r, "signext")) { // the same at every width, as ABI must be
+    } else if (int_accept(r, "zeroext") || int_accept(r, "signext")) {
+      attributes.extension = token_is(r->at - 1, "zeroext") ? EXTENDS_ZERO : EXTENDS_SIGN;
+    } else {
       return attributes;
     }
   }

@@ -63,6 +63,7 @@ char *script_for(Formulas *f, IntTerm formula, const IdList *widths, unsigned us
   buffer_add(&s.text, "(check-sat)\n");
   vec_free(&s.terms);
   map_free(&s.defined);
+  map_free(&s.unwrapped);
   map_free(&s.instances);
   return buffer_release(&s.text);
 }

@@ -17,6 +17,7 @@ typedef struct {
   IdList terms; // those that it defines, operands first
   Map defined, instances;
   const IdList *widths; // of the rule's types
+  Map unwrapped;
   unsigned uses;
 } Script;
 
@@ -39,6 +40,7 @@ typedef struct {
 } OnesRun;
 
 bool looks_like_run(Formulas *f, IntTerm t, OnesRun *run); // of ones, as a mask is
+IntTerm unwrapped(Script *s, IntTerm t, IntTerm k);        // a plainer term with the same low `k` bits
 void add_congruences(Script *s);
 void add_bits(Script *s, uint32_t formula_terms);
 void add_arithmetic(Script *s);
