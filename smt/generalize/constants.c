@@ -1,6 +1,6 @@
-// Makes arguments of the source's constants, computes the target's from them, and learns a precondition: comparisons
-// that hold of the original and of as many right examples as can be, and of no wrong one.
-#include "smt/generalize/terms.h"
+// Makes arguments of the source's constants, computes the target's from them, and refines a precondition until the
+// checker has no counterexample.
+#include "smt/generalize/precondition.h"
 
 #include "engine/support/random.h"
 #include "smt/widths/prove.h"
@@ -12,21 +12,9 @@ enum {
   MAX_DERIVED = 3,
   MAX_DERIVATIONS = 12,
   MAX_TRIALS = 48,
-  MAX_COMPARISONS = 4,
   MAX_ROUNDS = 8,
-  MIN_KEPT = 8,
-  MAX_WEIGHT = 7,
   MAX_UNPROVED_WEIGHT = 4,
-  EXAMPLES_PER_WEIGHT = 3, // what simplicity is worth
 };
-
-typedef struct {
-  Predicate predicate;
-  uint32_t left, right;
-  ExampleSet holds;
-} Comparison;
-
-typedef VEC(Comparison) Comparisons;
 
 typedef struct {
   ConstantTerms t;
@@ -36,7 +24,7 @@ typedef struct {
   WidthsList widths;
   Pool pool;
   Module *modules[WIDTH_CHOICES]; // by `widths`, with every constant in question as an argument
-  ExampleSet good, bad;
+  Labels labels;
   Comparisons precondition;
 } Abstraction;
 
@@ -160,123 +148,6 @@ static bool choose_derivations(Abstraction *a) {
   return !count || fewest_wrong < TRIAL_EXAMPLES;
 }
 
-static uint32_t count_outside(const ExampleSet *set, const ExampleSet *holds) {
-  uint32_t count = 0;
-  for (size_t i = 0; i < EXAMPLE_WORDS; i++)
-    count += (uint32_t)__builtin_popcountll(set->words[i] & ~holds->words[i]);
-  return count;
-}
-
-static void intersect(ExampleSet *set, const ExampleSet *other) {
-  for (size_t i = 0; i < EXAMPLE_WORDS; i++)
-    set->words[i] &= other->words[i];
-}
-
-static void add_comparisons(Comparisons *list, Map *distinct, const ConstantTerms *t, uint32_t left, uint32_t right) {
-  const ConstantTerm *x = &t->terms.items[left], *y = &t->terms.items[right];
-  ExampleSet equal = {0}, below = {0}, less = {0}, all = {0};
-  for (uint32_t i = 0; i < t->examples.count; i++) {
-    Bits sign = bits_sign(t->examples.items[i].widths.of[x->letter]);
-    example_add(&all, i, true);
-    example_add(&equal, i, x->values[i] == y->values[i]);
-    example_add(&below, i, x->values[i] < y->values[i]);
-    example_add(&less, i, (x->values[i] ^ sign) < (y->values[i] ^ sign));
-  }
-  for (Predicate p = 0; p < PREDICATE_COUNT; p++) {
-    Comparison comparison = {p, left, right, {{0}}};
-    for (size_t i = 0; i < EXAMPLE_WORDS; i++) {
-      uint64_t eq = equal.words[i], ult = below.words[i], slt = less.words[i],
-               holds[PREDICATE_COUNT] = {eq, ~eq, ~(ult | eq), ~ult, ult, ult | eq, ~(slt | eq), ~slt, slt, slt | eq};
-      comparison.holds.words[i] = holds[p] & all.words[i] & ~x->poison.words[i] & ~y->poison.words[i];
-    }
-    if (example_is_in(&comparison.holds, 0) && map_add(distinct, hash_bytes(&comparison.holds, sizeof(ExampleSet))))
-      vec_push(list, comparison);
-  }
-}
-
-// The smallest first, and no two that hold of the same examples.
-static Comparisons list_comparisons(const ConstantTerms *t) {
-  Comparisons list = {0};
-  Map distinct = {0};
-  const ConstantTerm *terms = t->terms.items;
-  for (unsigned size = 2; size <= MAX_TERM_SIZE + 1; size++)
-    for (uint32_t left = 0; left < t->small_terms && terms[left].size < size; left++)
-      for (uint32_t right = 0; !terms[left].is_constant && right < t->small_terms &&
-                               terms[right].size <= MIN(size - terms[left].size, terms[left].size);
-           right++)
-        if (terms[left].size + terms[right].size == size && terms[left].letter == terms[right].letter)
-          add_comparisons(&list, &distinct, t, left, right);
-  map_free(&distinct);
-  return list;
-}
-
-static uint32_t size_of(const ExampleSet *set) { return count_outside(set, &(ExampleSet){0}); }
-
-static unsigned weight_of(const Abstraction *a, const Comparison *c) {
-  return a->t.terms.items[c->left].weight + a->t.terms.items[c->right].weight;
-}
-
-static const Comparison *best_comparison(const Abstraction *a, const Comparisons *all, unsigned max_weight,
-                                         const ExampleSet *good, const ExampleSet *bad) {
-  const Comparison *best = NULL;
-  uint64_t best_gain = 0, best_cost = 1;
-  VEC_EACH (c, all) {
-    // The square favours one comparison that says it all over several that each lose a little less.
-    uint64_t excluded = weight_of(a, c) <= max_weight ? count_outside(bad, &c->holds) : 0, gain = excluded * excluded,
-             cost = count_outside(good, &c->holds) + EXAMPLES_PER_WEIGHT * weight_of(a, c);
-    if (gain * best_cost > best_gain * cost) {
-      best = c;
-      best_gain = gain;
-      best_cost = cost;
-    }
-  }
-  return best;
-}
-
-static ExampleSet allowed_by(const Comparisons *list, ExampleSet set, const Comparison *but) {
-  VEC_EACH (c, list)
-    if (c != but)
-      intersect(&set, &c->holds);
-  return set;
-}
-
-// Returns whether it excludes every wrong example.
-static bool cover(const Abstraction *a, const Comparisons *all, unsigned max_weight, Comparisons *chosen) {
-  ExampleSet good = a->good, bad = a->bad;
-  for (const Comparison *best;
-       chosen->count < MAX_COMPARISONS && size_of(&bad) && (best = best_comparison(a, all, max_weight, &good, &bad));) {
-    vec_push(chosen, *best);
-    intersect(&good, &best->holds);
-    intersect(&bad, &best->holds);
-  }
-  for (uint32_t i = chosen->count; i--;) {
-    ExampleSet without = allowed_by(chosen, a->bad, &chosen->items[i]);
-    if (!size_of(&without))
-      vec_remove(chosen, i);
-  }
-  return !size_of(&bad) && size_of(&good) >= MIN_KEPT;
-}
-
-// An intricate precondition can fit the examples by chance, so it must keep many more of them than a simple one.
-static bool learn(Abstraction *a) {
-  Comparisons all = size_of(&a->bad) ? list_comparisons(&a->t) : (Comparisons){0}, chosen = {0};
-  int best_score = INT32_MIN;
-  for (unsigned max_weight = 2; max_weight <= MAX_WEIGHT; max_weight++, chosen.count = 0) {
-    if (!cover(a, &all, max_weight, &chosen))
-      continue;
-    ExampleSet kept = allowed_by(&chosen, a->good, NULL);
-    int score = (int)size_of(&kept);
-    VEC_EACH (c, &chosen)
-      score -= (int)(EXAMPLES_PER_WEIGHT * weight_of(a, c));
-    if (score > best_score)
-      vec_assign(&a->precondition, &chosen);
-    best_score = MAX(best_score, score);
-  }
-  vec_free(&all);
-  vec_free(&chosen);
-  return best_score > INT32_MIN;
-}
-
 static void write_draft(Abstraction *a) {
   const Pattern *p = a->t.pattern;
   Buffer *source = &a->draft->preludes[0], *target = &a->draft->preludes[1];
@@ -307,7 +178,7 @@ static void add_counterexample(Abstraction *a, uint32_t choice, const Counterexa
         example.arguments[i] = strcmp(input->value, "true") == 0;
     example.arguments[i] &= bits_mask(example.widths.of[slot_at(a, a->t.slots.items[i])->letter]);
   }
-  example_add(&a->bad, a->t.examples.count, true);
+  example_add(&a->labels.bad, a->t.examples.count, true);
   vec_push(&a->t.examples, example);
   terms_evaluate_from(&a->t, a->t.examples.count - 1);
 }
@@ -340,9 +211,11 @@ static bool find_precondition(Abstraction *a) {
   if (!choose_derivations(a))
     return false;
   for (uint32_t i = 0; i < a->t.examples.count; i++)
-    example_add(seems_right(a, i) ? &a->good : &a->bad, i, true);
+    example_add(seems_right(a, i) ? &a->labels.good : &a->labels.bad, i, true);
   Verdict verdict = VERDICT_REFUTED;
-  for (unsigned round = 0; round < MAX_ROUNDS && verdict == VERDICT_REFUTED && learn(a); round++) {
+  for (unsigned round = 0;
+       round < MAX_ROUNDS && verdict == VERDICT_REFUTED && learn_precondition(&a->t, &a->labels, &a->precondition);
+       round++) {
     write_draft(a);
     verdict = verify(a);
   }
@@ -385,7 +258,7 @@ static void weaken(Abstraction *a) {
 static bool needs_every_width(const Abstraction *a, const Assessment *plain) {
   unsigned weight = 0;
   VEC_EACH (c, &a->precondition)
-    weight += weight_of(a, c);
+    weight += comparison_weight(&a->t, c);
   return weight > MAX_UNPROVED_WEIGHT || (plain->every_width && plain->free_widths == a->t.pattern->letter_count);
 }
 

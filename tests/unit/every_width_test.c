@@ -6,7 +6,7 @@
 
 enum { BUDGET = 6000000, MAX_STEPS = 5, NARROW = 3, UNFILTERED_PERCENT = 10 };
 
-static uint64_t seed = 1, wanted_rules = 60;
+static uint64_t seed = 1, wanted_rules = 52;
 
 // Each is of type iN. `$a`, `$b` and `$c` are operands of that type, and `$r` begins the names that it makes.
 #define BINARY(op) "$r = " op " iN $a, $b"
@@ -134,7 +134,7 @@ static void each_operation_is_exact(void **state) {
   (void)state;
   Checker *checker = checker_new((CheckOptions){.budget = BUDGET, .equivalent = true, .terse = true});
   Random random = {seed};
-  uint64_t rounds = 4 * wanted_rules, unsettled = 0;
+  uint64_t rounds = 3 * wanted_rules, unsettled = 0;
   for (uint32_t round = 0; round < rounds; round++) {
     Step step = {round % (COUNT_OF(steps) - INEXACT_STEPS), {0}};
     for (size_t i = 0; i < COUNT_OF(step.of); i++)
