@@ -158,6 +158,7 @@ void draft_free(Draft *draft) {
 
 static void print_with_letters(Buffer *out, const Pattern *p, const Token *token) {
   const char *done = token->start;
+  REQUIRE(done);
   for (const char *at = token->kind == TOKEN_TYPE ? done + 1 : name_next_width(token, done); at;
        at = name_next_width(token, at + 1)) {
     char *end;

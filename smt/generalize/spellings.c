@@ -25,7 +25,8 @@ static void add_spelling(Spellings *list, unsigned cost, char *text) {
   uint32_t at = list->count - 1;
   for (; at && list->items[at - 1].cost > cost; at--)
     list->items[at] = list->items[at - 1];
-  list->items[at] = (Spelled){text, cost};
+  list->items[at].text = text;
+  list->items[at].cost = cost;
 }
 
 static void keep_cheapest(Spellings *list, uint32_t count) {

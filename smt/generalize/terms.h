@@ -44,5 +44,5 @@ void terms_evaluate_from(ConstantTerms *t, uint32_t first_example); // after exa
 // At most `most` terms with an argument in them that have the slot's value in the original, the smallest first.
 IdList terms_matching(ConstantTerms *t, const Slot *slot, uint32_t most);
 // Adds the instructions that compute it, each after a newline, unless `printed` has them. The caller frees its name.
-char *term_print(Buffer *out, const ConstantTerms *t, uint32_t term, Map *printed);
+char *term_print(Buffer *out, const ConstantTerms *t, uint32_t index, Map *printed);
 void terms_free_all(ConstantTerms *t);

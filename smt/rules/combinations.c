@@ -13,7 +13,7 @@ bool generic_allows(const Generic *generic, Widths widths) {
   }
   VEC_EACH (token, &generic->tokens)
     if (token->kind == TOKEN_TYPE && token->letters && width_node(&generic->nodes, token->value)->left &&
-        width_evaluate(&generic->nodes, token->value, generic->names, widths).size > (int)MAX_BITS)
+        width_evaluate(&generic->nodes, token->value, generic->names, widths).size > (long double)MAX_BITS)
       return false;
   return true;
 }

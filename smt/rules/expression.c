@@ -236,7 +236,7 @@ static WidthValue apply(WidthOp op, WidthValue a, WidthValue b) {
       return undefined;
     return exactly(op == WIDTH_DIVIDE ? (SignedBits)a.low / (SignedBits)b.low : (SignedBits)a.low % (SignedBits)b.low);
   case WIDTH_POWER:
-    if (a.size < 0 || a.size > (int)MAX_EXPONENT)
+    if (a.size < 0 || a.size > (long double)MAX_EXPONENT)
       return undefined;
     return (WidthValue){a.low < MAX_BITS ? (Bits)1 << a.low : 0, ldexpl(1, (int)a.low), false};
   case WIDTH_LESS: return exactly(apply(WIDTH_SUBTRACT, a, b).size < 0);

@@ -166,7 +166,7 @@ static bool instantiate_expression(Buffer *out, const Generic *generic, const To
                                    Error *error) {
   WidthValue value = width_evaluate(&generic->nodes, token->value, generic->names, widths);
   bool low_bits_serve =
-      token->type && width_evaluate(&generic->nodes, token->type, generic->names, widths).size <= (int)MAX_BITS;
+      token->type && width_evaluate(&generic->nodes, token->type, generic->names, widths).size <= (long double)MAX_BITS;
   if (value.undefined || (!width_is_exact(value) && !low_bits_serve)) {
     error_format(error, "%.*s %s", token_length(token), token->start,
                  value.undefined ? "has no value" : "is too large");

@@ -80,7 +80,7 @@ static bool is_vacuous(Search *s, const Amendments *set) {
   VEC_EACH (amendment, set)
     vec_push(&assumptions, amendment->in_source ? amendment_apply(source, amendment) : 0);
   bool is_met = does_something(s->checker, source);
-  for (uint32_t i = 0; i < set->count && is_met; i++) {
+  for (uint32_t i = 0; i < assumptions.count && is_met; i++) {
     if (assumptions.items[i])
       is_met = is_defined_past(s->checker, source, assumptions.items[i]);
     else if (set->items[i].in_source && set->items[i].kind == AMEND_ADD_FLAG)
