@@ -9,11 +9,6 @@
 
 #include <stdio.h>
 
-static void add_flags(Compilation *compilation, const StringList *flags) {
-  VEC_EACH (flag, flags)
-    vec_push(&compilation->flags, copy_string(*flag));
-}
-
 // Beside -p, a file picks its entries.
 static bool is_wanted(const Compilation *compilation, const StringList *files) {
   bool is_named = !files->count;
@@ -67,9 +62,25 @@ static bool needs_front_end(const Compilation *compilation) {
   return names_language || is_source_file(compilation->file);
 }
 
-static bool load_text(const Options *options, const Compilation *compilation, Buffer *text, Error *error) {
-  if (!needs_front_end(compilation))
-    return file_read(compilation->file, text, error) && (is_bitcode(text) || tidy_characters(text, error));
+static void add_flags(Compilation *compilation, const Options *options) {
+  VEC_EACH (flag, &options->compiler_flags)
+    vec_push(&compilation->flags, copy_string(*flag));
+  // The front end settles sizes and calling conventions, so it is too late to change the triple afterwards.
+  const Target *target = options_reader(options).target;
+  if (target && needs_front_end(compilation))
+    vec_push(&compilation->flags, format_string("--target=%s", target->triple));
+}
+
+static bool load_ir(const char *file, const Optimization *wanted, Buffer *text, Error *error) {
+  if (ends_with(file, ".rs"))
+    return fail(error,
+                "Rust is read as IR, which rustc -O -C no-prepopulate-passes -C debuginfo=1 --emit=llvm-ir writes");
+  if (wanted->left_over)
+    complain_of("warning: %s: %s has no effect on a file that is IR already", file, wanted->left_over);
+  return file_read(file, text, error) && (is_bitcode(text) || tidy_characters(text, error));
+}
+
+static bool compile(const Options *options, const Compilation *compilation, Buffer *text, Error *error) {
   char *compiler = options->compiler ? copy_string(options->compiler) : format_string("clang-%u", llvm_major_version());
   Buffer diagnostics = {0};
   progress("%s: compiling", compilation->file);
@@ -127,7 +138,9 @@ static void blame_file(Blaming *b, const Compilation *compilation) {
   Error error = {0};
   b->file = compilation->file;
   b->trace = (Trace){.function = b->batch.options->function, .seen = &b->seen, .tick = show_tracing};
-  bool recorded = load_text(b->batch.options, compilation, &text, &error) && record_steps(b, &text, &wanted, &error);
+  bool recorded = (needs_front_end(compilation) ? compile(b->batch.options, compilation, &text, &error)
+                                                : load_ir(b->file, &wanted, &text, &error)) &&
+                  record_steps(b, &text, &wanted, &error);
   vec_free(&text);
   if (needs_front_end(compilation))
     explain_for_source(b, &error);
@@ -141,6 +154,12 @@ static void blame_file(Blaming *b, const Compilation *compilation) {
   optimization_free(&wanted);
 }
 
+static bool open_subject(Blaming *b, Error *error) {
+  SubjectOptions wanted;
+  return subject_options(b->batch.options, &wanted, error) &&
+         (subject_open(&b->subject, &wanted, b->batch.checker) || fail(error, "%s", b->subject.error.message));
+}
+
 static bool open_store(Blaming *b, Error *error) {
   const Options *options = b->batch.options;
   if (!options->output && !b->known.lines.count)
@@ -150,7 +169,6 @@ static bool open_store(Blaming *b, Error *error) {
 }
 
 static bool open_blaming(Blaming *b, Options *options) {
-  SubjectOptions wanted;
   Error error = {0};
   *b = (Blaming){.store.lock = -1};
   if (!options->subjects.count)
@@ -158,13 +176,9 @@ static bool open_blaming(Blaming *b, Options *options) {
   options->budget = options->budget ? options->budget : STEP_BUDGET;
   options->timeout = options->timeout ? options->timeout : STEP_SECONDS;
   batch_open(&b->batch, options);
-  if (!subject_options(options, &wanted, &error))
-    batch_complain(&b->batch, NULL, &error);
-  else if (options->known && !known_open(&b->known, options->known, &error))
+  if (options->known && !known_open(&b->known, options->known, &error))
     batch_complain(&b->batch, options->known, &error);
-  else if (!subject_open(&b->subject, &wanted, b->batch.checker))
-    batch_complain(&b->batch, NULL, &b->subject.error);
-  else if (!open_store(b, &error))
+  else if (!open_subject(b, &error) || !open_store(b, &error))
     batch_complain(&b->batch, NULL, &error);
   return !b->batch.had_error;
 }
@@ -202,7 +216,7 @@ ExitStatus command_blame(Options *options) {
   if (open_blaming(&b, options))
     list = (options->database ? list_database : list_files)(&b);
   VEC_EACH (compilation, &list) {
-    add_flags(compilation, &options->compiler_flags);
+    add_flags(compilation, options);
     blame_file(&b, compilation);
     compilation_free(compilation);
   }
