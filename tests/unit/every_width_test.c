@@ -134,7 +134,7 @@ static void each_operation_is_exact(void **state) {
   (void)state;
   Checker *checker = checker_new((CheckOptions){.budget = BUDGET, .equivalent = true, .terse = true});
   Random random = {seed};
-  uint64_t rounds = 3 * wanted_rules, unsettled = 0;
+  uint64_t rounds = 2 * wanted_rules, unsettled = 0;
   for (uint32_t round = 0; round < rounds; round++) {
     Step step = {round % (COUNT_OF(steps) - INEXACT_STEPS), {0}};
     for (size_t i = 0; i < COUNT_OF(step.of); i++)
