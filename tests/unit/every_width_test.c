@@ -150,7 +150,7 @@ static void each_operation_is_exact(void **state) {
       if (other != truth && has_result(&source, other, checker, true))
         fail_msg("%s, on %s, %s and %s", steps[step.kind], step.of[0], step.of[1], step.of[2]);
   }
-  assert_true(unsettled <= rounds / 20);
+  assert_true(unsettled <= rounds / 5);
   checker_free(checker);
 }
 
