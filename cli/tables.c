@@ -19,9 +19,14 @@ const CommandInfo command_table[COMMAND_COUNT] = {
      "by name.",
      command_prove},
     {"rules", "[FILE...]", "prove rewrites whose widths are symbolic",
-     "A rule is a pair with placeholder types such as iN and iW, and a line \"; widths: N < W\". With no FILE, the "
-     "engine's own rules are proved.",
+     "A rule is a pair with placeholder types such as iN and iW, and a line \"; widths: N < W\". A constant may be "
+     "an expression such as N-1, mask(N) or signbit. The result says whether it holds for every width. With no FILE, "
+     "the engine's own rules are proved.",
      command_rules},
+    {"generalize", "PAIR -o RULE", "turn a right pair into a rule",
+     "PAIR is a file with @src and @tgt, or two modules with a function of the same name. The widths become letters "
+     "and the constants arguments, under the weakest precondition that is found and proved.",
+     command_generalize},
     {"run", "FILE [--fn NAME] ARG...", "interpret a function, showing poison and undefined behaviour",
      "An ARG is a number, true, false, poison, null, a vector such as 1,2,poison, or for a pointer the bytes of its "
      "object: bytes:0a0b0c or zeroes:64, with an optional +OFFSET.",
@@ -49,6 +54,7 @@ enum {
   OPT = 1 << COMMAND_OPT,
   PROVE = 1 << COMMAND_PROVE,
   RULES = 1 << COMMAND_RULES,
+  GENERALIZE = 1 << COMMAND_GENERALIZE,
   RUN = 1 << COMMAND_RUN,
   FUZZ = 1 << COMMAND_FUZZ,
   REDUCE = 1 << COMMAND_REDUCE,
@@ -74,16 +80,19 @@ enum {
 static char *every_target(void) { return target_names(true, " or "); }
 
 const OptionInfo option_table[] = {
-    TEXT("-o", "OUT", output, BLAME | OPT | REDUCE | KEEP | FUZZ | MERGE, "where to write"),
-    TEXT("--out", "OUT", output, BLAME | OPT | REDUCE | KEEP | FUZZ | MERGE, "the same as -o"),
-    TEXT("--fn", "NAME", function, BLAME | CHECK | PROVE | RUN | REDUCE | INTERESTING, "only this function"),
+    TEXT("-o", "OUT", output, BLAME | OPT | GENERALIZE | REDUCE | KEEP | FUZZ | MERGE, "where to write"),
+    TEXT("--out", "OUT", output, BLAME | OPT | GENERALIZE | REDUCE | KEEP | FUZZ | MERGE, "the same as -o"),
+    TEXT("--fn", "NAME", function, BLAME | CHECK | PROVE | GENERALIZE | RUN | REDUCE | INTERESTING,
+         "only this function"),
     FLAG("-S", text, OPT, "write text, whatever OUT is called"),
     FLAG("--lit", lit, KEEP, "write a lit and FileCheck test for LLVM's tree"),
     TEXT("--reason", "REASON", reason, REDUCE | INTERESTING, "only a failure with this reason counts"),
     TEXT("--cause", "TEXT", cause, REDUCE | INTERESTING, "only a failure whose cause contains TEXT counts"),
     CHOICE("--test", "SCRIPT", REDUCE, "the subject is SCRIPT FILE, which exits 0 while the failure is there"),
     NUMBER("--steps", "N", steps, RUN, "give up after N instructions (default 1000000)"),
-    FLAG("--all-widths", all_widths, RULES, "every combination, for a rule with more than two widths"),
+    FLAG("--suggest", suggest, PROVE, "say what would make a wrong pair right, and which flags a right one may have"),
+    FLAG("--every-width", every_width, RULES, "a rule that is proved only at the widths tried is unknown"),
+    FLAG("--all-widths", all_widths, RULES, "try every combination, even of a rule that is proved for every width"),
     TEXT("--widths", "LIST", widths, RULES, "only these widths, separated by commas"),
 
     TEXT("-p", "DATABASE", database, BLAME, "take files and flags from this compile_commands.json, or its folder's"),
@@ -136,7 +145,8 @@ const OptionInfo option_table[] = {
          "ask for refinement in both directions"),
     FLAG("--undef-inputs", undef_inputs, BLAME | CHECK | PROVE | RULES | REDUCE | INTERESTING,
          "let arguments be undef, as alive-tv does by default"),
-    NUMBER("--budget", "UNITS", budget, CHECKER, "Z3's work for one query (default 30000000, some seconds)"),
+    NUMBER("--budget", "UNITS", budget, CHECKER | GENERALIZE,
+           "Z3's work for one query (default 30000000, some seconds)"),
     NUMBER("--timeout", "SECONDS", timeout, BLAME | CHECK | OPT | PROVE | RULES,
            "give up on a function, a step or a rule after this long, whatever the budget"),
     NUMBER("--unroll", "N", unroll, CHECKER, "loop iterations to try where induction fails (default 8)"),
