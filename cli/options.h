@@ -13,6 +13,7 @@ typedef enum {
   COMMAND_OPT,
   COMMAND_PROVE,
   COMMAND_RULES,
+  COMMAND_GENERALIZE,
   COMMAND_RUN,
   COMMAND_FUZZ,
   COMMAND_REDUCE,
@@ -52,7 +53,7 @@ typedef struct {
   Target *foreign_target; // the linked LLVM's, where --target names a triple and no option names a subject
   bool json, help, version, quiet, stress, lower, exercise, paranoid, quick, confirm, equivalent, undef_inputs, trace,
       coverage, all_widths, no_seeds, fixed_options, list_plants, no_sanitizers, lit, text, run_lines, no_codegen,
-      all_steps;
+      all_steps, every_width, suggest;
 } Options;
 
 typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_NUMBER, OPTION_PERCENT, OPTION_SUBJECT } OptionKind;
@@ -90,6 +91,9 @@ ExitStatus complain_of(const char *format, ...) PRINTF_LIKE(1);
 void emit(Buffer *text);                               // to standard output, leaving the buffer empty
 void progress(const char *format, ...) PRINTF_LIKE(1); // one line that is overwritten, if standard error is a terminal
 void progress_clear(void);
+void progress_share(void); // with the workers that start after this, whose own standard error is captured
+// From a worker whose job is slow: overwritten on a terminal, and otherwise a line now and then.
+void progress_of_job(const char *name, uint32_t done, uint32_t total, const char *what);
 void clear_up_on_signals(void);                      // before the signal ends the program
 const volatile sig_atomic_t *catch_interrupts(void); // Ctrl-C or SIGTERM then sets the flag
 
@@ -99,6 +103,7 @@ ExitStatus command_check(Options *options);
 ExitStatus command_opt(Options *options);
 ExitStatus command_prove(Options *options);
 ExitStatus command_rules(Options *options);
+ExitStatus command_generalize(Options *options);
 ExitStatus command_run_function(Options *options);
 ExitStatus command_fuzz(Options *options);
 ExitStatus command_reduce(Options *options);

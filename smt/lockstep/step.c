@@ -196,6 +196,8 @@ Expr step_phi(Simulation *s, Path *path, Side side, Value phi, Value from) {
   Expr operands[2] = {expr_restrict(s->exprs,
                                     path_value(s, path, side, map_get(&s->incoming[side], key_pair(phi, from))),
                                     ir_operation(f, phi)->attributes, true)};
+  if (side == SOURCE && s->plan.knows_signs && map_get(&s->natural_phis, phi))
+    return expr_natural(s->exprs, operands[0]);
   Text flags = ir_operation(f, phi)->attributes ? ir_attributes(f, phi)->unmodelled : 0;
   // Any other fast-math flag allows more than one result.
   if (!flags || !(ir_attributes(f, phi)->traits & ALLOWS_CHOICE))
@@ -220,6 +222,8 @@ static Expr apply_operation(Simulation *s, Path *path, Side side, Value v, Opera
   Expr result = expr_make(x, ROLE_VALUE, operation, operands, count);
   if (s->plan.unrolls && may_rewrite && !expr_node(x, result)->leaves)
     return refiner_evaluate(s->refiner, result);
+  if (may_rewrite && (operation.op == OP_UITOFP || operation.op == OP_SITOFP))
+    return canonical_conversion(x, result);
   return may_rewrite && operation.op == OP_GEP ? canonical_address(x, result) : select_folded(s, path, result);
 }
 
@@ -261,6 +265,22 @@ static Expr step_operation(Simulation *s, Path *path, Side side, Value v) {
   return result;
 }
 
+// A quotient that both sides share is only a number to whatever uses it.
+static Expr shared_quotient(Simulation *s, const Path *path, Value v, Expr own) {
+  const Function *source = side_function(s, SOURCE);
+  Text name = ir_node(side_function(s, TARGET), v)->spelling.name;
+  for (Value theirs = 1; theirs < source->nodes.count; theirs++) {
+    if (ir_op(source, theirs) != ir_op(side_function(s, TARGET), v) || ir_node(source, theirs)->spelling.name != name)
+      continue;
+    Expr e = map_get(&path->values, key_pair(SOURCE, theirs));
+    // Each must refine the other, or what the target knows of its own would be lost.
+    if (e && may_stand_for(s, path, (Expr[]){e, own}, v, EFFORT_REWRITE) &&
+        path_proves(s, path, GOAL_REFINES, own, e, EFFORT_REWRITE))
+      return e;
+  }
+  return own;
+}
+
 bool step_instruction(Simulation *s, Path *path, Side side, Value v) {
   Opcode op = ir_op(s->context->functions[side], v);
   Expr result;
@@ -271,6 +291,8 @@ bool step_instruction(Simulation *s, Path *path, Side side, Value v) {
   case OP_ANYEXT: result = choose(s, path, side, v, op, path_operand(s, path, side, v, 0)); break;
   default: result = step_operation(s, path, side, v);
   }
+  if (result && side == TARGET && opcode_is_division(op))
+    result = shared_quotient(s, path, v, result);
   if (result)
     path_define(path, side, v, result);
   return result != 0;
