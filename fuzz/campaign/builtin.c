@@ -16,6 +16,7 @@ enum {
   PRUNED_ABOVE = 5000,
   BATCH_GROWTH = 8,
   BATCHES_FOR_EACH_SETTING = 16,
+  CHANGES_FOR_ANOTHER_BATCH = 4000,
   UNCHANGED_BATCHES_IN_ONE = 4, // they cost that much less
   GENOME_PERCENT = 1,
   KEPT_FREE_BYTES = 64 << 20,
@@ -127,14 +128,15 @@ static bool wants_genomes(Loop *loop, bool is_full) {
 }
 
 // New settings cost a new process, and a search round a rewrite needs the ones under which it fired. So they last for
-// several batches.
+// several batches, and for more once the options that matter have had time to show.
 static void run_with_new_settings(Loop *loop, uint32_t size, uint64_t runs) {
   Counts *counts = &loop->stats->counts;
   bool is_full = size == loop->campaign->subject.options.kind->batch_size, has_learnt = false;
   if (loop->explorer)
     explorer_choose_pass(loop->explorer);
   const Target *target = variation_choose(loop->variation, (uint32_t)MIN(runs - counts->executions, size));
-  unsigned left = is_full && loop->explorer ? BATCHES_FOR_EACH_SETTING * UNCHANGED_BATCHES_IN_ONE : 1;
+  unsigned batches = (unsigned)MIN(2 + counts->changed / CHANGES_FOR_ANOTHER_BATCH, BATCHES_FOR_EACH_SETTING),
+           left = is_full && loop->explorer ? batches * UNCHANGED_BATCHES_IN_ONE : 1;
   while (left && goes_on(loop, runs)) {
     uint64_t changed = counts->changed, room = runs - counts->executions;
     if (wants_genomes(loop, is_full)) {
