@@ -50,7 +50,7 @@ static const Step usual_strategy[] = {
     {METHOD_RUNS, EFFORT_BRIEF, 0},
     {METHOD_WINDOW, EFFORT_FULL, IF_WINDOW | IF_WINDOW_SOLVER},
     {METHOD_LOCKSTEP, EFFORT_REWRITE, IF_WINDOW | IF_SOLVER}, // it costs what the function costs, not the change
-    {METHOD_LOCKSTEP, EFFORT_BRIEF, IF_SOLVER | IF_UNWIELDY},
+    {METHOD_LOCKSTEP, EFFORT_BRIEF, IF_SOLVER | IF_NO_WINDOW},
     {METHOD_RUNS, EFFORT_FULL, IF_DECIDING | IF_SOLVER},
     {METHOD_PLAIN_INPUTS, EFFORT_BRIEF, IF_DECIDING | IF_SOLVER},
     {METHOD_WHOLE_ENCODING, EFFORT_BRIEF, IF_DECIDING | IF_SOLVER | IF_CHOOSING},
@@ -135,6 +135,9 @@ static bool proved_in_lockstep(Attempt *a, Effort effort) {
                     : simulate(&a->checker->refiner, &a->context, effort, &a->impasse);
   if (effort == EFFORT_BRIEF && ladder->wasted_work_left == unwasted)
     a->met &= ~(unsigned)IF_WORTH_MORE;
+  // A small function can afford to begin afresh.
+  if (effort == EFFORT_BRIEF && !proved && !(a->met & IF_UNWIELDY))
+    ladder_begin_check(ladder);
   return proved;
 }
 

@@ -1,7 +1,7 @@
 // Refuting by concrete runs. A run on which the source is defined and the target differs needs no further argument.
 #include "smt/check/check.h"
 
-enum { BASE_RUN_STEPS = 200, RUN_STEPS_PER_NODE = 30, RUN_OVERHEAD_IN_NODES = 30 };
+enum { BASE_RUN_STEPS = 200, RUN_STEPS_PER_NODE = 30, RUN_OVERHEAD_IN_NODES = 30, BUDGET_PER_NODE = 3 };
 
 void prepare_runs(Checker *checker, PairContext *context) {
   context_match_locals(context);
@@ -13,9 +13,11 @@ bool refuted_by_running(Checker *checker, PairContext *context, bool at_length) 
     unsigned nodes_executed, min_runs;
   } searches[] = {{12000, 40}, {150000, 400}};
   prepare_runs(checker, context);
-  unsigned affordable =
-      searches[at_length].nodes_executed / (RUN_OVERHEAD_IN_NODES + context->functions[SOURCE]->nodes.count);
-  return replay_search(&checker->replay, context, MAX(affordable, searches[at_length].min_runs)) ||
+  uint64_t cost = RUN_OVERHEAD_IN_NODES + context->functions[SOURCE]->nodes.count;
+  // A large function gets its full number of runs only from a budget to match.
+  uint64_t least =
+      MIN(searches[at_length].min_runs, MAX(checker->options.budget / BUDGET_PER_NODE / cost, searches[0].min_runs));
+  return replay_search(&checker->replay, context, (unsigned)MAX(searches[at_length].nodes_executed / cost, least)) ||
          (checker->replay.candidate_count && check_candidates(checker, context));
 }
 

@@ -218,6 +218,9 @@ bool proved_abstractly(Checker *checker, PairContext *context) {
 }
 
 Outcome check_by_encoding(Checker *checker, PairContext *context) {
+  enum { BUDGET_PER_NODE = 1000, NODES_ALWAYS_TRIED = 600 };
+  if (context->functions[SOURCE]->nodes.count > MAX(checker->options.budget / BUDGET_PER_NODE, NODES_ALWAYS_TRIED))
+    return out_of_budget();
   prepare_runs(checker, context);
   checker->replay.steps +=
       (uint64_t)checker->options.iterations * context->functions[SOURCE]->nodes.count + REPLAY_STEPS;
