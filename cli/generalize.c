@@ -2,6 +2,7 @@
 #include "cli/batch.h"
 
 #include "engine/support/file.h"
+#include "engine/support/jobs.h"
 #include "smt/check/text.h"
 #include "smt/generalize/generalize.h"
 #include "smt/model/pairs.h"
@@ -56,10 +57,16 @@ static json_t *json_generalized(const Generalized *g) {
   return line;
 }
 
-static void report(const Options *options, Pair pair, const CheckResult *check, const Generalized *g, const char *why,
-                   double seconds) {
-  const char *file = options->operands.items[0], *name = ir_text(pair.source, pair.source->name);
-  Buffer out = {0};
+typedef struct {
+  const Options *options;
+  Pair pair;
+  double started;
+  ExitStatus status;
+} Job;
+
+static void report(Buffer *out, const Job *job, const CheckResult *check, const Generalized *g, const char *why) {
+  const Options *options = job->options;
+  const char *file = options->operands.items[0], *name = ir_text(job->pair.source, job->pair.source->name);
   if (options->json) {
     json_t *line = json_generalized(g);
     json_set_text(line, "file", file);
@@ -67,45 +74,81 @@ static void report(const Options *options, Pair pair, const CheckResult *check, 
     json_set_check_result(line, check);
     if (*why)
       json_set_text(line, "detail", why);
-    json_set_seconds(line, "seconds", seconds);
-    json_add_line(&out, line);
+    json_set_seconds(line, "seconds", seconds_now() - job->started);
+    json_add_line(out, line);
   } else if (g->rule) {
-    buffer_printf(&out, "%s: @%s: generalized: ", file, name);
-    describe(&out, g);
+    buffer_printf(out, "%s: @%s: generalized: ", file, name);
+    describe(out, g);
   } else {
-    buffer_printf(&out, "%s: @%s: not generalized: %s", file, name, *why ? why : "the pair is ");
+    buffer_printf(out, "%s: @%s: not generalized: %s", file, name, *why ? why : "the pair is ");
     if (!*why)
-      print_verdict(&out, &check->outcome);
-    buffer_add_char(&out, '\n');
-    print_check_result(&out, check, "  ");
+      print_verdict(out, &check->outcome);
+    buffer_add_char(out, '\n');
+    print_check_result(out, check, "  ");
+  }
+}
+
+// The message is the exit status as a byte, the rule or nothing, a NUL, and the report.
+static void work(void *state, uint32_t index, Buffer *message) {
+  (void)index;
+  const Job *job = state;
+  Pair pair = job->pair;
+  Checker *checker = checker_new(check_options(job->options));
+  CheckResult check = {.outcome = check_pair(checker, pair.source, pair.target)};
+  Generalized result = {0};
+  Error why = {0};
+  ExitStatus status = verdict_is_failure(check.outcome.verdict) ? EXIT_FINDING : EXIT_UNDECIDED;
+  if (check.outcome.verdict == VERDICT_PROVED && check_always_undefined(checker, pair.source))
+    error_format(&why, "the source has undefined behaviour on every input, so anything refines it");
+  else if (check.outcome.verdict == VERDICT_PROVED &&
+           generalize(&result, checker->options, pair.source, pair.target, &why))
+    status = EXIT_PROVED;
+  buffer_add_char(message, (char)status);
+  buffer_add(message, result.rule ? result.rule : "");
+  buffer_add_char(message, 0);
+  report(message, job, &check, &result, why.message);
+  generalized_free(&result);
+  check_result_free(&check);
+  checker_free(checker);
+}
+
+static void collect(void *state, uint32_t index, ProcessEnd end, const Buffer *message) {
+  (void)index;
+  Job *job = state;
+  const Options *options = job->options;
+  Buffer out = {0};
+  Error error = {0};
+  progress_clear();
+  if (end == PROCESS_SUCCEEDED) {
+    const char *rule = message->items + 1;
+    job->status = (ExitStatus)*message->items;
+    if (*rule && !file_write_string(options->output, rule, &error))
+      job->status = complain(NULL, &error);
+    else
+      buffer_add(&out, rule + strlen(rule) + 1);
+  } else {
+    CheckResult check = {.outcome = end == PROCESS_TIMED_OUT
+                                        ? outcome_undecided(VERDICT_UNKNOWN, "--timeout",
+                                                            "no answer within the %llu s of --timeout",
+                                                            (unsigned long long)options->timeout)
+                                        : outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the worker died%s%s",
+                                                     message->count ? ": " : "", buffer_string(message))};
+    report(&out, job, &check, &(Generalized){0}, "");
+    check_result_free(&check);
   }
   if (strcmp(options->output, "-") == 0)
-    fputs(out.items, stderr);
+    fputs(buffer_string(&out), stderr);
   else
     emit(&out);
   vec_free(&out);
 }
 
+// Only a process of its own can be stopped whatever it is doing.
 static ExitStatus generalize_pair(const Options *options, Pair pair) {
-  double started = seconds_now();
-  Checker *checker = checker_new(check_options(options));
-  CheckResult check = {.outcome = check_pair(checker, pair.source, pair.target)};
-  Generalized result = {0};
-  Error why = {0}, error = {0};
-  ExitStatus status = verdict_is_failure(check.outcome.verdict) ? EXIT_FINDING : EXIT_UNDECIDED;
+  Job job = {options, pair, seconds_now(), EXIT_UNDECIDED};
   progress("generalizing @%s", ir_text(pair.source, pair.source->name));
-  if (check.outcome.verdict == VERDICT_PROVED && check_always_undefined(checker, pair.source))
-    error_format(&why, "the source has undefined behaviour on every input, so anything refines it");
-  else if (check.outcome.verdict == VERDICT_PROVED &&
-           generalize(&result, checker->options, pair.source, pair.target, &why))
-    status = file_write_string(options->output, result.rule, &error) ? EXIT_PROVED : complain(NULL, &error);
-  progress_clear();
-  if (status != EXIT_USAGE)
-    report(options, pair, &check, &result, why.message, seconds_now() - started);
-  generalized_free(&result);
-  check_result_free(&check);
-  checker_free(checker);
-  return status;
+  jobs_run(&(Jobs){1, 1, &job, work, collect, options->timeout});
+  return job.status;
 }
 
 ExitStatus command_generalize(Options *options) {

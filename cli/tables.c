@@ -148,7 +148,7 @@ const OptionInfo option_table[] = {
          "let arguments be undef, as alive-tv does by default"),
     NUMBER("--budget", "UNITS", budget, CHECKER | GENERALIZE,
            "Z3's work for one query (default 30000000, some seconds)"),
-    NUMBER("--timeout", "SECONDS", timeout, BLAME | CHECK | OPT | PROVE | RULES,
+    NUMBER("--timeout", "SECONDS", timeout, BLAME | CHECK | OPT | PROVE | RULES | GENERALIZE,
            "give up on a function, a step or a rule after this long, whatever the budget"),
     NUMBER("--unroll", "N", unroll, CHECKER, "loop iterations to try where induction fails (default 8)"),
     TEXT("--cache", "DIR", cache, CHECKER, "keep proofs between runs"),

@@ -49,12 +49,19 @@ static char *text_of_pair(const Function *source, const Function *target, bool b
   return buffer_release(&out);
 }
 
-static bool is_proved(Checker *checker, const char *text) {
+static bool is_proved(Checker *checker, const char *text, Error *error) {
   Rule rule = {.name = copy_string("src")};
-  Outcome outcome =
-      generic_parse(&rule.generic, text, &(Error){0}) ? rule_check_instance(&rule, (Widths){0}, checker) : (Outcome){0};
-  bool proved = outcome.verdict == VERDICT_PROVED;
-  outcome_free(&outcome);
+  bool proved = generic_parse(&rule.generic, text, error);
+  VEC_EACH (token, &rule.generic.tokens)
+    if (proved && token->letters)
+      proved = fail(error, "in a rule, %.*s would be read as having a symbolic width; rename it", token_length(token),
+                    token->start);
+  if (proved) {
+    Outcome outcome = rule_check_instance(&rule, (Widths){0}, checker);
+    proved = outcome.verdict == VERDICT_PROVED ||
+             fail(error, "the two functions are not proved when they stand in one file");
+    outcome_free(&outcome);
+  }
   rule_free(&rule);
   return proved;
 }
@@ -63,14 +70,15 @@ static bool read_pattern(Pattern *pattern, Checker *checker, const Function *sou
                          Error *error) {
   if (function_size(source) + function_size(target) > MAX_INSTRUCTIONS)
     return fail(error, "it has more than %d instructions, which is too many for a rule", MAX_INSTRUCTIONS);
+  Error why = {0};
   for (int bare = 1; bare >= 0; bare--) {
     char *text = text_of_pair(source, target, bare);
-    bool serves = is_proved(checker, text), valid = serves && pattern_parse(pattern, text, error);
+    bool serves = is_proved(checker, text, &why), valid = serves && pattern_parse(pattern, text, error);
     free(text);
     if (serves)
       return valid;
   }
-  return fail(error, "the two functions are not proved when they stand in one file");
+  return fail(error, "%s", why.message);
 }
 
 static void keep(Generalized *result, const Pattern *pattern, const Draft *draft, const Assessment *a) {
