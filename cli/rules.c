@@ -4,9 +4,10 @@
 #include "engine/llvm/tidy.h"
 #include "engine/support/file.h"
 #include "fuzz/campaign/install_paths.h"
+#include "smt/suggest/vacuity.h"
 #include "smt/widths/decide.h"
 
-enum { MAX_LISTED_WIDTHS = 12 };
+enum { MAX_LISTED_WIDTHS = 12, POISON_SAMPLES = 4 };
 
 typedef struct {
   Batch batch;
@@ -55,6 +56,34 @@ static void describe_reach(Entry *entry, const Rule *rule, const RuleDecision *d
                   rule->generic.names[i], (unsigned long long)proof->hint[i], rule->generic.names[i + 1] ? "" : "\n");
 }
 
+// A rule may inherit its constraint from far away in the file.
+static void describe_constraint(Entry *entry, const Rule *rule, bool is_proved) {
+  Buffer constraint = {0};
+  generic_print_constraint(&constraint, &rule->generic);
+  json_set_text(entry->extra, "constraint", buffer_string(&constraint));
+  if (is_proved && constraint.count)
+    buffer_printf(&entry->notes, "  where %s\n", constraint.items);
+  vec_free(&constraint);
+}
+
+// A slip such as `shl iN %x, N` for N-1 makes any rule right.
+static bool source_is_poison(const Rule *rule, const Target *target) {
+  WidthsList sample = {0};
+  bool is_poison = true;
+  vec_assign(&sample, &rule->widths);
+  widths_thin_out(&sample, POISON_SAMPLES);
+  while (is_poison && sample.count) {
+    Pool pool = {0};
+    Module *module =
+        rule_instantiate(rule, vec_pop(&sample), &(Reader){.target = target, .trusted = true}, &pool, &(Error){0});
+    is_poison = module && returns_only_poison(module_find(module, rule->name));
+    module_free(module);
+    pool_free(&pool);
+  }
+  vec_free(&sample);
+  return is_poison;
+}
+
 static CheckResult check_rule(void *state, uint32_t job, Entry *entry) {
   RuleBatch *r = state;
   const Options *options = r->batch.options;
@@ -69,9 +98,13 @@ static CheckResult check_rule(void *state, uint32_t job, Entry *entry) {
   json_object_set_new(entry->extra, "widths", json_object());
   if (report->worst.verdict == VERDICT_PROVED)
     describe_reach(entry, rule, &decision);
+  describe_constraint(entry, rule, report->worst.verdict == VERDICT_PROVED);
   if (report->vacuous)
     buffer_printf(&entry->notes, "  at %u of them the source has undefined behaviour on every input\n",
                   report->vacuous);
+  else if (report->worst.verdict == VERDICT_PROVED && source_is_poison(rule, with.target))
+    buffer_add(&entry->notes,
+               "  the source returns poison on every input at the widths sampled, so any result refines it\n");
   for (size_t i = 0; i < VERDICT_COUNT; i++) {
     Verdict verdict = verdicts_best_first[i];
     if (verdict != VERDICT_PROVED && report->by_verdict[verdict].count)

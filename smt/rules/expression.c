@@ -124,7 +124,7 @@ static WidthExpr product(Parser *p) {
   for (WidthExpr e = factor(p);;) {
     if (accept(p, "*"))
       e = make(p, WIDTH_MULTIPLY, e, factor(p));
-    else if (accept(p, "/"))
+    else if (!starts_with(skip_blanks(p->at), "/*") && accept(p, "/"))
       e = make(p, WIDTH_DIVIDE, e, factor(p));
     else if (accept_remainder(p))
       e = make(p, WIDTH_REMAINDER, e, factor(p));
@@ -224,6 +224,21 @@ static WidthValue settled(Bits low, long double size) {
   return width_is_exact(value) ? exactly((SignedBits)low) : value;
 }
 
+// Fails unless it is below 2^128, as mask(128) is.
+static bool magnitude_of(WidthValue value, Bits *magnitude) {
+  *magnitude = value.size < 0 ? -value.low : value.low;
+  return width_is_exact((WidthValue){.size = fabsl(value.size) - (long double)*magnitude});
+}
+
+static WidthValue divide(WidthOp op, WidthValue a, WidthValue b) {
+  Bits x, y;
+  if (!magnitude_of(a, &x) || !magnitude_of(b, &y) || !y)
+    return (WidthValue){.undefined = true};
+  Bits result = op == WIDTH_DIVIDE ? x / y : x % y;
+  bool is_negative = (a.size < 0) != (op == WIDTH_DIVIDE && b.size < 0);
+  return is_negative ? settled(-result, -(long double)result) : settled(result, (long double)result);
+}
+
 static WidthValue apply(WidthOp op, WidthValue a, WidthValue b) {
   static const WidthValue undefined = {.undefined = true};
   switch (op) {
@@ -231,10 +246,7 @@ static WidthValue apply(WidthOp op, WidthValue a, WidthValue b) {
   case WIDTH_SUBTRACT: return settled(a.low - b.low, a.size - b.size);
   case WIDTH_MULTIPLY: return settled(a.low * b.low, a.size * b.size);
   case WIDTH_DIVIDE:
-  case WIDTH_REMAINDER:
-    if (!b.low || !width_is_exact(a) || !width_is_exact(b))
-      return undefined;
-    return exactly(op == WIDTH_DIVIDE ? (SignedBits)a.low / (SignedBits)b.low : (SignedBits)a.low % (SignedBits)b.low);
+  case WIDTH_REMAINDER: return divide(op, a, b);
   case WIDTH_POWER:
     if (a.size < 0 || a.size > (long double)MAX_EXPONENT)
       return undefined;
@@ -243,7 +255,7 @@ static WidthValue apply(WidthOp op, WidthValue a, WidthValue b) {
   case WIDTH_EQUAL: return exactly(apply(WIDTH_SUBTRACT, a, b).size == 0);
   case WIDTH_NOT: return exactly(!a.low);
   case WIDTH_AND: return exactly(a.low && b.low);
-  case WIDTH_OR: return exactly(a.low || b.low);
+  case WIDTH_OR: return exactly((a.low && !a.undefined) || (b.low && !b.undefined));
   default: UNREACHABLE();
   }
 }
@@ -256,6 +268,6 @@ WidthValue width_evaluate(const WidthNodes *nodes, WidthExpr e, const char *name
     return exactly(widths.of[strchr(names, (char)node->number) - names]);
   WidthValue a = width_evaluate(nodes, node->left, names, widths),
              b = node->right ? width_evaluate(nodes, node->right, names, widths) : a, result = apply(node->op, a, b);
-  result.undefined |= a.undefined || b.undefined;
+  result.undefined |= node->op != WIDTH_OR && (a.undefined || b.undefined);
   return result;
 }

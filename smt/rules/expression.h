@@ -22,7 +22,7 @@ typedef enum {
   WIDTH_EQUAL,
   WIDTH_NOT,
   WIDTH_AND,
-  WIDTH_OR,
+  WIDTH_OR, // an alternative that has no value is false, and does not spoil the other
 } WidthOp;
 
 typedef uint32_t WidthExpr; // 0 is none

@@ -37,9 +37,10 @@ static bool malformed(const Lexer *lexer, const char *what) {
   return false;
 }
 
-// What follows "; widths:", however that is spaced; or NULL.
+// What follows "; widths:", however that is spaced; or NULL. One that comes later in a comment is commented out.
 static const char *constraint_in(const char *comment) {
-  const char *at = comment + strspn(comment, "; \t");
+  const char *at = comment + strspn(comment, ";");
+  at += strspn(at, " \t");
   if (strncasecmp(at, "width", strlen("width")) != 0)
     return NULL;
   at += strlen("width");
@@ -50,13 +51,12 @@ static const char *constraint_in(const char *comment) {
 static bool read_comment(Lexer *lexer) {
   Generic *generic = lexer->generic;
   const char *start = lexer->at, *at = constraint_in(start);
-  lexer->at += 1 + strcspn(start + 1, ";\n");
+  lexer->at += strcspn(start, "\n");
   if (at) {
     WidthExpr constraint = width_parse_constraint(&generic->nodes, &at);
     if (!constraint)
       return malformed(lexer, "cannot read the constraint on the widths; it may use letters, numbers, + - * / % and "
                               "2^N, comparisons, commas, && and ||");
-    lexer->at = start + strcspn(start, "\n");
     vec_push(&generic->constraints, (Token){.start = start,
                                             .end = lexer->at,
                                             .value = constraint,
@@ -64,6 +64,26 @@ static bool read_comment(Lexer *lexer) {
                                             .line = lexer->line});
   }
   return true;
+}
+
+static bool read_block_comment(Lexer *lexer) {
+  const char *end = strstr(lexer->at + strlen("/*"), "*/");
+  if (!end)
+    return malformed(lexer, "this comment is not closed with */");
+  while (lexer->at != end + strlen("*/"))
+    lexer->line += *lexer->at++ == '\n';
+  return true;
+}
+
+// To LLVM, @"f" is @f.
+static void drop_needless_quotes(char *name) {
+  if (!starts_with(name, "@\""))
+    return;
+  size_t length = (size_t)(token_end(name + 2) - (name + 2));
+  if (name[2 + length] != '"' || !(isalpha((unsigned char)name[2]) || strchr("._$-", name[2])))
+    return;
+  memmove(name + 1, name + 2, length);
+  memset(name + 1 + length, ' ', 2);
 }
 
 static bool read_type(Lexer *lexer, Token *token) {
@@ -97,8 +117,13 @@ static bool read_constant(Lexer *lexer, Token *token) {
 }
 
 static bool read_token(Lexer *lexer) {
+  drop_needless_quotes(lexer->generic->text + (lexer->at - lexer->generic->text));
   Token token = {.kind = TOKEN_TEXT, .start = lexer->at, .end = token_end(lexer->at), .line = lexer->line};
-  const char *at = token.start;
+  const char *at = token.start, *quote = memchr(at, '"', (size_t)token_length(&token));
+  if (iscntrl((unsigned char)*at))
+    return malformed(lexer, "this line has a control character, as in a terminal's colour codes");
+  if (quote && (quote + 1 == token.end || token.end[-1] != '"'))
+    return malformed(lexer, "this string does not end on its line");
   if (read_type(lexer, &token) || read_constant(lexer, &token))
     token.letters = width_node(&lexer->generic->nodes, token.value)->letters;
   else if (starts_with(at, "i(") ||
@@ -125,11 +150,8 @@ bool generic_parse(Generic *generic, const char *text, Error *error) {
   while (*lexer.at) {
     if (isspace((unsigned char)*lexer.at))
       lexer.line += *lexer.at++ == '\n';
-    else if (*lexer.at != ';' && !read_token(&lexer))
+    else if (!(*lexer.at == ';' ? read_comment : starts_with(lexer.at, "/*") ? read_block_comment : read_token)(&lexer))
       return false;
-    while (*lexer.at == ';')
-      if (!read_comment(&lexer))
-        return false;
   }
   vec_push(&generic->tokens, (Token){.start = lexer.at, .end = lexer.at, .line = lexer.line});
   VEC_EACH (token, &generic->tokens)
@@ -192,6 +214,30 @@ bool generic_instantiate(Buffer *out, const Generic *generic, Widths widths, Err
   }
   buffer_add(out, done);
   return true;
+}
+
+uint32_t generic_numbers(const Generic *generic) {
+  uint32_t used = 0, widths = 0;
+  VEC_EACH (token, &generic->tokens) {
+    used |= token->letters;
+    if (token->kind == TOKEN_TYPE && width_node(&generic->nodes, token->value)->op == WIDTH_LETTER)
+      widths |= token->letters;
+  }
+  return used & ~widths;
+}
+
+void generic_print_constraint(Buffer *out, const Generic *generic) {
+  const char *separator = "";
+  VEC_EACH (constraint, &generic->constraints) {
+    const char *start = constraint_in(constraint->start), *end = start + strcspn(start, ";\n");
+    start += strspn(start, " \t");
+    while (isspace((unsigned char)end[-1]))
+      end--;
+    buffer_printf(out, "%s%.*s", separator, (int)(end - start), start);
+    separator = ", ";
+  }
+  for (uint32_t numbers = generic_numbers(generic); numbers; numbers &= numbers - 1, separator = ", ")
+    buffer_printf(out, "%s%c > 0", separator, 'A' + __builtin_ctz(numbers));
 }
 
 void generic_print_widths(Buffer *out, const Generic *generic, Widths widths) {

@@ -33,6 +33,8 @@ typedef struct {
 bool generic_parse(Generic *generic, const char *text, Error *error);
 void generic_free(Generic *generic);
 bool generic_instantiate(Buffer *out, const Generic *generic, Widths widths, Error *error);
+uint32_t generic_numbers(const Generic *generic); // the letters that it uses, but never as a whole type, such as iN
+void generic_print_constraint(Buffer *out, const Generic *generic); // with what it leaves unsaid: numbers are positive
 void generic_print_widths(Buffer *out, const Generic *generic, Widths widths); // "N=8 W=32"
 
 static inline int token_length(const Token *token) { return (int)(token->end - token->start); }

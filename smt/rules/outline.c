@@ -1,5 +1,7 @@
 #include "smt/rules/outline.h"
 
+#include "engine/ir/operation.h"
+
 static int bracket(const Token *token) {
   if (token->kind != TOKEN_TEXT)
     return 0;
@@ -8,10 +10,24 @@ static int bracket(const Token *token) {
 
 static bool begins_function(const Token *token) { return token_is(token, "define") || token_is(token, "declare"); }
 
-// A definition ends with its body, the first brace after its name. Any other item ends with its line, unless a bracket
-// is open.
+static bool begins_item(const Token *token) {
+  static const char keywords[] = "attributes\tsource_filename\tmodule\tuselistorder\tuselistorder_bb\t^";
+  return token->kind == TOKEN_END || begins_function(token) ||
+         words_contain(keywords, token->start, (size_t)token_length(token)) ||
+         (token_is(token, "target") && !token_is(token + 1, "(")) ||
+         (strchr("@%!$", *token->start) && token_is(token + 1, "="));
+}
+
+// A definition ends with its body, the first brace after its name. Lines mean nothing to LLVM, so any other item ends
+// only where the next begins.
 static bool parse_item(Item *item, const Token *at, Error *error) {
   *item = (Item){.kind = token_is(at, "define") ? ITEM_DEFINITION : ITEM_DECLARATION, .first = at};
+  if (!begins_item(at)) {
+    error_format(error, "expected a function or another top-level entity, but found `%.*s`", token_length(at),
+                 at->start);
+    error->line = at->line;
+    return false;
+  }
   if (!begins_function(at))
     *item = (Item){.kind = ITEM_OTHER, .first = at, .name = at};
   bool is_complete = false;
@@ -20,8 +36,7 @@ static bool parse_item(Item *item, const Token *at, Error *error) {
     item->letters |= at->letters;
     if (!item->name && *at->start == '@')
       item->name = at;
-    is_complete =
-        depth <= 0 && item->name && (item->kind == ITEM_DEFINITION ? token_is(at, "}") : at[1].line != at->line);
+    is_complete = depth <= 0 && item->name && (item->kind == ITEM_DEFINITION ? token_is(at, "}") : begins_item(at + 1));
   }
   item->end = at;
   if (item->name && (is_complete || item->kind != ITEM_DEFINITION))

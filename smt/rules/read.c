@@ -70,7 +70,7 @@ static char *text_of_rule(const RuleFile *file, const Item *source) {
   reach(file, source, reached);
   reach(file, partner_of(file, source), reached);
   VEC_EACH (item, &file->items)
-    if (item->kind == ITEM_OTHER && !item->letters)
+    if (item->kind == ITEM_OTHER && !(item->letters && strchr("@%!", *item->first->start)))
       reach(file, item, reached);
   VEC_EACH (item, &file->items) {
     if (reached[item - file->items.items])
@@ -144,6 +144,39 @@ static bool letters_are_known(const Generic *generic, Error *error) {
          fail(error, "more than %d widths in one rule", MAX_GENERIC_WIDTHS);
 }
 
+// Those of the `numbers` that it bounds by 0 or less, as 0 <= K and K = 0 do.
+static uint32_t bounded_by_zero(const WidthNodes *nodes, WidthExpr e, uint32_t numbers) {
+  const WidthNode *node = width_node(nodes, e);
+  if (node->op == WIDTH_AND || node->op == WIDTH_OR)
+    return bounded_by_zero(nodes, node->left, numbers) | bounded_by_zero(nodes, node->right, numbers);
+  bool is_negated = node->op == WIDTH_NOT;
+  node = is_negated ? width_node(nodes, node->left) : node;
+  bool letter_is_left = width_node(nodes, node->left)->letters;
+  const WidthNode *letter = width_node(nodes, letter_is_left ? node->left : node->right);
+  WidthExpr other = letter_is_left ? node->right : node->left;
+  if (letter->op != WIDTH_LETTER || width_node(nodes, other)->letters || (is_negated && node->op == WIDTH_EQUAL))
+    return 0;
+  long double bound = width_evaluate(nodes, other, "", (Widths){0}).size;
+  if (node->op == WIDTH_LESS && !is_negated)
+    bound += letter_is_left ? -1 : 1;
+  return bound > 0 ? 0 : letter->letters & numbers;
+}
+
+// Only positive values are proved, so a constraint must not seem to promise more.
+static bool numbers_are_positive(const Generic *generic, Error *error) {
+  VEC_EACH (constraint, &generic->constraints) {
+    uint32_t letters = bounded_by_zero(&generic->nodes, constraint->value, generic_numbers(generic));
+    if (!letters)
+      continue;
+    int letter = 'A' + __builtin_ctz(letters);
+    error_format(
+        error, "%c is a positive number, but this constraint allows 0 or less; for a number that may be 0, write %c-1",
+        letter, letter);
+    return on_line(error, constraint->line);
+  }
+  return true;
+}
+
 static bool is_valid_somewhere(const Rule *rule, Reader *reader, Error *error) {
   Pool pool = {0};
   Widths tried = rule->widths.items[rule->widths.count / 2];
@@ -167,6 +200,7 @@ static bool add_rule(Rules *rules, const RuleFile *file, const Item *source) {
   Rule rule = {.name = item_function_name(source), .has_chosen_widths = file->choices->count};
   char *text = text_of_rule(file, source);
   bool valid = generic_parse(&rule.generic, text, file->error) && letters_are_known(&rule.generic, file->error) &&
+               numbers_are_positive(&rule.generic, file->error) &&
                generic_list_widths(&rule.generic, file->choices, file->all_widths, &rule.widths, file->error) &&
                is_valid_somewhere(&rule, file->reader, file->error);
   vec_push(rules, rule);

@@ -82,7 +82,7 @@ typedef struct {
 typedef struct {
   bool noundef;
   enum { EXTENDS_NOT, EXTENDS_ZERO, EXTENDS_SIGN } extension;
-  IntTerm range_start, range_end; // 0 if it has no range
+  IntTerm range_width, range_start, range_end; // 0 if it has no range
 } IntAttributes;
 
 void int_event_free(IntEvent *event);

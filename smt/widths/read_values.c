@@ -40,6 +40,11 @@ void int_undefined_if(IntReader *r, IntTerm condition) {
 static IntTerm translate(IntPair *pair, WidthExpr e, IntTerm *defined) {
   Formulas *f = &pair->f;
   const WidthNode *node = width_node(&pair->generic->nodes, e);
+  if (node->op == WIDTH_OR) {
+    IntTerm left_defined = int_truth(f, true), right_defined = left_defined,
+            left = translate(pair, node->left, &left_defined), right = translate(pair, node->right, &right_defined);
+    return int_or(f, int_and(f, left_defined, left), int_and(f, right_defined, right));
+  }
   IntTerm a = node->left ? translate(pair, node->left, defined) : 0,
           b = node->right ? translate(pair, node->right, defined) : 0, zero = int_numeral(f, 0);
   switch (node->op) {
@@ -60,7 +65,7 @@ static IntTerm translate(IntPair *pair, WidthExpr e, IntTerm *defined) {
   case WIDTH_EQUAL: return int_equal(f, a, b);
   case WIDTH_NOT: return int_not(f, a);
   case WIDTH_AND: return int_and(f, a, b);
-  case WIDTH_OR: return int_or(f, a, b);
+  case WIDTH_OR: break;
   }
   UNREACHABLE();
 }
@@ -141,7 +146,7 @@ IntAttributes int_read_attributes(IntReader *r) {
       attributes.noundef = true;
     } else if (!attributes.range_start && int_accept(r, "range")) {
       int_expect(r, "(");
-      read_width(r);
+      attributes.range_width = read_width(r);
       attributes.range_start = int_read_constant(r);
       int_expect(r, ",");
       attributes.range_end = int_read_constant(r);
@@ -162,6 +167,8 @@ IntValue int_apply_attributes(IntReader *r, IntAttributes attributes, IntValue v
               end = int_wrapped(f, attributes.range_end, value.type.width), above = int_at_most(f, start, lane->value),
               below = int_less(f, lane->value, end),
               inside = int_ite(f, int_less(f, end, start), int_or(f, above, below), int_and(f, above, below));
+      int_require(r, int_equal(f, attributes.range_width, value.type.width));
+      int_require(r, int_or(f, int_differ(f, start, end), int_equal(f, start, int_numeral(f, 0))));
       lane->poison = int_or(f, lane->poison, int_not(f, inside));
     }
     if (attributes.noundef)
@@ -217,6 +224,11 @@ static IntValue read_vector(IntReader *r, IntType type) {
   return value;
 }
 
+static IntTerm boolean(IntReader *r, bool value, IntType type) {
+  int_require(r, int_equal(r->f, type.width, int_numeral(r->f, 1)));
+  return int_numeral(r->f, value);
+}
+
 IntValue int_read_value(IntReader *r, IntType type) {
   Formulas *f = r->f;
   IntLane lane = {int_numeral(f, 0), int_truth(f, false)};
@@ -237,9 +249,9 @@ IntValue int_read_value(IntReader *r, IntType type) {
     return read_vector(r, type);
   else if (type.kind != INT_SCALAR)
     int_give_up(r, NULL);
-  else if (int_accept(r, "true"))
-    lane.value = int_numeral(f, 1);
-  else if (!int_accept(r, "false"))
+  else if (int_accept(r, "true") || int_accept(r, "false"))
+    lane.value = boolean(r, token_is(r->at - 1, "true"), type);
+  else
     lane.value = int_wrapped(f, int_read_constant(r), type.width);
   return filled(type, lane);
 }
