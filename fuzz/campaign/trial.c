@@ -92,9 +92,13 @@ static void settle(const Trial *trial, uint32_t index, const Function *f, const 
 // too much stays undecided.
 static void adapt_allowance(Subject *subject, const Counts *counts, uint32_t functions) {
   enum { FUNCTIONS_TO_DOUBLE = 50 };
-  if (!subject->allowance || !subject->options.kind->runs_pass || subject_promotes(subject) ||
-      counts->changed < FIRST_ADAPTED)
+  if (!subject->allowance || !subject->options.kind->runs_pass || subject_promotes(subject))
     return;
+  // What goes undecided at the start would count against the whole campaign.
+  if (counts->changed < FIRST_ADAPTED) {
+    subject->allowance = counts->undecided ? MAX_ALLOWANCE : subject->allowance;
+    return;
+  }
   uint64_t step = subject->allowance * MIN(functions, FUNCTIONS_TO_DOUBLE) / FUNCTIONS_TO_DOUBLE;
   if (100 * counts->undecided > TOLERATED_UNDECIDED_PERCENT * counts->changed)
     subject->allowance = MIN(subject->allowance + step, MAX_ALLOWANCE);
