@@ -6,8 +6,8 @@ set(WIDEN_FUZZ_LINKS)
 
 # Each flavour has one program for each of these lists, so that a harness that needs no LLVM does not load it.
 # The program is named after the first harness, and the others are links to it: it picks its harness from its name.
-set(harnesses_without_llvm engine transaction semantics paranoid) # also in fuzz/entry/without_llvm.c
-set(harnesses_with_llvm roundtrip boundary optimizer values)
+set(harnesses_without_llvm engine transaction semantics) # also in fuzz/entry/without_llvm.c
+set(harnesses_with_llvm roundtrip boundary optimizer values paranoid)
 
 file(MAKE_DIRECTORY ${helpers})
 widen_part(widen_entry OBJECT fuzz/entry/target.c)

@@ -87,6 +87,26 @@ static void drop_needless_options(Case *c) {
   }
 }
 
+// The linked LLVM's code generator is at level 2 and opt's at 0, so a failure that needs the former has to say so.
+static void state_needed_level(Case *c) {
+  Subject *subject = c->reducer.subject;
+  StringList arguments = {0};
+  bool is_open = subject->options.kind->runs_pass && !subject->options.kind->is_program;
+  VEC_EACH (argument, &subject->options.arguments) {
+    is_open = is_open && !strstr(*argument, "codegen-opt-level");
+    vec_push(&arguments, copy_string(*argument));
+  }
+  if (is_open) {
+    vec_push(&arguments, copy_string("-codegen-opt-level=0"));
+    subject_set_arguments(subject, &arguments);
+    free(vec_pop(&arguments));
+    if (!reducer_still_fails(&c->reducer))
+      vec_push(&arguments, copy_string("-codegen-opt-level=2"));
+    subject_set_arguments(subject, &arguments);
+  }
+  string_list_free(&arguments);
+}
+
 static void return_to_input(Case *c) {
   specimen_free(&c->reducer.best);
   c->reducer.best.function = function_clone(c->input);
@@ -107,8 +127,10 @@ static void shrink(Case *c) {
   drop_needless_options(c);
   reduce(reducer);
   subject->options.seconds = seconds;
-  if (reducer->failure.reason != REASON_HANG)
+  if (reducer->failure.reason != REASON_HANG) {
     drop_needless_options(c);
+    state_needed_level(c);
+  }
   if (reducer->failure.reason == REASON_HANG && !reducer_still_fails(reducer))
     return_to_input(c);
 }

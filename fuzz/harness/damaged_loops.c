@@ -10,7 +10,7 @@
 #include "fuzz/generate/loops.h"
 #include "fuzz/harness/damage.h"
 
-enum { DAMAGED_COPIES = 4, MAX_ATTEMPTS = 40 };
+enum { DAMAGED_COPIES = 4, MAX_ATTEMPTS = 40, LOOP_PERCENT = 10 };
 
 #define PROMOTED "sroa,instsimplify,"
 #define ROTATED PROMOTED "loop(loop-rotate),"
@@ -83,4 +83,19 @@ bool damaged_loops_agree(Harness *harness, Random *random, LoopCounts *counts, B
   pool_free(&pool);
   vec_free(&text);
   return agree;
+}
+
+SubjectResult check_paranoid_with_loops(Harness *harness, const Function *f) {
+  SubjectResult result = check_paranoid(harness, f);
+  Buffer seed = {0}, pair = {0};
+  ir_print_alone(&seed, f);
+  Random random = {hash_bytes(seed.items, seed.count)};
+  if (result.check.outcome.verdict == VERDICT_PROVED && random_percent(&random, LOOP_PERCENT) &&
+      !damaged_loops_agree(harness, &random, &(LoopCounts){0}, &pair)) {
+    subject_result_free(&result);
+    result = checker_fault("a loop is proved, which has a counterexample", pair.items, "");
+  }
+  vec_free(&seed);
+  vec_free(&pair);
+  return result;
 }

@@ -60,6 +60,7 @@ HarnessCheck harness_check(HarnessKind kind);
 SubjectResult check_engine(Harness *harness, const Function *f);
 SubjectResult check_semantics(Harness *harness, const Function *f);
 SubjectResult check_paranoid(Harness *harness, const Function *f);
+SubjectResult check_paranoid_with_loops(Harness *harness, const Function *f); // which needs LLVM
 SubjectResult check_roundtrip(Harness *harness, const Function *f);
 SubjectResult check_boundary(Harness *harness, const Function *f);
 SubjectResult check_optimizer(Harness *harness, const Function *f);

@@ -3,9 +3,7 @@
 #include "fuzz/harness/harness.h"
 
 #include "fuzz/harness/damage.h"
-#include "fuzz/harness/damaged_loops.h"
 
-enum { LOOP_PERCENT = 10 };
 enum { MAX_INSTRUCTIONS = 16 }; // Z3 is too slow on more, and such inputs only meet the fast checker
 
 static const SubjectResult agreement = {.check.outcome.verdict = VERDICT_PROVED};
@@ -46,15 +44,6 @@ static SubjectResult compare_on_damage(Harness *harness, const Function *f, cons
   return result;
 }
 
-static SubjectResult compare_on_loops(Harness *harness, Random *random) {
-  Buffer pair = {0};
-  SubjectResult result = agreement;
-  if (!damaged_loops_agree(harness, random, &(LoopCounts){0}, &pair))
-    result = checker_fault("a loop is proved, which has a counterexample", pair.items, "");
-  vec_free(&pair);
-  return result;
-}
-
 SubjectResult check_paranoid(Harness *harness, const Function *f) {
   Subject *subject = &harness->subject;
   if (function_size(f) > MAX_INSTRUCTIONS)
@@ -74,8 +63,6 @@ SubjectResult check_paranoid(Harness *harness, const Function *f) {
   else if (planted.check.outcome.verdict == VERDICT_PROVED)
     result = compare_on_damage(harness, f, planted.check.after, &random);
   subject->validator.options.paranoid_every = 0;
-  if (result.check.outcome.verdict == VERDICT_PROVED && random_percent(&random, LOOP_PERCENT))
-    result = compare_on_loops(harness, &random);
   result.changed = planted.changed;
   subject_result_free(&planted);
   return result;

@@ -163,6 +163,18 @@ static Outcome compare_governed(const Attempt *a) {
                            ir_text(a->source, a->context.governed_by));
 }
 
+// An unrolled loop is seldom proved, and the runs have already looked for a short counterexample.
+static Outcome encode_whole(Attempt *a) {
+  enum { LOOPING_SHARE = 4, LEAST_BUDGET = 500000 };
+  Checker *checker = a->checker;
+  uint64_t budget = checker->options.budget;
+  if ((a->met & IF_LOOPING) && !checker->options.paranoid)
+    checker_set_budget(checker, MIN(budget, MAX(budget / LOOPING_SHARE, LEAST_BUDGET)));
+  Outcome outcome = check_by_encoding(checker, &a->context);
+  checker_set_budget(checker, budget);
+  return outcome;
+}
+
 // Returns whether the check is over.
 static bool take_step(Attempt *a, Step step) {
   Checker *checker = a->checker;
@@ -193,7 +205,7 @@ static bool take_step(Attempt *a, Step step) {
   case METHOD_WHOLE_ENCODING:
     if (step.effort == EFFORT_BRIEF)
       return proved_abstractly(checker, &a->context) && settle(a, outcome_proved(checker->ladder.highest));
-    settle(a, check_by_encoding(checker, &a->context));
+    settle(a, encode_whole(a));
     ladder_begin_check(&checker->ladder);
     return a->outcome.verdict == VERDICT_PROVED || a->outcome.verdict == VERDICT_REFUTED;
   case METHOD_END: break;

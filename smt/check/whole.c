@@ -51,11 +51,8 @@ static Term under_first_tactic(Refinement *r) {
 // Z3 would spend the budget on taking it in.
 static bool is_too_large(const Checker *checker, Term formula) {
   enum { BUDGET_PER_TERM = 700, TERMS_ALWAYS_TRIED = 5000 };
-  IdList order = {0};
-  terms_under(&checker->ladder.terms, formula, &order);
-  bool is = order.count > MAX(checker->options.budget / BUDGET_PER_TERM, TERMS_ALWAYS_TRIED);
-  vec_free(&order);
-  return is;
+  return term_size(&checker->ladder.terms, formula) >
+         MAX(checker->options.budget / BUDGET_PER_TERM, TERMS_ALWAYS_TRIED);
 }
 
 static SolverAnswer ask_under_tactics(Checker *checker, Refinement *r) {

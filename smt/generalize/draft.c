@@ -60,8 +60,9 @@ static void mark_constants(Pattern *p, const Token *first, const Token *end, boo
     if (at->kind != TOKEN_CONSTANT || letter_of(p, width) == p->letter_count || token_is(at + 1, "x") ||
         (at[-1].kind != TOKEN_TYPE && !is_one_of(at - 1, ",\t[")))
       continue;
-    Slot slot = {letter_of(p, width), width_evaluate(&p->text.nodes, at->value, "", (Widths){0}).low & bits_mask(width),
-                 false, must_be_constant, at};
+    Slot slot = {letter_of(p, width),
+                 width_evaluate(&p->text.nodes, at->value, "", (Widths){{0}}).low & bits_mask(width), false,
+                 must_be_constant, at};
     uint32_t index = 0;
     for (const Slot *other = p->slots.items; index < p->slots.count; index++, other++)
       if (other->letter == slot.letter && other->value == slot.value && other->must_be_constant == must_be_constant)

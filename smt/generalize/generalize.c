@@ -57,7 +57,7 @@ static bool is_proved(Checker *checker, const char *text, Error *error) {
       proved = fail(error, "in a rule, %.*s would be read as having a symbolic width; rename it", token_length(token),
                     token->start);
   if (proved) {
-    Outcome outcome = rule_check_instance(&rule, (Widths){0}, checker);
+    Outcome outcome = rule_check_instance(&rule, (Widths){{0}}, checker);
     proved = outcome.verdict == VERDICT_PROVED ||
              fail(error, "the two functions are not proved when they stand in one file");
     outcome_free(&outcome);

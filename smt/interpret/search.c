@@ -4,11 +4,17 @@
 enum { SOURCE_DRAWS = 24, MAX_DOUBTS = 60, TARGET_DRAWS = 300, MAX_SIMPLIFIED_ANSWERS = 600, MAX_ENUMERATED_BITS = 8 };
 enum { MAX_SIMPLIFYING_STEPS = 4000000, MAX_LONG_TRIES = 2000, MAX_TRIP_BITS = 16 };
 
+// One step may write thousands of bytes.
+static void count_steps(Replay *replay, const Run *run) {
+  enum { STEPS_PER_BYTE = 4 };
+  replay->steps_taken += replay->steps - run->steps_left + (uint64_t)STEPS_PER_BYTE * run->writes.count;
+}
+
 static bool run_source(Replay *replay, uint64_t seed) {
   Run *source = &replay->runs[SOURCE];
   source->choices.state = seed;
   run_function(source, &replay->model, SOURCE, replay->steps);
-  replay->steps_taken += replay->steps - source->steps_left;
+  count_steps(replay, source);
   return run_is_defined(source) && !source->bad_layout;
 }
 
@@ -19,7 +25,7 @@ static bool run_target(Replay *replay) {
   target->favourites = replay->favourites.items;
   target->favourite_count = replay->favourites.count;
   run_function(target, &replay->model, TARGET, replay->steps);
-  replay->steps_taken += replay->steps - target->steps_left;
+  count_steps(replay, target);
   replay->difference = runs_compare(&replay->runs[SOURCE], target);
   return replay->difference.reason && !replay->difference.approximation.what;
 }
@@ -103,7 +109,8 @@ bool replay_walk(Replay *replay, const PairContext *context, unsigned tries, boo
   Random random = {tries};
   uint32_t kept_merit = 0, used = 1;
   replay->favourites.count = 0;
-  for (uint64_t seed = 0; seed < tries; seed++) {
+  uint64_t last_step = replay->steps_taken + tries * replay->steps / 2;
+  for (uint64_t seed = 0; seed < tries && (seed < INDEPENDENT_TRIES || replay->steps_taken <= last_step); seed++) {
     bool restarts = seed % RESTART_TRIES == INDEPENDENT_TRIES;
     for (unsigned i = 0; i < GENES; i++)
       genes[i] = restarts ? 4 * random_next(&random) : kept[i];

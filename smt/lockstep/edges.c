@@ -43,7 +43,7 @@ static void take_edge(Simulation *s, Path *path, Side side, Value to) {
   // An empty block before another join comes and goes, so it makes a poor cut.
   bool leads_to_join = ir_op(f, v) == OP_JUMP && cfg_block(&s->cfgs[side], ir_operand(f, v, 0))->predecessors.count > 1;
   path->at_join[side] =
-      !s->plan.unrolls &&
+      !s->plan.unrolls && (side == SOURCE || !map_get(&s->emptied, key_pair(TARGET, to))) &&
       (info->heads_cycle || (s->plan.cuts_everywhere && info->predecessors.count > 1 && !leads_to_join));
   // Only a count of trips that is constant can be run through.
   path->stretch.lone_rounds += s->plan.unrolls && path->stretch.came_back[side] && path->stretch.forked ? UINT8_MAX : 0;

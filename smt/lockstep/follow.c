@@ -30,11 +30,18 @@ static Turn pass_join(Simulation *s, Path *path, Side side) {
   return TURN_GOES_ON;
 }
 
-// How many heads of cycles a side comes to before it branches or makes an event.
-static unsigned heads_ahead(const Simulation *s, const Path *path, Side side, bool *comes_back) {
+// The heads of cycles that a side comes to before it branches or makes an event.
+typedef struct {
+  unsigned count;
+  Value first;
+  bool comes_back; // to the first
+} Heads;
+
+static Heads heads_ahead(const Simulation *s, const Path *path, Side side) {
   const Function *f = side_function(s, side);
-  unsigned heads = path_is_at_head(s, path, side);
-  *comes_back = heads && path->stretch.came_back[side];
+  Heads heads = {0};
+  if (path_is_at_head(s, path, side))
+    heads = (Heads){1, path_block(s, path, side), path->stretch.came_back[side]};
   Value v = path->at[side];
   for (unsigned blocks = 0; blocks < MAX_PEEKED_BLOCKS; blocks++) {
     while (!is_event(f, v) && !operation_is_terminator(ir_operation(f, v)))
@@ -42,20 +49,30 @@ static unsigned heads_ahead(const Simulation *s, const Path *path, Side side, bo
     if (ir_op(f, v) != OP_JUMP)
       break;
     Value to = ir_operand(f, v, 0);
-    *comes_back |= !heads && cfg_retreats(&s->cfgs[side], ir_block(f, v), to);
-    heads += cfg_block(&s->cfgs[side], to)->heads_cycle;
+    if (cfg_block(&s->cfgs[side], to)->heads_cycle && !heads.count++)
+      heads = (Heads){1, to, cfg_retreats(&s->cfgs[side], ir_block(f, v), to)};
     v = ir_next(f, to);
   }
   return heads;
 }
 
+static bool tests_last(const Simulation *s, Side side, Value head) {
+  VEC_EACH (from, &cfg_block(&s->cfgs[side], head)->predecessors)
+    if (cfg_is_back_edge(&s->cfgs[side], *from, head) && loop_is_left_from(&s->loops[side], head, *from))
+      return true;
+  return false;
+}
+
 // A rotated loop begins where the source's has gone past its first test.
 static bool target_loop_begins_here(const Simulation *s, const Path *path) {
-  bool comes_back, ignored;
   if (!path->stretch.passed[SOURCE] || s->is_rigid)
     return false;
-  unsigned theirs = heads_ahead(s, path, TARGET, &comes_back);
-  return (path->stretch.left_head || comes_back) && theirs > heads_ahead(s, path, SOURCE, &ignored);
+  Heads own = heads_ahead(s, path, SOURCE), theirs = heads_ahead(s, path, TARGET);
+  // A body with no event leads straight back to the test.
+  if (path->stretch.left_head && theirs.count && own.first == path->stretch.passed[SOURCE] &&
+      !path_is_at_head(s, path, SOURCE) && tests_last(s, TARGET, theirs.first) && !tests_last(s, SOURCE, own.first))
+    return true;
+  return (path->stretch.left_head || theirs.comes_back) && theirs.count > own.count;
 }
 
 static Stop advance_on_credit(Simulation *s, Path *path) {
@@ -148,14 +165,6 @@ static Turn at_source_join(Simulation *s, Path *path, Stop target) {
   return pass_join(s, path, SOURCE);
 }
 
-static bool tests_last(const Simulation *s, const Path *path, Side side) {
-  Value head = path_block(s, path, side);
-  VEC_EACH (from, &cfg_block(&s->cfgs[side], head)->predecessors)
-    if (cfg_is_back_edge(&s->cfgs[side], *from, head) && loop_is_left_from(&s->loops[side], head, *from))
-      return true;
-  return false;
-}
-
 static bool target_keeps_test(Simulation *s, const Path *path) {
   Path trial = path_copy(s, path);
   trial.at_join[SOURCE] = trial.at_join[TARGET] = false;
@@ -166,19 +175,19 @@ static bool target_keeps_test(Simulation *s, const Path *path) {
 }
 
 static Turn at_joins(Simulation *s, Path *path) {
-  bool ignored, heads[2] = {path_is_at_head(s, path, SOURCE), path_is_at_head(s, path, TARGET)};
+  bool heads[2] = {path_is_at_head(s, path, SOURCE), path_is_at_head(s, path, TARGET)};
   Value head = path_block(s, path, SOURCE);
   if (s->is_rigid)
     return end_at_cut(s, path);
   // The first test of a rotated loop may have been folded away.
   if (heads[SOURCE] && heads[TARGET] && !path->stretch.passed[SOURCE] &&
-      loop_is_left_from(&s->loops[SOURCE], head, head) && !tests_last(s, path, SOURCE) && tests_last(s, path, TARGET) &&
-      !target_keeps_test(s, path)) {
+      loop_is_left_from(&s->loops[SOURCE], head, head) && !tests_last(s, SOURCE, head) &&
+      tests_last(s, TARGET, path_block(s, path, TARGET)) && !target_keeps_test(s, path)) {
     pass_join(s, path, SOURCE);
     return advance(s, path, SOURCE) == STOP_FORK ? ended(fork_side(s, path, SOURCE, false)) : TURN_GOES_ON;
   }
   Side behind = heads[SOURCE] ? TARGET : SOURCE;
-  if (heads[SOURCE] != heads[TARGET] && (behind == SOURCE || heads_ahead(s, path, behind, &ignored)))
+  if (heads[SOURCE] != heads[TARGET] && (behind == SOURCE || heads_ahead(s, path, behind).count))
     return pass_join(s, path, behind);
   return end_at_cut(s, path);
 }
@@ -189,6 +198,11 @@ static Turn take_turn(Simulation *s, Path *path) {
   Stop source = advance(s, path, SOURCE);
   if (source == STOP_UNREACHABLE)
     return TURN_ENDS_WELL;
+  // The target waits for a loop that it does without.
+  if (source != STOP_STUCK &&
+      map_get(&s->emptied, key_pair(SOURCE, loop_round(&s->loops[SOURCE], path_block(s, path, SOURCE)))))
+    return source == STOP_JOIN ? at_source_join(s, path, STOP_EVENT)
+                               : ended(source == STOP_FORK && fork_side(s, path, SOURCE, false));
   Stop target = advance(s, path, TARGET);
   // The source has been let go as far as it can to show what the target needs.
   if (target == STOP_STUCK && (source == STOP_EVENT || source == STOP_RETURN || path_is_at_head(s, path, SOURCE)))

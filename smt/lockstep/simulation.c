@@ -236,7 +236,7 @@ static void simulation_free(Simulation *s) {
     map_free(&s->sensitive[side]);
   }
   Map *maps[] = {&s->fixed,   &s->cut_at, &s->scratch, &s->must_progress, &s->relations,
-                 &s->counted, &s->forms,  &s->strides, &s->natural_phis};
+                 &s->counted, &s->forms,  &s->strides, &s->natural_phis,  &s->emptied};
   for (size_t i = 0; i < COUNT_OF(maps); i++)
     map_free(maps[i]);
   apartness_free(&s->apartness);
@@ -266,6 +266,7 @@ bool simulate(Refiner *r, const PairContext *context, Effort effort, Impasse *im
     find_progress_loops(&s.cfgs[side], side, &s.must_progress);
   }
   index_phi_operands(&s);
+  find_emptied_loops(&s);
   if (ladder_trusts_rewriting(r->ladder))
     find_natural_phis(source, &s.natural_phis);
   bool proved = (!s.is_rigid || same_control_flow(&s)) && find_proof(&s);

@@ -146,6 +146,7 @@ typedef struct {
   Map confined[2];          // the values that come from a pointer whose capture is limited
   Map sensitive[2];         // the values of which it matters whether they are poison
   bool memory_is_sensitive; // one of them is loaded
+  Map emptied;              // by side and header: the target's loop never goes round, and the source's has no events
   Map natural_phis;         // of the source
   Map relations;            // by the target's phi: the extension that relates it to a narrower one of the source
   Map counted;              // by side and header: the loop's trips are counted, and its invariants guessed
@@ -195,6 +196,9 @@ bool event_may_stop(const Operation *event);
 bool is_guard(const Function *f, Value v);
 bool step_return(Simulation *s, Path *path);
 bool stores_refinement(Simulation *s, Path *path, const Expr values[2]); // at the target's store
+
+// emptied.c
+void find_emptied_loops(Simulation *s);
 
 // signs.c
 void find_natural_phis(const Function *f, Map *phis);

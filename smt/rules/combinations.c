@@ -64,11 +64,11 @@ bool generic_list_widths(const Generic *generic, const IdList *choices, bool all
   for (size_t i = 0; generic->names[i]; i++)
     combinations *= used->count;
   if (combinations <= MAX_COMBINATIONS)
-    add_combinations(generic, used, (Widths){0}, 0, list);
+    add_combinations(generic, used, (Widths){{0}}, 0, list);
   if (samples)
     add_sample(generic, &usual, list);
   if (!list->count && !choices->count && is_few)
-    add_combinations(generic, &every, (Widths){0}, 0, list);
+    add_combinations(generic, &every, (Widths){{0}}, 0, list);
   vec_free(&usual);
   vec_free(&every);
   if (combinations > MAX_COMBINATIONS)

@@ -156,7 +156,7 @@ static uint32_t bounded_by_zero(const WidthNodes *nodes, WidthExpr e, uint32_t n
   WidthExpr other = letter_is_left ? node->right : node->left;
   if (letter->op != WIDTH_LETTER || width_node(nodes, other)->letters || (is_negated && node->op == WIDTH_EQUAL))
     return 0;
-  long double bound = width_evaluate(nodes, other, "", (Widths){0}).size;
+  long double bound = width_evaluate(nodes, other, "", (Widths){{0}}).size;
   if (node->op == WIDTH_LESS && !is_negated)
     bound += letter_is_left ? -1 : 1;
   return bound > 0 ? 0 : letter->letters & numbers;

@@ -10,7 +10,7 @@ enum {
   WASTED_WORK_IN_BUDGETS = 2
 };
 // The normalizer's allowance for one goal. It has a floor, since a small budget is meant to keep Z3 out, not this.
-enum { LEAST_STEPS = 500000, BUDGET_PER_STEP = 10, WASTED_STEPS_IN_ALLOWANCES = 4 };
+enum { LEAST_STEPS = 500000, STEPS_ONCE_SPENT = 20000, BUDGET_PER_STEP = 10, WASTED_STEPS_IN_ALLOWANCES = 4 };
 
 const char *rung_name(Rung rung) {
   static const char *const names[RUNG_COUNT] = {"same_terms",    "normalizer",  "cache",
@@ -174,6 +174,9 @@ static bool climb(Ladder *ladder, const Obligation *o, Effort effort) {
     return proved_at(ladder, RUNG_NORMALIZER);
   }
   ladder->wasted_steps_left -= (int64_t)ladder->normalizer.steps;
+  // Easy goals can still be proved.
+  if (ladder->wasted_steps_left <= 0)
+    ladder->normalizer.step_limit = STEPS_ONCE_SPENT;
   if (effort == EFFORT_REWRITE)
     return false;
   ladder->log.steps.count = o->first_step;

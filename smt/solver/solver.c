@@ -219,6 +219,10 @@ static void prefer_simplex(Z3_context z3, Z3_solver z3_solver) {
 }
 
 SolverAnswer solver_check_arithmetic(Solver *solver, const Terms *terms, Term formula, uint64_t budget) {
+  // Z3 counts a pivot as one unit, however large the tableau is.
+  enum { MAX_ARITHMETIC_TERMS = 600 };
+  if (term_size(terms, formula) > MAX_ARITHMETIC_TERMS)
+    return SOLVER_UNKNOWN;
   Z3_context z3 = prepare(solver, terms->nodes.count);
   Z3_solver z3_solver = Z3_mk_simple_solver(z3);
   Z3_solver_inc_ref(z3, z3_solver);

@@ -208,3 +208,11 @@ bool term_has_floats(const Terms *terms, Term formula) {
   vec_free(&order);
   return has_floats;
 }
+
+uint32_t term_size(const Terms *terms, Term root) {
+  IdList order = {0};
+  terms_under(terms, root, &order);
+  uint32_t size = order.count;
+  vec_free(&order);
+  return size;
+}

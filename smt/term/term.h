@@ -141,6 +141,7 @@ bool term_has_floats(const Terms *terms, Term formula);
 bool term_has_hard_arithmetic(const Terms *terms, Term formula);
 // Replaces the list with the terms under `root`, operands first.
 void terms_under(const Terms *terms, Term root, IdList *order);
+uint32_t term_size(const Terms *terms, Term root); // how many are under it
 // Rebuilds `root` with each term that has an entry in `replacements` replaced, and adds what it rebuilt to the map.
 Term term_substitute(Terms *terms, Term root, Map *replacements);
 

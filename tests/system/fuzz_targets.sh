@@ -5,9 +5,11 @@ source "$(dirname "$0")/common.bash"
 targets=$build/libexec/widen
 genomes=("$root"/corpus/genomes/*)
 "$targets/widen-fuzz-engine" "${genomes[@]}" 2>/dev/null
-for target in "$targets"/widen-{fuzz,fast}-*; do "$target" "${genomes[0]}" 2>&1 | grep -c '^Executed'; done
+for target in "$targets"/widen-{fuzz,fast}-{engine,transaction,semantics,paranoid,roundtrip,boundary,optimizer,values}; do
+  "$target" "${genomes[0]}" 2>&1 | grep -c '^Executed'
+done
 
-for target in "$targets"/widen-*-{engine,transaction,semantics,paranoid}; do
+for target in "$targets"/widen-*-{engine,transaction,semantics}; do
   ldd "$target" >libraries
   exits 1 grep LLVM libraries
 done
