@@ -203,7 +203,8 @@ static void dispose_of_pending(Campaign *campaign, const Triaged *triaged) {
 static bool finish_triage(Campaign *campaign) {
   Buffer reply = {0};
   Triaged triaged = {.is_unrepeatable = true};
-  if (server_receive(&campaign->triage, &reply, 1) == PROCESS_SUCCEEDED)
+  bool has_answered = server_receive(&campaign->triage, &reply, 1) == PROCESS_SUCCEEDED;
+  if (has_answered)
     memcpy(&triaged, reply.items, sizeof triaged);
   vec_free(&reply);
   if (triaged.failed) {
@@ -219,7 +220,8 @@ static bool finish_triage(Campaign *campaign) {
     announce(campaign, triaged.id);
   free(campaign->in_triage);
   campaign->in_triage = NULL;
-  return true;
+  return has_answered || fail(&campaign->error,
+                              "widen broke down while it examined a failure, so the campaign may have missed a fault");
 }
 
 static bool wait_for_triage(Campaign *campaign) {
