@@ -4,10 +4,11 @@
 enum { SOURCE_DRAWS = 24, MAX_DOUBTS = 60, TARGET_DRAWS = 300, MAX_SIMPLIFIED_ANSWERS = 600, MAX_ENUMERATED_BITS = 8 };
 enum { MAX_SIMPLIFYING_STEPS = 4000000, MAX_LONG_TRIES = 2000, MAX_TRIP_BITS = 16 };
 
-// One step may write thousands of bytes.
+// One step may write thousands of bytes, or look back through thousands of events.
 static void count_steps(Replay *replay, const Run *run) {
   enum { STEPS_PER_BYTE = 4 };
-  replay->steps_taken += replay->steps - run->steps_left + (uint64_t)STEPS_PER_BYTE * run->writes.count;
+  replay->steps_taken += replay->steps - run->steps_left +
+                         STEPS_PER_BYTE * (run->writes.count + (uint64_t)run->accesses.count * run->events.count);
 }
 
 static bool run_source(Replay *replay, uint64_t seed) {

@@ -16,7 +16,8 @@ static bool same_address(Simulation *s, const Path *path, Expr source, Expr targ
   if (how == BY_FORM || source == target)
     return source == target;
   if (how == BY_REWRITING)
-    return refiner_prove(s->refiner, (Goal){GOAL_ADDRESS, source, target, NULL, 0}, EFFORT_REWRITE);
+    return expr_node(s->exprs, source)->leaves == expr_node(s->exprs, target)->leaves &&
+           refiner_prove(s->refiner, (Goal){GOAL_ADDRESS, source, target, NULL, 0}, EFFORT_REWRITE);
   return path_proves(s, path, GOAL_ADDRESS, source, target, how == BY_SOLVING ? s->effort : EFFORT_REWRITE);
 }
 
