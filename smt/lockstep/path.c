@@ -24,9 +24,13 @@ void path_assume(Path *path, Expr fact, uint64_t key) {
 }
 
 bool path_proves(Simulation *s, const Path *path, GoalKind kind, Expr source, Expr target, Effort effort) {
-  s->steps_left -= source == target ? 0 : 20;
+  enum { STEPS_PER_GOAL = 20, REWRITES_PER_STEP = 20 };
+  int64_t unwasted = s->refiner->ladder->wasted_steps_left;
+  s->steps_left -= source == target ? 0 : STEPS_PER_GOAL;
   if (refiner_prove(s->refiner, (Goal){kind, source, target, path->facts.items, path->facts.count}, effort))
     return true;
+  if (effort == EFFORT_REWRITE)
+    s->steps_left -= (unwasted - s->refiner->ladder->wasted_steps_left) / REWRITES_PER_STEP;
   if (effort != EFFORT_REWRITE && expr_node(s->exprs, target)->leaves)
     s->doubts[s->doubt_count++ % MAX_DOUBTED_GOALS] = (Goal){kind, source, target, NULL, 0};
   return false;
