@@ -47,7 +47,7 @@ uint64_t function_weight(const Function *f) {
     weight += DETAIL *
               (uint64_t)(__builtin_popcount(node->operation.flags) + !!node->operation.attributes +
                          !!node->spelling.metadata + !!node->spelling.form + (is_access && node->operation.align_log2));
-    weight += (instruction_is_idle(f, v) ? IDLE : 0) + (instruction_is_back_to_front(f, v) ? DETAIL : 0);
+    weight += (instruction_is_idle(f, v) ? IDLE : 0U) + (instruction_is_back_to_front(f, v) ? DETAIL : 0U);
     weight += ir_sole_user(f, v) && ir_block(f, ir_sole_user(f, v)) != node->block ? FAR_FROM_USER : 0;
     for (uint32_t i = 0; i < node->operand_count; i++)
       weight += OPERAND + (ir_is_constant(f, ir_operand(f, v, i)) ? constant_weight(f, ir_operand(f, v, i)) : 0);

@@ -331,7 +331,7 @@ static SketchOperand choose_variable(Grower *g, uint32_t operand) {
   const SketchLine *user = &s->lines.items[sketch_user_of(s, operand)];
   Text type = s->operands.items[operand].type;
   for (unsigned attempt = 0;; attempt++) {
-    SketchOperand value = draw_variable(g, position, type, (attempt > 1) + (*sketch_text(s, type) == 'p'));
+    SketchOperand value = draw_variable(g, position, type, (unsigned)(attempt > 1) + (*sketch_text(s, type) == 'p'));
     bool is_repeated = false;
     for (uint32_t i = 0; i < user->count; i++)
       is_repeated |= sketch_operand(s, user, i)->local == value.local;

@@ -118,7 +118,7 @@ static Spellings spell_slot(const Pattern *p, const Slot *slot) {
     add_runs(&list, p, slot->value, width, true);
   }
   keep_cheapest(&list,
-                is_unit ? 1 + (value == 1 && list.count > 1 && list.items[1].cost < COST_LITERAL) : MAX_SPELLINGS);
+                is_unit ? 1U + (value == 1 && list.count > 1 && list.items[1].cost < COST_LITERAL) : MAX_SPELLINGS);
   return list;
 }
 
