@@ -20,6 +20,7 @@ Candidate *brood_add(Brood *brood, Sketch *sketch) {
     sketch_free(sketch);
     return NULL;
   }
+  brood->lines += sketch->lines.count;
   vec_push(&brood->candidates, (Candidate){*sketch, .start = start, .end = brood->functions.count});
   return &vec_last(&brood->candidates);
 }

@@ -7,6 +7,7 @@
 typedef struct {
   Sketch sketch;
   uint32_t search; // 1 + the place of the search for which it is a smaller input; else 0
+  uint32_t parent; // 1 + its place among the family's, if it is a mutant; else 0
   char *path;      // as in Waiting
   bool is_stored, is_seed;
   bool is_out;         // LLVM's verifier refuses it, or the subject leaves it alone
@@ -16,10 +17,16 @@ typedef struct {
 typedef struct {
   Pool pool;
   const char *preamble;
+  uint32_t most, most_lines; // of what it is to hold, roughly
+  uint32_t lines;
   VEC(Candidate) candidates;
   Map seen;
   Buffer functions;
 } Brood;
+
+static inline bool brood_is_full(const Brood *brood) {
+  return brood->candidates.count >= brood->most || brood->lines >= brood->most_lines;
+}
 
 // Takes the sketch. Returns NULL if the brood has the same function already.
 Candidate *brood_add(Brood *brood, Sketch *sketch);

@@ -18,9 +18,8 @@ enum {
   BATCHES_FOR_EACH_SETTING = 16,
   CHANGES_FOR_ANOTHER_BATCH = 4000,
   UNCHANGED_BATCHES_IN_ONE = 4, // they cost that much less
-  GENOME_PERCENT = 1,
-  KEPT_FREE_BYTES = 64 << 20,
-  PROMOTION_GENOME_PERCENT = 10
+  COST_OF_COMPILING = 20000,
+  KEPT_FREE_BYTES = 64 << 20
 };
 
 typedef struct {
@@ -39,10 +38,12 @@ typedef struct {
   bool prunes;
   Input *inputs; // of the batch in hand
   const Module *module;
+  Cost cost;
+  bool replays;
 } Loop;
 
 static void draw_bred(Loop *loop, Genome *genome) {
-  const Buffer *bytes = feature_corpus_draw(&loop->feature_corpus, &loop->random);
+  const Buffer *bytes = &feature_corpus_draw(&loop->feature_corpus, &loop->random)->input;
   genome_read(genome, bytes->items, bytes->count);
 }
 
@@ -79,23 +80,29 @@ static void offer(Loop *loop, Input *input, const Features *features) {
 }
 
 // Descendants of an input that fails, or is hard to decide, would mostly repeat it.
-static void settle(void *state, uint32_t index, const Features *features, Verdict verdict) {
+static bool settle(void *state, const Judged *judged) {
   Loop *loop = state;
-  if (loop->explorer && !loop->inputs[index].path && !verdict_is_failure(verdict))
-    explorer_notice(loop->explorer, loop->module->functions.items[index], features);
-  offer(loop, &loop->inputs[index], verdict == VERDICT_PROVED ? features : &(Features){0});
+  Input *input = &loop->inputs[judged->index];
+  bool is_proved = judged->verdict == VERDICT_PROVED;
+  if (loop->explorer && !input->path && is_proved)
+    explorer_notice(loop->explorer, loop->module->functions.items[judged->index], judged);
+  offer(loop, input, is_proved ? &judged->features : &(Features){0});
+  loop->cost += judged->cost;
+  return !loop->explorer || loop->replays || loop->cost < MAX_COST_OF_BATCH;
 }
 
 static unsigned oldest_version(const Subject *subject) {
   return subject->baseline ? MIN(subject->version, subject->baseline->version) : subject->version;
 }
 
-static void run_genomes(Loop *loop, const Target *target, uint32_t count, bool learns) {
+static void run_genomes(Loop *loop, const Target *target, uint32_t count) {
   Subject *subject = &loop->campaign->subject;
   Pool pool = {0};
   Module *module = generated_module(&pool, target);
   Dialect dialect = {oldest_version(subject), subject->options.kind->runs_code};
   loop->inputs = NEW(Input, count);
+  loop->replays = loop->stored.count;
+  loop->cost = 0;
   for (uint32_t i = 0; i < count; i++) {
     char *name = format_string("f%u", i);
     draw(loop, &loop->inputs[i]);
@@ -104,11 +111,12 @@ static void run_genomes(Loop *loop, const Target *target, uint32_t count, bool l
     free(name);
   }
   loop->module = module = module_fit_to_layout(module);
-  uint64_t changed = loop->stats->counts.changed;
   if (!trial_run(&(Trial){subject, loop->stats, campaign_pass(loop->campaign), settle, loop}, module))
     loop->stats->error = subject->error;
-  if (learns)
-    variation_learn(loop->variation, module, loop->stats->counts.changed > changed);
+  VEC_EACH (f, &module->functions)
+    loop->cost += subject->options.kind->runs_pass ? COST_OF_A_LINE * (*f)->nodes.count : COST_OF_COMPILING;
+  if (variation_earn(loop->variation, loop->cost))
+    variation_probe(loop->variation, module);
   free(loop->inputs);
   module_free(module);
   pool_free(&pool);
@@ -118,36 +126,47 @@ static bool goes_on(const Loop *loop, uint64_t runs) {
   return loop->stats->counts.executions < runs && !*loop->stats->error.message;
 }
 
-static bool wants_genomes(Loop *loop, bool is_full) {
-  if (!loop->explorer || loop->stored.count)
-    return true;
-  if (!is_full)
-    return !explorer_has_seeds(loop->explorer);
-  return random_percent(&loop->random,
-                        subject_promotes(&loop->campaign->subject) ? PROMOTION_GENOME_PERCENT : GENOME_PERCENT);
+static void run_sketches(Loop *loop, const Target *target, uint64_t most) {
+  loop->cost = explorer_run(loop->explorer, target, most);
+  if (!variation_earn(loop->variation, loop->cost))
+    return;
+  Pool pool = {0};
+  Module *sample = explorer_sample(loop->explorer, target, &pool);
+  if (sample)
+    variation_probe(loop->variation, sample);
+  module_free(sample);
+  pool_free(&pool);
+}
+
+static void run_batch(Loop *loop, const Target *target, uint32_t size, uint64_t room) {
+  bool is_full = size == loop->campaign->subject.options.kind->batch_size,
+       is_scheduled = loop->explorer && !loop->stored.count;
+  if (is_scheduled && explorer_choose_stage(loop->explorer, is_full) != STAGE_GENOMES)
+    run_sketches(loop, target, is_full ? room : MIN(room, size));
+  else
+    run_genomes(loop, target, (uint32_t)MIN(room, size));
+  if (is_scheduled)
+    explorer_charge(loop->explorer, loop->cost);
 }
 
 // New settings cost a new process, and a search round a rewrite needs the ones under which it fired. So they last for
 // several batches, and for more once the options that matter have had time to show.
 static void run_with_new_settings(Loop *loop, uint32_t size, uint64_t runs) {
   Counts *counts = &loop->stats->counts;
-  bool is_full = size == loop->campaign->subject.options.kind->batch_size, has_learnt = false;
+  bool is_full = size == loop->campaign->subject.options.kind->batch_size;
   if (loop->explorer)
     explorer_choose_pass(loop->explorer);
   const Target *target = variation_choose(loop->variation, (uint32_t)MIN(runs - counts->executions, size));
   unsigned batches = (unsigned)MIN(2 + counts->changed / CHANGES_FOR_ANOTHER_BATCH, BATCHES_FOR_EACH_SETTING),
            left = is_full && loop->explorer ? batches * UNCHANGED_BATCHES_IN_ONE : 1;
+  uint64_t at_first = counts->changed;
   while (left && goes_on(loop, runs)) {
-    uint64_t changed = counts->changed, room = runs - counts->executions;
-    if (wants_genomes(loop, is_full)) {
-      run_genomes(loop, target, (uint32_t)MIN(room, size), !has_learnt);
-      has_learnt = true;
-    } else {
-      has_learnt |=
-          explorer_run(loop->explorer, target, is_full ? room : MIN(room, size), has_learnt ? NULL : loop->variation);
-    }
+    uint64_t changed = counts->changed;
+    run_batch(loop, target, size, runs - counts->executions);
     left -= MIN(left, counts->changed > changed ? UNCHANGED_BATCHES_IN_ONE : 1);
   }
+  if (is_full)
+    variation_note(loop->variation, counts->changed > at_first);
 }
 
 static void run_harness(Loop *loop, Harness *harness) {
@@ -188,8 +207,7 @@ void fuzz_builtin(Campaign *campaign, SharedStats *stats, uint64_t seed, uint64_
   Harness harness;
   harness_open(&harness, &stats->settings, true);
   campaign->checker->options.terse = true;
-  campaign->subject.judging = &stats->judging;
-  campaign->subject.allowance = harness_is_budgeted(&stats->settings) ? SOLVER_WORK_PER_INPUT : 0;
+  campaign->subject.allowance = harness_is_budgeted(&stats->settings) ? subject_allowance(&campaign->subject) : 0;
   campaign->subject.stops_at_failure = campaign->subject.skips_baseline_matches = true;
   // The first batches are small: a subject that fails on everything then shows it in one run.
   for (uint32_t size = 1; goes_on(&loop, runs); size = MIN(size * BATCH_GROWTH, kind->batch_size)) {

@@ -1,36 +1,27 @@
 #include "fuzz/campaign/explorer.h"
 
-#include "fuzz/campaign/brood.h"
-#include "fuzz/campaign/family.h"
+#include "fuzz/campaign/search.h"
 #include "fuzz/subject/input.h"
 
 #include <stdio.h>
 
 enum {
-  MAX_SEARCHES = 256,
   SCREENED_BELOW_PERCENT = 60,
   ROOMY_BELOW_PERCENT = 4,
   ROOMY_PERCENT = 90,
-  PROGRAM_BATCHES = 4, // a screened batch for another program is this much larger, since that must start for each
-  SEEDED_PERCENT = 75,
+  PROGRAM_BATCHES = 4,      // a screened batch for another program is this much larger, since that must start for each
+  LINES_OF_A_FUNCTION = 24, // a batch of larger ones has fewer
+  SEEDED_PERCENT = 80,
   MAX_GENERATED_PARENT = 24, // lines; a larger one is slow to check, and its search will leave a smaller
-  ALLOWANCE_FOR_RARE_REWRITES = 1000,
   FEW_SEEDS = 20,
-  CHILDREN = 4
+  CHILDREN = 4,
+  RIVAL_FAMILIES = 4,
+  COST_OF_A_SIGHTING = 1000,
+  DRIFT_PERCENT = 5,
+  DRIFTERS = 64, // in a family
+  SAMPLE_SIZE = 100
 };
 
-typedef enum { STAGE_SEARCH, STAGE_WAITING, STAGE_MUTATE, STAGE_INVENT, STAGE_ENUMERATE, STAGE_COUNT } Stage;
-
-// Round an input on which a rewrite has fired. It is stripped for as long as it keeps the feature, and then varied.
-typedef struct {
-  Family *family;
-  char *text;
-  uint64_t feature;
-  bool is_stripped;
-  const Sketch *smallest; // of the brood in hand
-} Search;
-
-typedef VEC(Search) Searches;
 typedef VEC(Family *) Families;
 
 struct Explorer {
@@ -42,15 +33,17 @@ struct Explorer {
   Families families; // the first is of the inputs that no seed led to
   Families lottery;  // a seed's family, once for each of its parents
   Families queue;    // those that have inputs waiting
-  Map family_places, features, outlines;
+  Map family_places, features, undecided_features;
   StringList seed_files;
   Reader reader;
-  Searches searches, active;
+  Searches searches;
+  Schedule schedule;
   uint64_t graph_places[MAX_GRAPH_NODES];
   unsigned changed_percent[STAGE_COUNT][2]; // of late; the second is for roomy functions
   Brood brood;
   Family *family; // of the brood
   const Module *module;
+  Cost cost;
 };
 
 static Family *family_of(Explorer *e, const char *input) {
@@ -80,12 +73,6 @@ Explorer *explorer_new(Campaign *campaign, SharedStats *stats, uint64_t seed, un
   return e;
 }
 
-static void searches_clear(Searches *searches) {
-  while (searches->count)
-    free(vec_pop(searches).text);
-  vec_free(searches);
-}
-
 void explorer_free(Explorer *explorer) {
   Explorer *e = explorer;
   if (!e)
@@ -98,9 +85,9 @@ void explorer_free(Explorer *explorer) {
   vec_free(&e->seed_files);
   map_free(&e->family_places);
   map_free(&e->features);
-  map_free(&e->outlines);
+  map_free(&e->undecided_features);
   reader_close(&e->reader);
-  searches_clear(&e->searches);
+  searches_free(&e->searches);
   free(e);
 }
 
@@ -114,8 +101,6 @@ static void enqueue(Explorer *e, Waiting waiting) {
 void explorer_replay(Explorer *explorer, const char *input, const char *pruned_path) {
   enqueue(explorer, (Waiting){copy_string(input), pruned_path ? copy_string(pruned_path) : NULL, true});
 }
-
-bool explorer_has_seeds(const Explorer *explorer) { return explorer->queue.count || explorer->seed_files.count; }
 
 // Files are read as they are needed, so a folder of thousands does not delay the start.
 static void read_seed_file(Explorer *e) {
@@ -143,72 +128,82 @@ void explorer_choose_pass(Explorer *explorer) {
     subject_set_pass(e->subject, family->pipeline, false);
 }
 
-static void add_search(Explorer *e, Search search) {
-  if (e->searches.count == MAX_SEARCHES) {
-    free(e->searches.items->text);
-    vec_remove(&e->searches, 0);
-  }
-  vec_push(&e->searches, search);
-}
-
-static uint64_t new_feature(Explorer *e, const Features *features) {
+static uint64_t new_feature(Map *known, const Features *features) {
   uint64_t found = 0;
   VEC_EACH (feature, features)
-    found = map_add(&e->features, *feature) ? *feature : found;
+    found = map_add(known, *feature) ? *feature : found;
   return found;
 }
 
-void explorer_notice(Explorer *explorer, const Function *f, const Features *features) {
-  uint64_t feature = new_feature(explorer, features);
+void explorer_notice(Explorer *explorer, const Function *f, const Judged *judged) {
+  uint64_t feature = new_feature(&explorer->features, &judged->features);
   char *text = feature ? function_as_input(f, "") : NULL;
   if (text)
-    add_search(explorer, (Search){*explorer->families.items, text, .feature = feature});
+    searches_add(&explorer->searches, (Search){*explorer->families.items, text, .feature = feature});
 }
 
-static char *input_of(const Explorer *e, const Sketch *sketch) {
-  Buffer text = {0};
-  Sketch stored = *sketch;
-  stored.preamble = pool_string(sketch->pool, e->family->preamble);
-  sketch_write(&text, &stored);
-  return text.items;
+static void offer_parent(Explorer *e, const char *text, const Features *features) {
+  feature_corpus_offer(&e->family->parents, features, text, strlen(text));
 }
 
 static void add_parent(Explorer *e, const char *text, const Features *features) {
   uint64_t own = hash_bytes(text, strlen(text));
   bool is_seeded = e->family != *e->families.items;
-  feature_corpus_offer(&e->family->parents, is_seeded || !features->count ? &(Features){&own, 1, 0} : features, text,
-                       strlen(text));
+  offer_parent(e, text, is_seeded || !features->count ? &(Features){&own, 1, 0} : features);
+  e->family->tickets += is_seeded;
   if (is_seeded)
     vec_push(&e->lottery, e->family);
 }
 
-// Descendants of an input that fails, or is hard to decide, would mostly repeat it. The latter is still stripped.
-static void settle(void *state, uint32_t index, const Features *features, Verdict verdict) {
-  Explorer *e = state;
-  const Candidate *c = brood_candidate(&e->brood, e->module->functions.items[index]);
-  if (verdict_is_failure(verdict))
-    return;
-  Search *search = c->search ? &e->active.items[c->search - 1] : NULL;
-  VEC_EACH (feature, features)
-    if (search && *feature == search->feature &&
-        (!search->smallest || sketch_size(&c->sketch) < sketch_size(search->smallest)))
-      search->smallest = &c->sketch;
-  uint64_t feature = new_feature(e, features);
+// Features are too coarse to lead far from a seed, so a few mutants that the pass still changes breed as well.
+static void let_drift(Explorer *e, const Candidate *c) {
+  uint64_t place = random_below(&e->random, DRIFTERS);
+  char *text = family_input(e->family, &c->sketch);
+  offer_parent(e, text, &(Features){&place, 1, 0});
+  free(text);
+}
+
+static void settle_proved(Explorer *e, const Candidate *c, const Features *features) {
+  searches_note(&e->searches, c, features);
+  uint64_t feature = new_feature(&e->features, features);
   bool is_generated = e->family == *e->families.items,
-       is_handy = !is_generated || sketch_size(&c->sketch) <= MAX_GENERATED_PARENT;
-  bool is_parent = verdict == VERDICT_PROVED && is_handy &&
-                   (feature || c->is_seed || c->is_stored || (features->count && is_generated));
-  char *text = feature || is_parent ? input_of(e, &c->sketch) : NULL;
+       is_handy = !is_generated || sketch_size(&c->sketch) <= MAX_GENERATED_PARENT,
+       is_parent = is_handy && (feature || c->is_seed || c->is_stored || (features->count && is_generated));
+  char *text = feature || is_parent ? family_input(e->family, &c->sketch) : NULL;
   if (is_parent)
     add_parent(e, text, features);
+  else if (!is_generated && features->count && random_percent(&e->random, DRIFT_PERCENT))
+    let_drift(e, c);
   if (feature && is_parent && !c->is_stored)
     stats_keep(e->stats, "corpus", "", text, strlen(text));
   else if (!feature && c->path)
     remove(c->path);
   if (feature && !c->is_stored)
-    add_search(e, (Search){e->family, text, .feature = feature});
+    searches_add(&e->searches, (Search){e->family, text, .feature = feature});
   else
     free(text);
+}
+
+static void settle_undecided(Explorer *e, const Candidate *c, const Features *features) {
+  bool is_new = false;
+  VEC_EACH (feature, features)
+    is_new |= !map_get(&e->features, *feature) && map_add(&e->undecided_features, *feature);
+  if (is_new && !c->is_stored)
+    searches_add(&e->searches, (Search){e->family, family_input(e->family, &c->sketch), .phase = SEARCH_EASES});
+}
+
+// Descendants of an input that fails, or is hard to decide, would mostly repeat it. Every seed is judged.
+static bool settle(void *state, const Judged *judged) {
+  Explorer *e = state;
+  const Candidate *c = brood_candidate(&e->brood, e->module->functions.items[judged->index]);
+  if (judged->verdict == VERDICT_PROVED)
+    settle_proved(e, c, &judged->features);
+  else if (!verdict_is_failure(judged->verdict))
+    settle_undecided(e, c, &judged->features);
+  if (c->parent)
+    e->family->parents.all.items[c->parent - 1].sightings += (uint32_t)(judged->cost / COST_OF_A_SIGHTING);
+  e->cost += judged->cost;
+  return e->cost < MAX_COST_OF_BATCH || e->schedule.stage == STAGE_WAITING;
 }
 
 static bool read_input(Explorer *e, Sketch *sketch, const char *text) {
@@ -218,8 +213,8 @@ static bool read_input(Explorer *e, Sketch *sketch, const char *text) {
   return is_read;
 }
 
-static void add_waiting(Explorer *e, uint32_t count) {
-  while (e->family->waiting.count && e->brood.candidates.count < count) {
+static void add_waiting(Explorer *e) {
+  while (e->family->waiting.count && !brood_is_full(&e->brood)) {
     Waiting waiting = vec_pop(&e->family->waiting);
     Sketch sketch;
     Candidate *c = read_input(e, &sketch, waiting.text) ? brood_add(&e->brood, &sketch) : NULL;
@@ -235,56 +230,20 @@ static void add_waiting(Explorer *e, uint32_t count) {
   e->queue.count -= !e->family->waiting.count;
 }
 
-// Many features strip to one outline. That is varied again, but ever more rarely.
-static bool is_due(Explorer *e, const Sketch *stripped) {
-  uint64_t outline = sketch_outline(stripped);
-  uint32_t sightings = map_get(&e->outlines, outline) + 1;
-  map_put(&e->outlines, outline, sightings);
-  return bits_power_of_two(sightings) && bits_trailing_zeros(sightings) % 2 == 0;
-}
-
-static void add_searches(Explorer *e, uint32_t count) {
-  for (uint32_t i = e->searches.count; i-- && e->brood.candidates.count < count;) {
-    Search search = e->searches.items[i];
-    Sketch sketch;
-    Sketches near = {0};
-    if (search.family != e->family)
-      continue;
-    vec_remove(&e->searches, i);
-    if (read_input(e, &sketch, search.text) && !search.is_stripped)
-      sketch_add_smaller(&near, &sketch, &e->random);
-    search.is_stripped |= !near.count;
-    if (sketch.lines.count && search.is_stripped && is_due(e, &sketch))
-      sketch_add_variants(&near, &sketch, &e->random, e->version);
-    vec_push(&e->active, search);
-    VEC_EACH (other, &near) {
-      Candidate *c = brood_add(&e->brood, other);
-      if (c)
-        c->search = search.is_stripped ? 0 : e->active.count;
-    }
-    vec_free(&near);
-    sketch_free(&sketch);
-  }
-}
-
-static void advance_searches(Explorer *e) {
-  VEC_EACH (search, &e->active)
-    if (!search->is_stripped)
-      add_search(e, (Search){e->family, search->smallest ? input_of(e, search->smallest) : copy_string(search->text),
-                             search->feature, .is_stripped = !search->smallest});
-  searches_clear(&e->active);
-}
-
-static void add_mutants(Explorer *e, uint32_t count) {
+static void add_mutants(Explorer *e) {
+  const FeatureCorpus *parents = &e->family->parents;
   Sketch parent, donor = {0};
-  for (uint32_t i = 0; e->family->parents.all.count && i < count && e->brood.candidates.count < count; i += CHILDREN) {
-    if (!read_input(e, &parent, feature_corpus_draw(&e->family->parents, &e->random)->items))
+  for (uint32_t i = 0; parents->all.count && i < e->brood.most && !brood_is_full(&e->brood); i += CHILDREN) {
+    const FeatureEntry *entry = feature_corpus_draw(parents, &e->random);
+    if (!read_input(e, &parent, entry->input.items))
       continue;
     for (unsigned k = 0; k < CHILDREN; k++) {
       Sketch child;
       sketch_copy(&child, &parent);
       sketch_mutate(&child, donor.lines.count ? &donor : NULL, &e->random, e->version);
-      brood_add(&e->brood, &child);
+      Candidate *c = brood_add(&e->brood, &child);
+      if (c)
+        c->parent = (uint32_t)(entry - parents->all.items) + 1;
     }
     sketch_free(&donor);
     donor = parent;
@@ -292,9 +251,9 @@ static void add_mutants(Explorer *e, uint32_t count) {
   sketch_free(&donor);
 }
 
-static void add_fresh(Explorer *e, Stage stage, uint32_t count, bool is_roomy) {
+static void add_fresh(Explorer *e, Stage stage, bool is_roomy) {
   Pool *pool = &e->brood.pool;
-  while (e->brood.candidates.count < count) {
+  while (!brood_is_full(&e->brood)) {
     Sketch sketch = {.preamble = pool_string(pool, e->brood.preamble)};
     if (stage == STAGE_INVENT)
       sketch_invent(&sketch, pool, &e->random, e->version, is_roomy);
@@ -304,47 +263,66 @@ static void add_fresh(Explorer *e, Stage stage, uint32_t count, bool is_roomy) {
   }
 }
 
-// Then a search is worth more than any other stage, and another shape more than a hard proof.
+// Then a search is worth more than any other stage.
 static bool rewrites_are_rare(const Explorer *e) {
-  return e->changed_percent[STAGE_INVENT][0] <= 2 * ROOMY_BELOW_PERCENT && e->lottery.count < FEW_SEEDS;
+  return e->changed_percent[STAGE_INVENT][0] <= 2 * ROOMY_BELOW_PERCENT && e->lottery.count < FEW_SEEDS &&
+         !e->seed_files.count;
 }
 
-static Stage choose_stage(Explorer *e) {
+Stage explorer_choose_stage(Explorer *explorer, bool is_full) {
+  Explorer *e = explorer;
   read_seed_file(e);
-  unsigned search_weight = rewrites_are_rare(e) ? 600 : 30;
-  uint32_t parents = (*e->families.items)->parents.all.count;
-  const unsigned weights[] = {[STAGE_SEARCH] = e->searches.count ? search_weight : 0,
-                              [STAGE_WAITING] = e->queue.count ? 100 : 0,
-                              [STAGE_MUTATE] = e->lottery.count ? 60 : MIN(parents, 50),
-                              [STAGE_INVENT] = 18,
-                              [STAGE_ENUMERATE] = 3};
-  unsigned total = 0;
-  Stage stage = 0;
-  for (size_t i = 0; i < COUNT_OF(weights); i++)
-    total += weights[i];
-  for (unsigned drawn = random_below(&e->random, total); drawn >= weights[stage]; stage++)
-    drawn -= weights[stage];
-  return e->queue.count && !e->lottery.count ? STAGE_WAITING : stage;
+  unsigned weights[STAGE_COUNT] = {0}, search_weight = rewrites_are_rare(e) ? 600 : 25;
+  if (is_full) {
+    weights[STAGE_SEARCH] = e->searches.waiting.count ? search_weight : 0;
+    weights[STAGE_MUTATE] = e->lottery.count ? 60 : MIN((*e->families.items)->parents.all.count, 35);
+    weights[STAGE_GENOMES] = subject_promotes(e->subject) ? 12 : 1;
+    weights[STAGE_INVENT] = 25;
+    weights[STAGE_ENUMERATE] = 3;
+  }
+  weights[STAGE_WAITING] = e->queue.count ? 50 : 0;
+  weights[STAGE_GENOMES] += !is_full && !e->queue.count;
+  // The seeds come before what is made from nothing.
+  if (e->queue.count && !e->lottery.count)
+    return schedule_next(&e->schedule, (unsigned[STAGE_COUNT]){[STAGE_WAITING] = weights[STAGE_WAITING]});
+  return schedule_next(&e->schedule, weights);
+}
+
+void explorer_charge(Explorer *explorer, Cost cost) { schedule_charge(&explorer->schedule, cost); }
+
+// Of a few, the one that has had the least for its size.
+static Family *draw_family(Explorer *e) {
+  if (!e->lottery.count || !random_percent(&e->random, SEEDED_PERCENT))
+    return *e->families.items;
+  Family *best = e->lottery.items[random_below(&e->random, e->lottery.count)];
+  for (unsigned i = 1; i < RIVAL_FAMILIES; i++) {
+    Family *rival = e->lottery.items[random_below(&e->random, e->lottery.count)];
+    if (rival->spent / bits_length(rival->tickets) < best->spent / bits_length(best->tickets))
+      best = rival;
+  }
+  return best;
 }
 
 static Family *choose_family(Explorer *e, Stage stage) {
   if (stage == STAGE_SEARCH)
-    return vec_last(&e->searches).family;
+    return vec_last(&e->searches.waiting).family;
   if (stage == STAGE_WAITING)
     return vec_last(&e->queue);
-  bool is_seeded = stage == STAGE_MUTATE && e->lottery.count && random_percent(&e->random, SEEDED_PERCENT);
-  return is_seeded ? e->lottery.items[random_below(&e->random, e->lottery.count)] : *e->families.items;
+  return stage == STAGE_MUTATE ? draw_family(e) : *e->families.items;
 }
 
-static void fill_brood(Explorer *e, Stage stage, uint32_t count, bool is_roomy) {
+static void fill_brood(Explorer *e, Stage stage, const char *target_lines, uint32_t count, bool is_roomy) {
+  e->brood = (Brood){.preamble = e->family->has_target ? e->family->preamble : target_lines,
+                     .most = count,
+                     .most_lines = is_roomy ? UINT32_MAX : count * LINES_OF_A_FUNCTION};
   if (stage == STAGE_WAITING)
-    add_waiting(e, count);
+    add_waiting(e);
   if (stage == STAGE_SEARCH)
-    add_searches(e, count);
+    searches_fill(&e->searches, &e->brood, e->family, &e->random, e->version);
   if (stage == STAGE_MUTATE)
-    add_mutants(e, count);
+    add_mutants(e);
   if (stage >= STAGE_INVENT)
-    add_fresh(e, stage, count, is_roomy);
+    add_fresh(e, stage, is_roomy);
 }
 
 // A family's own target excludes the features that were chosen for another.
@@ -373,32 +351,28 @@ static void screen(Explorer *e) {
 }
 
 // Fails if the subject refuses the batch.
-static bool try_brood(Explorer *e, Variation *variation, bool *has_taught) {
+static bool try_brood(Explorer *e) {
   Pool pool = {0};
-  uint64_t changed = e->stats->counts.changed;
   Module *module = brood_read(&e->brood, &pool);
   e->module = module;
   bool ran = !module || trial_run(&(Trial){e->subject, e->stats, campaign_pass(e->campaign), settle, e}, module);
-  *has_taught = ran && variation && e->stats->counts.changed > changed;
-  if (*has_taught)
-    variation_learn(variation, module, true);
   module_free(module);
   pool_free(&pool);
   return ran;
 }
 
 // What the subject refuses of a seed's settings is no reason to end the campaign. What it refuses of the user's ends it
-// at the next batch of genomes. Returns whether the variation has learnt from the brood.
-static bool run_brood(Explorer *e, bool screens, Variation *variation) {
+// at the next batch of genomes.
+static void run_brood(Explorer *e, bool screens) {
   StringList usual = merge_arguments(&e->subject->options.arguments, &(StringList){0}, false);
   const char *usual_pass = e->subject->options.pass;
-  bool has_taught = false;
   for (; e->family->standing != FAMILY_REFUSED; e->family->standing++) {
     bool has_own_settings = apply_settings(e);
     if (screens)
       screen(e);
-    bool ran = try_brood(e, has_own_settings ? NULL : variation, &has_taught);
+    bool ran = try_brood(e);
     if (has_own_settings) {
+      e->cost += COST_OF_A_PROCESS;
       subject_set_arguments(e->subject, &usual);
       subject_set_pass(e->subject, usual_pass, false);
     }
@@ -406,34 +380,49 @@ static bool run_brood(Explorer *e, bool screens, Variation *variation) {
       break;
   }
   string_list_free(&usual);
-  return has_taught;
 }
 
-bool explorer_run(Explorer *explorer, const Target *target, uint64_t most, Variation *variation) {
+static char *lines_of_target(const Target *target) {
+  return format_string("target datalayout = \"%s\"\ntarget triple = \"%s\"\n", target->data_layout, target->triple);
+}
+
+Cost explorer_run(Explorer *explorer, const Target *target, uint64_t most) {
   Explorer *e = explorer;
   const SubjectKind *kind = e->subject->options.kind;
   Counts *counts = &e->stats->counts;
-  Stage stage = choose_stage(e);
+  Stage stage = e->schedule.stage;
   e->family = choose_family(e, stage);
   bool is_roomy = e->changed_percent[stage][0] < ROOMY_BELOW_PERCENT && stage >= STAGE_INVENT &&
                   random_percent(&e->random, ROOMY_PERCENT);
   unsigned *percent = &e->changed_percent[stage][is_roomy];
   bool screens = *percent < SCREENED_BELOW_PERCENT && stage != STAGE_WAITING && !e->subject->baseline;
-  char *lines =
-      format_string("target datalayout = \"%s\"\ntarget triple = \"%s\"\n", target->data_layout, target->triple);
-  e->brood = (Brood){.preamble = e->family->has_target ? e->family->preamble : lines};
-  fill_brood(e, stage, (uint32_t)MIN(most, kind->batch_size * (screens && kind->is_program ? PROGRAM_BATCHES : 1)),
-             is_roomy);
+  char *lines = lines_of_target(target);
+  fill_brood(e, stage, lines,
+             (uint32_t)MIN(most, kind->batch_size * (screens && kind->is_program ? PROGRAM_BATCHES : 1)), is_roomy);
   for (uint32_t i = 0; i < e->brood.candidates.count; i++)
     e->brood.candidates.items[i].is_out = i >= most;
   uint64_t changed = counts->changed, executions = counts->executions;
-  bool has_taught = run_brood(e, screens, variation);
+  e->cost = 0;
+  run_brood(e, screens);
+  e->cost += (Cost)COST_OF_A_LINE * e->brood.lines + (kind->is_program ? COST_OF_A_PROCESS : 0);
+  e->family->spent += stage == STAGE_WAITING ? 0 : e->cost;
   if (counts->executions > executions)
     *percent = (*percent + 2 * (unsigned)(100 * (counts->changed - changed) / (counts->executions - executions))) / 3;
-  if (rewrites_are_rare(e))
-    e->subject->allowance = MIN(e->subject->allowance, ALLOWANCE_FOR_RARE_REWRITES);
-  advance_searches(e);
+  searches_advance(&e->searches);
   brood_free(&e->brood);
   free(lines);
-  return has_taught;
+  return e->cost;
+}
+
+Module *explorer_sample(Explorer *explorer, const Target *target, Pool *pool) {
+  Explorer *e = explorer;
+  char *lines = lines_of_target(target);
+  e->family = draw_family(e);
+  bool is_fresh = e->family->has_target || !e->family->parents.all.count || random_percent(&e->random, 60);
+  e->family = is_fresh ? *e->families.items : e->family;
+  fill_brood(e, is_fresh ? STAGE_INVENT : STAGE_MUTATE, lines, SAMPLE_SIZE, is_fresh && random_percent(&e->random, 50));
+  Module *module = brood_read(&e->brood, pool);
+  brood_free(&e->brood);
+  free(lines);
+  return module;
 }

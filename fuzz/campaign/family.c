@@ -33,6 +33,14 @@ void family_free(Family *family) {
   free(family);
 }
 
+char *family_input(const Family *family, const Sketch *sketch) {
+  Buffer text = {0};
+  Sketch stored = *sketch;
+  stored.preamble = pool_string(sketch->pool, family->preamble);
+  sketch_write(&text, &stored);
+  return text.items;
+}
+
 char *function_as_input(const Function *f, const char *preamble) {
   Buffer printed = {0}, input = {0};
   ir_print_alone(&printed, f);

@@ -4,6 +4,7 @@
 
 #include "engine/llvm/reader.h"
 #include "fuzz/campaign/feature_corpus.h"
+#include "fuzz/campaign/schedule.h"
 #include "fuzz/sketch/sketch.h"
 #include "fuzz/subject/subject.h"
 
@@ -20,10 +21,13 @@ typedef struct {
   enum { FAMILY_ACCEPTED, FAMILY_WITHOUT_ARGUMENTS, FAMILY_REFUSED } standing;
   VEC(Waiting) waiting; // to be run as they are
   FeatureCorpus parents;
+  Cost spent;       // on its mutants
+  uint32_t tickets; // in the lottery for being mutated
 } Family;
 
 Family *family_new(const char *preamble);
 void family_free(Family *family);
+char *family_input(const Family *family, const Sketch *sketch); // as it is stored
 // Adds each function of an IR file as an input of version 2, once for each RUN line that runs a pass.
 bool seed_file_read(StringList *inputs, Reader *reader, const char *path, bool keeps_target, Error *error);
 // With no target of its own. Returns NULL if it is too large.

@@ -49,14 +49,14 @@ bool feature_corpus_offer(FeatureCorpus *feature_corpus, const Features *feature
   return feature_corpus->all.count > known;
 }
 
-const Buffer *feature_corpus_draw(const FeatureCorpus *feature_corpus, Random *random) {
-  const FeatureEntry *rarest = &feature_corpus->all.items[random_below(random, feature_corpus->all.count)];
+FeatureEntry *feature_corpus_draw(const FeatureCorpus *feature_corpus, Random *random) {
+  FeatureEntry *rarest = &feature_corpus->all.items[random_below(random, feature_corpus->all.count)];
   for (unsigned i = 1; i < RIVALS; i++) {
-    const FeatureEntry *rival = &feature_corpus->all.items[random_below(random, feature_corpus->all.count)];
+    FeatureEntry *rival = &feature_corpus->all.items[random_below(random, feature_corpus->all.count)];
     if (rival->sightings < rarest->sightings)
       rarest = rival;
   }
-  return &rarest->input;
+  return rarest;
 }
 
 void feature_corpus_free(FeatureCorpus *feature_corpus) {

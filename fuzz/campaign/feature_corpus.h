@@ -8,7 +8,7 @@ typedef VEC(uint64_t) Features;
 
 typedef struct {
   Buffer input;
-  uint32_t sightings;
+  uint32_t sightings; // of its feature, and more if its mutants are costly
 } FeatureEntry;
 
 typedef struct {
@@ -21,5 +21,5 @@ void features_of_change(Features *features, const Function *before, const Functi
 // Returns whether one of the features is new.
 bool feature_corpus_offer(FeatureCorpus *feature_corpus, const Features *features, const void *input, size_t size);
 // Prefers rare features. There must be an entry.
-const Buffer *feature_corpus_draw(const FeatureCorpus *feature_corpus, Random *random);
+FeatureEntry *feature_corpus_draw(const FeatureCorpus *feature_corpus, Random *random);
 void feature_corpus_free(FeatureCorpus *feature_corpus);

@@ -6,7 +6,8 @@
 enum {
   BROKEN = 0,                  // the fingerprint of no output
   MAX_COMPILED_FUNCTIONS = 24, // a code generator is slow
-  RUNS_IN_A_HANG = 40          // what one costs
+  LATER_GROUPS_IN_ONE = 6,
+  RUNS_IN_A_HANG = 40 // what one costs
 };
 
 static const char NO_PASS[] = "verify";
@@ -52,7 +53,9 @@ static void begin_sweep(Menu *menu, Random *random) {
       menu->waiting.items[other] = i;
     }
   }
-  menu->sweeps++;
+  // The first sweep has weeded out the settings that break LLVM, so few groups now have to be halved.
+  if (++menu->sweeps == 2)
+    menu->group_size *= LATER_GROUPS_IN_ONE;
 }
 
 bool arguments_set(const StringList *arguments, const char *setting) {

@@ -23,7 +23,7 @@ typedef struct {
   Counts counts;
   uint32_t sightings[CAUSE_SLOTS]; // by the hash of a cause
   uint32_t input_size;             // of the input that is being run
-  uint32_t judging;                // as in Subject, for a batch
+  uint32_t judging;                // which function of a batch the checker has in hand, from 1, or 0 for none
   uint8_t input[MAX_SKETCH_BYTES];
   uint32_t skipped_seeds;
   Error skipped_seed; // the last of them

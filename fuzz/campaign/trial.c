@@ -2,7 +2,7 @@
 
 #include "engine/ir/print.h"
 
-enum { MAX_KEPT_DIFFERENCES = 100, TOLERATED_UNDECIDED_PERCENT = 4, MAX_ALLOWANCE = 60000, FIRST_ADAPTED = 100 };
+enum { MAX_KEPT_DIFFERENCES = 100 };
 
 Buffer trial_input(const Trial *trial, const Function *f, bool with_batch) {
   VEC(NamedFunction) functions = {0};
@@ -72,38 +72,41 @@ static void note_result(const Trial *trial, const Function *f, const SubjectResu
   }
 }
 
-// A change that both builds make is not checked, but is still a good place from which to look for one that differs.
-static void settle(const Trial *trial, uint32_t index, const Function *f, const Function *after,
-                   const SubjectResult *result) {
-  Features features = {0};
-  if (result->same_as_baseline)
-    note_same_as_baseline(trial, result->changed);
-  else
-    note_result(trial, f, result);
-  if (trial->settle && result->changed && after)
-    features_of_change(&features, f, after);
-  if (trial->settle)
-    trial->settle(trial->state, index, &features,
-                  result->same_as_baseline ? VERDICT_PROVED : result->check.outcome.verdict);
-  vec_free(&features);
+// A function that stays undecided has taught nothing, so it weighs several times what it took.
+static Cost cost_of(const Subject *subject, const Function *f, const SubjectResult *result, uint64_t work) {
+  enum { COST_OF_A_NODE = 15, WORK_FOR_A_COST = 2, UNDECIDED_FACTOR = 6, COST_OF_NAMING = 10000 };
+  const Outcome *outcome = &result->check.outcome;
+  Cost cost = (Cost)COST_OF_A_NODE * f->nodes.count + work / WORK_FOR_A_COST;
+  if (outcome->reason == REASON_HANG)
+    return (Cost)(subject->options.seconds * 1e6);
+  if (outcome->verdict == VERDICT_FAILED)
+    return cost + MAX_COST_OF_BATCH / 2;
+  if (outcome->verdict == VERDICT_REFUTED)
+    return 2 * cost + COST_OF_NAMING;
+  bool is_decided = outcome->verdict == VERDICT_PROVED || result->same_as_baseline || subject->options.kind->runs_code;
+  return is_decided ? cost : UNDECIDED_FACTOR * cost + COST_OF_NAMING;
 }
 
-// Rewriting alone proves most of what some passes do, and little of what others do. So the solver is allowed more while
-// too much stays undecided.
-static void adapt_allowance(Subject *subject, const Counts *counts, uint32_t functions) {
-  enum { FUNCTIONS_TO_DOUBLE = 50 };
-  if (!subject->allowance || !subject->options.kind->runs_pass || subject_promotes(subject))
-    return;
-  // What goes undecided at the start would count against the whole campaign.
-  if (counts->changed < FIRST_ADAPTED) {
-    subject->allowance = counts->undecided ? MAX_ALLOWANCE : subject->allowance;
-    return;
-  }
-  uint64_t step = subject->allowance * MIN(functions, FUNCTIONS_TO_DOUBLE) / FUNCTIONS_TO_DOUBLE;
-  if (100 * counts->undecided > TOLERATED_UNDECIDED_PERCENT * counts->changed)
-    subject->allowance = MIN(subject->allowance + step, MAX_ALLOWANCE);
+// A change that both builds make is not checked, but is still a good place from which to look for one that differs.
+static bool judge(const Trial *trial, const Function *f, uint32_t output, uint32_t place) {
+  Subject *subject = trial->subject;
+  uint64_t work = solver_work(subject->checker->ladder.solver);
+  trial->stats->judging = output + 1;
+  SubjectResult result = subject_judge(subject, f, output);
+  trial->stats->judging = 0;
+  Judged judged = {place, .verdict = result.same_as_baseline ? VERDICT_PROVED : result.check.outcome.verdict,
+                   .cost = cost_of(subject, f, &result, solver_work(subject->checker->ladder.solver) - work)};
+  const Function *after = result.same_as_baseline ? subject->outputs.items[output].function : result.check.after;
+  if (result.same_as_baseline)
+    note_same_as_baseline(trial, result.changed);
   else
-    subject->allowance = MAX(subject->allowance - step / 2, SOLVER_WORK_PER_INPUT);
+    note_result(trial, f, &result);
+  if (result.changed && after)
+    features_of_change(&judged.features, f, after);
+  bool goes_on = trial->settle(trial->state, &judged);
+  vec_free(&judged.features);
+  subject_result_free(&result);
+  return goes_on;
 }
 
 // The subject stops at a breakdown, so that it is recorded at once. What it did not get to is then run again.
@@ -111,26 +114,22 @@ bool trial_run(const Trial *trial, const Module *module) {
   Subject *subject = trial->subject;
   uint32_t count = module->functions.count, *places = NEW(uint32_t, count);
   Function **functions = NEW(Function *, count);
-  SubjectResult *results = NEW(SubjectResult, count);
   for (uint32_t i = 0; i < count; i++)
     functions[places[i] = i] = module->functions.items[i];
-  while (count && subject_run(subject, functions, count, results)) {
+  while (count && subject_transform(subject, functions, count, false)) {
     uint32_t untried = 0;
-    for (uint32_t i = 0; i < count; i++) {
-      if (results[i].untried) {
+    bool goes_on = true;
+    for (uint32_t i = 0; i < count && goes_on; i++) {
+      if (subject->outputs.items[i].untried) {
         functions[untried] = functions[i];
         places[untried++] = places[i];
       } else {
-        settle(trial, places[i], functions[i],
-               results[i].same_as_baseline ? subject->outputs.items[i].function : results[i].check.after, &results[i]);
+        goes_on = judge(trial, functions[i], i, places[i]);
       }
-      subject_result_free(&results[i]);
     }
-    count = untried;
+    count = goes_on ? untried : 0;
   }
-  adapt_allowance(subject, &trial->stats->counts, module->functions.count);
   free((void *)functions);
   free(places);
-  free(results);
   return !count;
 }

@@ -21,7 +21,10 @@ enum {
   DRAWS = 3,
   OPTION_GROUP = 256,
   FEATURE_GROUP = 32,
-  FIRST_PROBES_PER_BATCH = 16, // runs of the subject; half as many after each sweep of its options
+  FIRST_PROBING_SHARE = 3, // of the time, until each option has been tried once
+  LATER_PROBING_SHARE = 16,
+  RUNS_OF_A_PROBE = 12,
+  COST_OF_A_RUN = 2 * COST_OF_A_PROCESS,
   FEATURE_PROBE_PERCENT = 30
 };
 
@@ -45,7 +48,7 @@ struct Variation {
   bool is_varied;   // likewise
   bool is_listed;
   Menu options;
-  int credit; // of runs for probing
+  int64_t credit; // a Cost, for probing
 };
 
 static void add_main(Variation *v, const Target *target) {
@@ -228,26 +231,31 @@ const Target *variation_choose(Variation *variation, uint32_t count) {
   return v->machine->target;
 }
 
-void variation_learn(Variation *variation, const Module *module, bool changed_any) {
+void variation_note(Variation *variation, bool changed_any) {
+  Machine *machine = variation->machine;
+  machine->idle_batches = changed_any ? 0 : machine->idle_batches + 1;
+}
+
+bool variation_earn(Variation *variation, Cost spent) {
+  Variation *v = variation;
+  if (v->is_varied)
+    v->credit += (int64_t)spent / (v->options.sweeps > 1 ? LATER_PROBING_SHARE : FIRST_PROBING_SHARE);
+  return v->is_varied && v->credit >= (int64_t)RUNS_OF_A_PROBE * COST_OF_A_RUN;
+}
+
+void variation_probe(Variation *variation, const Module *module) {
   Variation *v = variation;
   Machine *machine = v->machine;
-  if (module->functions.count >= v->subject->options.kind->batch_size)
-    machine->idle_batches = changed_any ? 0 : machine->idle_batches + 1;
-  if (!v->is_varied)
-    return;
-  v->credit += MAX(FIRST_PROBES_PER_BATCH >> MIN(MAX(v->options.sweeps, 1) - 1, FIRST_PROBES_PER_BATCH), 2);
-  if (v->credit < FIRST_PROBES_PER_BATCH)
-    return;
   Probe probe;
   Function *canary = canary_new((Module *)module);
   bool is_open = probe_open(&probe, v->subject, module, canary);
-  while (is_open && (int)probe.runs < v->credit) {
+  while (is_open && probe.runs * COST_OF_A_RUN < v->credit) {
     bool tries_features = machine->features.settings.count && random_percent(&v->random, FEATURE_PROBE_PERCENT);
     const char *found = probe_next(&probe, tries_features ? &machine->features : &v->options, &v->random);
     if (found)
       record(v, found);
   }
-  v->credit = is_open ? v->credit - (int)probe.runs : 0;
+  v->credit = is_open ? v->credit - (int64_t)probe.runs * COST_OF_A_RUN : 0;
   probe_close(&probe);
   function_free(canary);
 }

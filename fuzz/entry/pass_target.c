@@ -100,9 +100,9 @@ static size_t write_input(Sketch *s, uint8_t *data, size_t size_if_too_large, si
   return size;
 }
 
-static void note_verdict(void *worst, uint32_t index, const Features *features, Verdict verdict) {
-  (void)index, (void)features;
-  *(Verdict *)worst = verdict;
+static bool note_verdict(void *worst, const Judged *judged) {
+  *(Verdict *)worst = judged->verdict;
+  return true;
 }
 
 #pragma GCC visibility push(default)
@@ -128,7 +128,7 @@ int LLVMFuzzerInitialize(int *count, char ***words) { // NOLINT(readability-non-
   if (!subject_open(&subject, &options, checker_new(check)))
     give_up(subject.error.message);
   subject.runs_here = true;
-  subject.allowance = harness_is_budgeted(settings) ? SOLVER_WORK_PER_INPUT : 0;
+  subject.allowance = harness_is_budgeted(settings) ? subject_allowance(&subject) : 0;
   const Target *target = settings->target >= 0 ? &targets[settings->target] : target_default();
   preamble = format_string("target datalayout = \"%s\"\ntarget triple = \"%s\"\n", target->data_layout, target->triple);
   // This loads the plugin, whose counters libFuzzer must know before it starts.

@@ -60,6 +60,7 @@ bool sketch_swap_word(Grower *g, uint32_t position);
 // neighbours.c
 typedef VEC(Sketch) Sketches;
 void sketch_add_smaller(Sketches *out, const Sketch *s, Random *random);
+void sketch_add_easier(Sketches *out, const Sketch *s, Random *random); // for the solver
 void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigned version);
 uint32_t sketch_size(const Sketch *s);
 uint64_t sketch_outline(const Sketch *s); // a hash of its opcodes and callees, and how they are joined

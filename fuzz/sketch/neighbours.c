@@ -1,7 +1,7 @@
 // The inputs next to one on which a rewrite has fired: first the smaller ones, and then each single change of the rest.
 #include "fuzz/sketch/grow.h"
 
-enum { MAX_SMALLER = 48, CONSTANTS_EACH = 8, WORDS_EACH = 4, MAX_VARIANTS = 160, RANDOM_VARIANTS = 40 };
+enum { MAX_SMALLER = 48, MAX_EASIER = 3, CONSTANTS_EACH = 8, WORDS_EACH = 4, MAX_VARIANTS = 160, RANDOM_VARIANTS = 40 };
 
 uint32_t sketch_size(const Sketch *s) {
   uint32_t size = s->lines.count;
@@ -111,6 +111,23 @@ void sketch_add_smaller(Sketches *out, const Sketch *s, Random *random) {
   while (sketch_undecorate(&g))
     ;
   keep_if(out, sketch_size(bare) < size);
+}
+
+// Each width is a quarter of what it was, so that the casts stay valid.
+static bool narrow_all(Sketch *s) {
+  static const unsigned widths[][2] = {{16, 4}, {32, 8}, {64, 16}, {128, 32}};
+  bool changed = sketch_retype(s, pool_string(s->pool, "i8"), pool_string(s->pool, "i2"));
+  for (size_t i = 0; i < COUNT_OF(widths); i++)
+    changed |= sketch_retype(s, text_integer(s->pool, (TypeShape){0}, widths[i][0]),
+                             text_integer(s->pool, (TypeShape){0}, widths[i][1]));
+  return changed;
+}
+
+void sketch_add_easier(Sketches *out, const Sketch *s, Random *random) {
+  uint32_t first = out->count;
+  sketch_add_smaller(out, s, random);
+  thin_out(out, first, MAX_EASIER, random);
+  keep_if(out, narrow_all(add_copy(out, s)));
 }
 
 static void add_flag_variants(Sketches *out, const Sketch *s, uint32_t position, const Grower *g) {

@@ -228,12 +228,8 @@ SubjectResult subject_judge(Subject *subject, const Function *f, uint32_t index)
 
 bool subject_run(Subject *subject, Function *const *functions, uint32_t count, SubjectResult *results) {
   bool ran = subject_transform(subject, functions, count, false);
-  uint32_t unread, *judging = subject->judging ? subject->judging : &unread;
-  for (uint32_t i = 0; i < count; i++) {
-    *judging = i + 1;
+  for (uint32_t i = 0; i < count; i++)
     results[i] = ran ? subject_judge(subject, functions[i], i) : (SubjectResult){0};
-  }
-  *judging = 0;
   return ran;
 }
 

@@ -60,7 +60,6 @@ typedef struct Subject {
   CoverageCounts *counts;      // may be NULL
   uint64_t allowance;          // of the solver's work for each function; 0 for no limit
   uint64_t undecided;          // under that allowance, by the two ends of a pipeline
-  uint32_t *judging;           // may be NULL; which function of the run the checker has in hand, from 1, or 0 for none
   bool stops_at_failure;       // a batch that breaks down is split only until one function shows why
   bool is_probed;              // its arguments come from its own list, and only its outputs' text matters
   bool runs_here;              // the linked LLVM runs in this process, whose coverage a fuzzer reads

@@ -1,0 +1,32 @@
+// The search round an input on which a rewrite has fired. It is stripped for as long as it shows the same feature, and
+// then varied.
+#pragma once
+
+#include "fuzz/campaign/brood.h"
+#include "fuzz/campaign/family.h"
+
+typedef enum {
+  SEARCH_STRIPS,
+  SEARCH_VARIES,
+  SEARCH_EASES, // the input is undecided, and its variants would be too, so only a few easier ones are tried
+} SearchPhase;
+
+typedef struct {
+  Family *family;
+  char *text;
+  uint64_t feature;
+  SearchPhase phase;
+  const Sketch *smallest; // of the brood in hand
+} Search;
+
+typedef struct {
+  VEC(Search) waiting, active; // the newest goes first
+  Map outlines;                // how often each was varied
+} Searches;
+
+void searches_add(Searches *searches, Search search); // takes its text
+// Adds the next inputs of the family's searches, until the brood is full.
+void searches_fill(Searches *searches, Brood *brood, const Family *family, Random *random, unsigned version);
+void searches_note(Searches *searches, const Candidate *proved, const Features *features);
+void searches_advance(Searches *searches); // once the brood has been judged, and before it is freed
+void searches_free(Searches *searches);
