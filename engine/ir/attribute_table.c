@@ -183,11 +183,29 @@ bool attribute_is(const char *word, const char *name) {
   return name[same] == '*' || (!name[same] && token_end(word) == word + same);
 }
 
+// The rows whose names begin alike, in the table's order. Each entry is one more than a row.
+enum { ROW_KEYS = 1024 };
+static uint16_t first_rows[ROW_KEYS], next_rows[COUNT_OF(attribute_table)];
+
+// Every name has two characters before any star, but for a quote and a star.
+static unsigned row_key(const char *word) {
+  return ((unsigned char)*word * 37U + (*word && *word != '"' ? (unsigned char)word[1] : 0)) % ROW_KEYS;
+}
+
+__attribute__((constructor)) static void index_rows(void) {
+  for (uint16_t row = COUNT_OF(attribute_table); row--;) {
+    const char *name = attribute_table[row].name;
+    REQUIRE(*name == '"' || (name[1] && name[1] != '*'));
+    next_rows[row] = first_rows[row_key(name)];
+    first_rows[row_key(name)] = row + 1;
+  }
+}
+
 const AttributeInfo *attribute_info(const char *word) {
   static const AttributeInfo unclassified = {"", UNCLASSIFIED | PINS | GOVERNS_FUNCTION, NULL, 0};
-  for (const AttributeInfo *info = attribute_table; info < attribute_table + attribute_count; info++)
-    if (*info->name == *word && attribute_is(word, info->name))
-      return info;
+  for (uint16_t row = first_rows[row_key(word)]; row; row = next_rows[row - 1])
+    if (attribute_is(word, attribute_table[row - 1].name))
+      return &attribute_table[row - 1];
   return &unclassified;
 }
 

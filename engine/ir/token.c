@@ -5,9 +5,12 @@
 #include <ctype.h>
 #include <string.h>
 
+// The bits are those of the digits, the letters, and $ - . _ in ASCII.
 static bool is_word_character(char c) {
-  return (unsigned)((c | ' ') - 'a') < 26 || (unsigned)(c - '0') < 10 || c == '.' || c == '_' || c == '$' || c == '-';
+  static const uint64_t words[4] = {0x03FF601000000000, 0x07FFFFFE87FFFFFE};
+  return words[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
 }
+
 static bool is_sigil(char c) { return c == '%' || c == '@' || c == '!' || c == '#'; }
 
 const char *token_end(const char *at) {

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 enum {
-  SCREENED_BELOW_PERCENT = 60,
+  SCREENED_BELOW_PERCENT = 70,
   ROOMY_BELOW_PERCENT = 4,
   ROOMY_PERCENT = 90,
   PROGRAM_BATCHES = 4,      // a screened batch for another program is this much larger, since that must start for each

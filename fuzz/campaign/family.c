@@ -59,8 +59,8 @@ static bool is_about_target(const char *argument) {
          starts_with(argument, "-mattr") || starts_with(argument, "-mcpu");
 }
 
-// A test's file must not make a campaign load code or write files. Each option gets a value, by which the RUN line of a
-// finding is known to need it.
+// A test's file must not make a campaign load code or write files, nor a pass abort on what a test alone expects of it.
+// Each option gets a value, by which the RUN line of a finding is known to need it.
 static void add_run_line(Buffer *out, const RunLine *run, bool keeps_target) {
   Buffer command = {0};
   char *passes = format_string("-passes=%s", run->pipeline);
@@ -68,8 +68,9 @@ static void add_run_line(Buffer *out, const RunLine *run, bool keeps_target) {
   buffer_add_word(&command, passes);
   VEC_EACH (argument, &run->arguments) {
     bool is_dropped = starts_with(*argument, "-load") || strpbrk(*argument, "%/") || strstr(*argument, "-file") ||
-                      strstr(*argument, "-output") || starts_with(*argument, "-mtriple") ||
-                      starts_with(*argument, "-data-layout") || (!keeps_target && is_about_target(*argument));
+                      strstr(*argument, "-output") || strstr(*argument + 1, "-verify-") ||
+                      starts_with(*argument, "-mtriple") || starts_with(*argument, "-data-layout") ||
+                      (!keeps_target && is_about_target(*argument));
     char *word = format_string("%s%s", *argument, strchr(*argument, '=') ? "" : "=true");
     if (!is_dropped)
       buffer_add_word(&command, word);

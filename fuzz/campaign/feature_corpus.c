@@ -10,6 +10,8 @@ static void add_shapes(Map *shapes, const Function *f) {
     unsigned bits = ir_bits(f, v);
     uint32_t own[] = {ir_op(f, v), ir_flags(f, v), bits_length(bits), bits_power_of_two(bits), !ir_type(f, v).lanes};
     map_add(shapes, hash_bytes(own, sizeof own));
+    if (ir_op(f, v) == OP_ICMP)
+      map_add(shapes, hash_bytes(&ir_operation(f, v)->variant, sizeof ir_operation(f, v)->variant));
     for (uint32_t i = 0; i < MIN(ir_operand_count(f, v), 2); i++) {
       uint32_t edge[] = {ir_op(f, v), i, ir_op(f, ir_operand(f, v, i))};
       map_add(shapes, hash_bytes(edge, sizeof edge));

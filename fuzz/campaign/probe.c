@@ -2,17 +2,48 @@
 
 #include "engine/ir/print.h"
 #include "engine/llvm/listing.h"
+#include "fuzz/subject/tool.h"
 
 enum {
   BROKEN = 0,                  // the fingerprint of no output
   MAX_COMPILED_FUNCTIONS = 24, // a code generator is slow
   LATER_GROUPS_IN_ONE = 6,
-  RUNS_IN_A_HANG = 40 // what one costs
+  RARE_WORD_KNOBS = 24,
+  COST_OF_A_HANG = 2000000,
+  READING_FACTOR = 3 // for a run whose output is read into functions
 };
 
 static const char NO_PASS[] = "verify";
 
 static uint64_t hash_word(const char *word) { return hash_bytes(word, strlen(word)); }
+
+// Moves past the next word of an option's name, and returns its hash, or 0 at the name's end.
+static uint64_t next_name_word(const char **at) {
+  const char *word = *at + strspn(*at, "-");
+  *at = word + strcspn(word, "-=");
+  return *at > word ? hash_bytes(word, (size_t)(*at - word)) : 0;
+}
+
+static void mark_likely(Menu *menu, uint32_t place) {
+  if (!menu->settings.items[place].is_likely)
+    vec_push(&menu->likely, place);
+  menu->settings.items[place].is_likely = true;
+}
+
+// A pass's options are mostly named alike. Those that need a rare input are seldom seen to matter, but are worth using.
+static void mark_kindred(Menu *menu, const char *effective) {
+  Map rare = {0};
+  for (uint64_t word; (word = next_name_word(&effective));)
+    if (map_get(&menu->word_counts, word) <= RARE_WORD_KNOBS)
+      map_add(&rare, word);
+  for (uint32_t place = 0; rare.count && place < menu->settings.count; place++) {
+    const char *name = menu->settings.items[place].word;
+    for (uint64_t word; (word = next_name_word(&name));)
+      if (map_get(&rare, word))
+        mark_likely(menu, place);
+  }
+  map_free(&rare);
+}
 
 void menu_open(Menu *menu, Knobs knobs, uint32_t group_size) {
   *menu = (Menu){.knobs = knobs, .group_size = group_size};
@@ -20,7 +51,12 @@ void menu_open(Menu *menu, Knobs knobs, uint32_t group_size) {
     VEC_EACH (word, &knobs.items[i].settings) {
       vec_push(&menu->settings, (Setting){.word = *word, .knob = i});
       map_put(&menu->places, hash_word(*word), menu->settings.count);
+      if (knobs.items[i].names_pass)
+        mark_likely(menu, menu->settings.count - 1);
     }
+    const char *name = *knobs.items[i].settings.items;
+    for (uint64_t word; (word = next_name_word(&name));)
+      map_put(&menu->word_counts, word, map_get(&menu->word_counts, word) + 1);
   }
 }
 
@@ -30,6 +66,8 @@ void menu_close(Menu *menu) {
   map_free(&menu->places);
   vec_free(&menu->waiting);
   vec_free(&menu->effective);
+  vec_free(&menu->likely);
+  map_free(&menu->word_counts);
 }
 
 bool menu_mark_effective(Menu *menu, const char *word) {
@@ -38,6 +76,8 @@ bool menu_mark_effective(Menu *menu, const char *word) {
     return false;
   menu->settings.items[place - 1].state = SETTING_EFFECTIVE;
   vec_push(&menu->effective, place - 1);
+  if (!starts_with(word, "-mattr="))
+    mark_kindred(menu, word);
   return true;
 }
 
@@ -112,22 +152,42 @@ typedef struct {
   uint32_t count;
 } Trial;
 
-static void take_fingerprints(Probe *probe, Trial trial, Function *const *functions, uint32_t count, uint64_t *prints) {
-  Subject *subject = probe->subject;
+static void use_settings(Probe *probe, Trial trial) {
   StringList arguments = {0}; // borrows its words
   vec_assign(&arguments, &probe->arguments);
   for (uint32_t i = 0; i < trial.count; i++)
     vec_push(&arguments, (char *)trial.menu->settings.items[trial.settings[i]].word);
-  subject_set_arguments(subject, &arguments);
+  subject_set_arguments(probe->subject, &arguments);
   vec_free(&arguments);
-  subject->error = (Error){0};
+  probe->subject->error = (Error){0};
+  probe->cost += COST_OF_A_PROCESS;
+}
+
+// Of all the instructions at once. Most groups change nothing, and this shows it without reading the output.
+static uint64_t fingerprint_of_text(Probe *probe, Trial trial) {
+  Buffer output = {0};
+  uint64_t hash = BROKEN;
+  use_settings(probe, trial);
+  if (probe->subject->options.kind->run_text(probe->subject, probe->text, &output))
+    for (const char *at = buffer_string(&output), *end; (at = strstr(at, "\ndefine ")) && (end = strstr(at, "\n}"));
+         at = end)
+      hash = (hash * 3 + hash_bytes(line_end(at + 1), (size_t)(end - line_end(at + 1)))) | 1;
+  vec_free(&output);
+  VEC_EACH (f, &probe->module->functions)
+    probe->cost += (Cost)COST_OF_A_LINE * (*f)->nodes.count / 2;
+  return hash;
+}
+
+static void take_fingerprints(Probe *probe, Trial trial, Function *const *functions, uint32_t count, uint64_t *prints) {
+  Subject *subject = probe->subject;
+  use_settings(probe, trial);
   bool ran = subject_transform(subject, functions, count, false);
   for (uint32_t i = 0; i < count; i++) {
     const SubjectOutput *output = &subject->outputs.items[i];
     prints[i] = ran ? fingerprint(output, strcmp(subject->options.pass, NO_PASS) == 0) : BROKEN;
-    probe->runs += output->outcome.reason == REASON_HANG ? RUNS_IN_A_HANG : 0;
+    probe->cost += output->outcome.reason == REASON_HANG ? COST_OF_A_HANG : 0;
+    probe->cost += (Cost)READING_FACTOR * COST_OF_A_LINE * functions[i]->nodes.count / 2;
   }
-  probe->runs++;
 }
 
 static uint64_t fingerprint_under(Probe *probe, Trial trial, Function *f) {
@@ -148,6 +208,11 @@ bool probe_open(Probe *probe, Subject *subject, const Module *module, Function *
   while (sound < probe->usual.count && probe->usual.items[sound] != BROKEN)
     sound++;
   probe->usual.count = sound;
+  if (sound == module->functions.count && subject->options.kind->run_text) {
+    Buffer text = optimizer_input(subject, module->functions.items, sound, false);
+    probe->text = buffer_release(&text);
+    probe->usual_text = fingerprint_of_text(probe, (Trial){0});
+  }
   return sound > 0;
 }
 
@@ -156,6 +221,7 @@ void probe_close(Probe *probe) {
   subject_set_arguments(probe->subject, &probe->arguments);
   string_list_free(&probe->arguments);
   vec_free(&probe->usual);
+  free(probe->text);
 }
 
 // The place in the group of the first setting with which the function's output differs; for the canary, breaks.
@@ -207,6 +273,8 @@ static bool stops_code_running(Probe *probe) {
 
 // Returns the place of the setting that the group is to go on without, or its count if the whole group is idle.
 static uint32_t examine(Probe *probe, Menu *menu, Trial group) {
+  if (probe->usual_text != BROKEN && fingerprint_of_text(probe, group) == probe->usual_text)
+    return group.count;
   if (fingerprint_under(probe, group, probe->canary) == BROKEN) {
     uint32_t culprit = find_unusable(probe, group);
     menu->settings.items[group.settings[culprit]].state = SETTING_UNUSABLE;
@@ -244,7 +312,7 @@ const char *probe_next(Probe *probe, Menu *menu, Random *random) {
   for (uint32_t i = group.count; culprit < group.count && i--;)
     if (i != culprit)
       vec_push(&menu->waiting, group.items[i]);
-  probe->runs += !group.count;
+  probe->cost += group.count ? 0 : COST_OF_A_PROCESS;
   vec_free(&group);
   return menu->effective.count > known ? menu->settings.items[vec_last(&menu->effective)].word : NULL;
 }

@@ -2,11 +2,13 @@
 // that makes a difference is halved until one setting is left.
 #pragma once
 
+#include "fuzz/campaign/schedule.h"
 #include "fuzz/subject/inventory.h"
 
 typedef struct {
   const char *word;
   uint32_t knob;
+  bool is_likely;
   enum { SETTING_IDLE, SETTING_EFFECTIVE, SETTING_UNUSABLE } state; // idle so far
 } Setting;
 
@@ -16,6 +18,8 @@ typedef struct {
   Map places;     // from a word's hash to 1 + its place among the settings
   IdList waiting; // for their turn in this sweep; the last is next
   IdList effective;
+  IdList likely;   // of knobs that name the pass, or whose names have a rare word of an effective one's
+  Map word_counts; // of the knobs' names
   uint32_t group_size, sweeps;
 } Menu;
 
@@ -30,8 +34,10 @@ typedef struct {
   StringList arguments; // to which the settings are added
   const Module *module; // the functions that they are tried on
   Function *canary;     // so plain that a failure on it is the fault of the settings
+  char *text;           // of the module, if the subject takes text
+  uint64_t usual_text;  // the fingerprint of what it makes of that
   Fingerprints usual;   // of the outputs with no setting added
-  uint32_t runs;
+  Cost cost;
 } Probe;
 
 // Uses the functions before the first that breaks the subject as it is, and returns false if there are none. It must be

@@ -6,6 +6,7 @@
 #include "engine/support/file.h"
 #include "fuzz/campaign/former_findings.h"
 #include "fuzz/campaign/owner.h"
+#include "fuzz/campaign/probe.h"
 #include "fuzz/campaign/trial.h"
 #include "fuzz/reduce/edit.h"
 #include "fuzz/reduce/reduce.h"
@@ -305,6 +306,32 @@ static void queue_the_rest(const Case *c) {
   vec_free(&text);
 }
 
+// LLVM refuses some settings only once a pass asks about the machine, or for a function with certain attributes, and
+// does so by aborting. That is no fault, if it is the campaign that put them together.
+static bool are_settings_refused(Case *c) {
+  Subject *subject = c->reducer.subject;
+  const Failure *failure = &c->reducer.failure;
+  if (!c->path || failure->reason != REASON_CRASH || !strstr(failure->cause.text, "LLVM ERROR"))
+    return false;
+  StringList varied = merge_arguments(&subject->options.arguments, &(StringList){0}, false);
+  const char *pass = subject->options.pass;
+  Function *canary = canary_new(c->module);
+  if (subject->options.kind->runs_pass)
+    subject_set_pass(subject, DEFAULT_PASS, false);
+  subject_set_arguments(subject, &c->campaign->options.subject.arguments);
+  bool is_usable = canary_survives(subject, canary);
+  subject_set_arguments(subject, &varied);
+  canary->settings = c->input->settings;
+  canary->unmodelled = c->input->unmodelled;
+  const char *signature =
+      is_usable && subject_transform(subject, &canary, 1, false) ? subject->outputs.items->signature : NULL;
+  bool are_refused = signature && *signature && ends_with(failure->cause.text, signature);
+  subject_set_pass(subject, pass, false);
+  function_free(canary);
+  string_list_free(&varied);
+  return are_refused;
+}
+
 static void examine(Case *c, double found_after, Triaged *triaged) {
   Reducer *reducer = &c->reducer;
   c->input = c->module->functions.items[0];
@@ -317,6 +344,8 @@ static void examine(Case *c, double found_after, Triaged *triaged) {
   bool repeats = verdict_is_failure(reducer->failure.verdict);
   if (repeats && cause_is_conclusive(reducer->failure.cause) &&
       filing_of(c->campaign, reducer->failure.cause.text, triaged) == FILED)
+    return;
+  if (repeats && are_settings_refused(c))
     return;
   if (repeats)
     shrink(c);

@@ -23,8 +23,8 @@ enum {
   FEATURE_GROUP = 32,
   FIRST_PROBING_SHARE = 3, // of the time, until each option has been tried once
   LATER_PROBING_SHARE = 16,
-  RUNS_OF_A_PROBE = 12,
-  COST_OF_A_RUN = 2 * COST_OF_A_PROCESS,
+  COST_OF_A_PROBE = 400000,
+  MAX_LIKELY_OPTIONS = 24,
   FEATURE_PROBE_PERCENT = 30
 };
 
@@ -111,11 +111,14 @@ static void offer(StringList *arguments, const char *setting) {
     vec_push(arguments, copy_string(setting));
 }
 
-static void offer_some(Variation *v, StringList *arguments, const Menu *menu, uint32_t most) {
-  uint32_t count = menu->effective.count;
-  VEC_EACH (place, &menu->effective)
-    if (random_percent(&v->random, SETTING_PERCENT) && random_below(&v->random, count * SETTING_PERCENT) < 100 * most)
-      offer(arguments, menu->settings.items[*place].word);
+static void offer_some(Variation *v, StringList *arguments, const Menu *menu, const IdList *places, uint32_t most) {
+  VEC_EACH (place, places) {
+    const Setting *setting = &menu->settings.items[*place];
+    bool is_wanted = setting->state == (places == &menu->likely ? SETTING_IDLE : SETTING_EFFECTIVE);
+    if (is_wanted && random_percent(&v->random, SETTING_PERCENT) &&
+        random_below(&v->random, places->count * SETTING_PERCENT) < 100 * most)
+      offer(arguments, setting->word);
+  }
 }
 
 // A CPU or a feature of the user's is not to be undone by another.
@@ -139,8 +142,11 @@ static void set_arguments(Variation *v, bool is_plain) {
   if (!is_plain) {
     if (machine->cpus.count && random_percent(&v->random, CPU_PERCENT))
       offer(&arguments, machine->cpus.items[random_below(&v->random, machine->cpus.count)]);
-    offer_some(v, &arguments, &machine->features, MAX_FEATURES);
-    offer_some(v, &arguments, &v->options, MAX_OPTIONS);
+    offer_some(v, &arguments, &machine->features, &machine->features.effective, MAX_FEATURES);
+    offer_some(v, &arguments, &v->options, &v->options.effective, MAX_OPTIONS);
+    // By then the settings that cannot be used are known.
+    if (v->options.sweeps > 1 && v->subject->options.kind->runs_pass)
+      offer_some(v, &arguments, &v->options, &v->options.likely, MAX_LIKELY_OPTIONS);
   }
   subject_set_arguments(v->subject, &arguments);
   string_list_free(&arguments);
@@ -240,7 +246,7 @@ bool variation_earn(Variation *variation, Cost spent) {
   Variation *v = variation;
   if (v->is_varied)
     v->credit += (int64_t)spent / (v->options.sweeps > 1 ? LATER_PROBING_SHARE : FIRST_PROBING_SHARE);
-  return v->is_varied && v->credit >= (int64_t)RUNS_OF_A_PROBE * COST_OF_A_RUN;
+  return v->is_varied && v->credit >= COST_OF_A_PROBE;
 }
 
 void variation_probe(Variation *variation, const Module *module) {
@@ -249,13 +255,13 @@ void variation_probe(Variation *variation, const Module *module) {
   Probe probe;
   Function *canary = canary_new((Module *)module);
   bool is_open = probe_open(&probe, v->subject, module, canary);
-  while (is_open && probe.runs * COST_OF_A_RUN < v->credit) {
+  while (is_open && (int64_t)probe.cost < v->credit) {
     bool tries_features = machine->features.settings.count && random_percent(&v->random, FEATURE_PROBE_PERCENT);
     const char *found = probe_next(&probe, tries_features ? &machine->features : &v->options, &v->random);
     if (found)
       record(v, found);
   }
-  v->credit = is_open ? v->credit - (int64_t)probe.runs * COST_OF_A_RUN : 0;
+  v->credit = is_open ? v->credit - (int64_t)probe.cost : 0;
   probe_close(&probe);
   function_free(canary);
 }

@@ -5,19 +5,20 @@
 // clang-format off
 const SketchRecipe recipes[] = {
     // Integers
-    {330, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `add|sub` T ?, ?"},
-    {390, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `and|or|xor` T ?, ?"},
-    {330, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `shl|lshr|ashr` T ?, ?"},
-    {100, "i", ANY_LANES, WITH_NOTHING, 0, "%r = mul T ?, ?"},
-    {130, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `udiv|sdiv|urem|srem` T ?, ?"},
-    {340, "ibfp", ANY_LANES, WITH_NOTHING, 0, "%r = select B ?, T ?, T ?"},
+    {400, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `add|sub` T ?, ?"},
+    {620, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `and|or|xor` T ?, ?"},
+    {440, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `shl|shl|shl|lshr|lshr|ashr|ashr` T ?, ?"},
+    {130, "i", ANY_LANES, WITH_NOTHING, 0, "%r = mul T ?, ?"},
+    {170, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `udiv|sdiv|urem|srem` T ?, ?"},
+    {340, "ifp", ANY_LANES, WITH_NOTHING, 0, "%r = select B ?, T ?, T ?"},
+    {70, "b", ANY_LANES, WITH_NOTHING, 0, "%r = select T ?, T ?, T ?"},
     {10, "ifpa", MANY_LANES, WITH_NOTHING, 0, "%r = select i1 ?, T ?, T ?"},
     {120, "i", ANY_LANES, WITH_NARROWER, 0, "%r = `zext|sext` U ? to T"},
     {50, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `zext|sext` B ? to T"},
     {90, "i", ANY_LANES, WITH_WIDER, 0, "%r = trunc U ? to T"},
     {25, "ibfpa", ANY_LANES, WITH_NOTHING, 0, "%r = freeze T ?"},
     {130, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`smin|smax|umin|umax`.$T(T ?, T ?)"},
-    {150, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`abs|ctlz|cttz`.$T(T ?, i1 `true|false`)"},
+    {100, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`abs|ctlz|cttz`.$T(T ?, i1 `true|false`)"},
     {50, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`ctpop|ctpop|bitreverse`.$T(T ?)"},
     {25, "i", ANY_LANES, WITH_BYTE_PAIRS, 0, "%r = call T @llvm.bswap.$T(T ?)"},
     {35, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`fshl|fshr`.$T(T ?, T ?, T ?)"},
@@ -28,16 +29,22 @@ const SketchRecipe recipes[] = {
                                           "%r = extractvalue { T, B } %1, 0"},
     {3, "ib", ONE_LANE, WITH_NOTHING, 0, "%r = call T @llvm.expect.$T(T ?, T #)"},
     // The idioms that LLVM's matchers have names for
-    {90, "ib", ANY_LANES, WITH_NOTHING, 0, "%r = xor T ?, -1"},
+    {160, "ib", ANY_LANES, WITH_NOTHING, 0, "%r = xor T ?, -1"},
     {70, "i", ANY_LANES, WITH_NOTHING, 0, "%r = sub T 0, ?"},
     {50, "i", ANY_LANES, WITH_NOTHING, 0, "%r = add T ?, `-1|1`"},
     {30, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `shl T 1|shl T 1|shl T -1|lshr T -1`, ?"},
     {30, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `ashr|lshr` T ?, W"},
+    {20, "i", ANY_LANES, WITH_NARROWER, 0, "%1 = trunc T ? to U\n%r = `zext|sext` U %1 to T"},
+    {12, "i", ANY_LANES, WITH_HALF, 0, "%1 = zext U ? to T\n%2 = zext U ? to T\n%3 = shl T %2, H\n%r = or T %1, %3"},
+    {30, "i", ANY_LANES, WITH_NOTHING, 0, "%1 = icmp P T ?, ?\n%r = select B %1, T ^, T ^"},
+    {150, "b", ANY_LANES, WITH_INTEGER, 0, "%1 = and U ?, `K|K|#`\n%r = icmp `eq|eq|ne` U %1, 0"},
+    {50, "b", ANY_LANES, WITH_INTEGER, 0, "%1 = add U ?, #\n%r = icmp `ult|ult|ugt` U %1, #"},
     {380, "b", ANY_LANES, WITH_INTEGER, 0, "%r = icmp `eq|eq|ne` U ?, 0"},
     {260, "b", ANY_LANES, WITH_INTEGER, 0, "%r = icmp `slt U ?, 0|sgt U ?, -1`"},
-    {120, "b", ANY_LANES, WITH_NOTHING, 0, "%r = select T ?, `T ?, T 0|T 1, T ?`"},
+    {220, "b", ANY_LANES, WITH_NOTHING, 0, "%r = select T ?, `T ?, T 0|T 1, T ?`"},
     // Conditions
-    {1100, "b", ANY_LANES, WITH_INTEGER, 0, "%r = icmp P U ?, ?"},
+    {500, "b", ANY_LANES, WITH_INTEGER, 0, "%r = icmp P U ?, ?"},
+    {600, "b", ANY_LANES, WITH_INTEGER, 0, "%r = icmp `ult|ugt|slt|sgt` U ?, ?"},
     {400, "b", ANY_LANES, WITH_INTEGER, 0, "%r = icmp `eq|ne` U ?, ?"},
     {330, "b", ANY_LANES, WITH_NOTHING, 0, "%r = `and|or|and|or|xor` T ?, ?"},
     {10, "b", ANY_LANES, WITH_NOTHING, 0, "%r = `add|sub|mul|shl|udiv|icmp P` T ?, ?"},
@@ -102,6 +109,8 @@ const SketchRecipe recipes[] = {
     {2, "b", ONE_LANE, WITH_NOTHING, 0, "%1 = call i32 @`abs|ffs`(i32 ?)\n%r = icmp P i32 %1, ?"},
     {1, "b", ONE_LANE, WITH_NOTHING, 0, "%1 = call i64 @strnlen(ptr ?, i64 `1|4`)\n%r = icmp P i64 %1, ?"},
     {10, "ibfpa", ANY_LANES, WITH_ANY, 0, "%r = `||||tail |notail `call T @get.$T.$U(U ?)"},
+    {2, "b", ONE_LANE, WITH_INTEGER, 0, "%r = call T @llvm.is.constant.$U(U ?)"},
+    {2, "i", ONE_LANE, WITH_NOTHING, 0, "%r = call T @llvm.objectsize.$T.p0(ptr ?, i1 `true|false`, i1 `true|false`, i1 `true|false`)"},
     {1, "ip", ONE_LANE, WITH_NOTHING, 0, "%r = va_arg ptr ?, T"},
     {1, "i", ONE_LANE, WITH_NOTHING, 0, "%1 = call <4 x i32> @llvm.x86.sse2.`psll|psrl|psra`.d(<4 x i32> ?, <4 x i32> ?)\n"
                                         "%r = call T @get.$T.v4i32(<4 x i32> %1)"},
@@ -110,10 +119,17 @@ const SketchRecipe recipes[] = {
                                               "%r = phi T [ ?, %1 ], [ ?, %2 ]"},
     {20, "ibfp", ANY_LANES, WITH_NOTHING, 0, "br i1 ?, label %1, label %9\n%1:\nbr label %9\n%9:\n"
                                              "%r = phi T [ ?, %1 ], [ ?, %0 ]"},
+    {30, "ib", ONE_LANE, WITH_INTEGER, 0, // a comparison that another of the same values dominates
+     "%3 = icmp P U ?, ?\nbr i1 %3, label `%1, label %2|%2, label %1`\n%1:\nbr label %9\n%2:\n%4 = icmp `eq|P` U ^, ^\n"
+     "%5 = select i1 %4, T ?, T ?\nbr label %9\n%9:\n%r = phi T [ ?, %1 ], [ %5, %2 ]"},
+    {6, "ibp", ONE_LANE, WITH_ANY, 0, "br i1 ?, label %1, label %9\n%1:\n%2 = `tail |`call T @get.$T.$U(U ?)\nbr label %9\n"
+                                      "%9:\n%r = phi T [ `%2|%2|?`, %1 ], [ ?, %0 ]"},
+    {10, "i", ONE_LANE, WITH_INTEGER, 0, "switch U ?, label %2 [ U 0, label %1 U 1, label %9 ]\n%1:\nbr label %9\n"
+                                         "%2:\nbr label %9\n%9:\n%r = phi T [ `1|?`, %0 ], [ `0|?`, %1 ], [ ?, %2 ]"},
     {8, "ibp", ANY_LANES, WITH_NOTHING, 0,
      "switch `i8|i32` ?, label %9 [ S `0|-1`, label %1 S 1, label %2 S `2|5`, label `%1|%2` ]\n"
      "%1:\nbr label %9\n%2:\nbr label %9\n%9:\n%r = phi T [ ?, %0 ], [ ?, %1 ], [ ?, %2 ]"},
-    {12, "ip", ONE_LANE, WITH_INTEGER, 0,
+    {30, "ip", ONE_LANE, WITH_INTEGER, 0,
      "br label %1\n%1:\n%2 = phi U [ `0|?`, %0 ], [ %3, %1 ]\n%r = phi T [ ?, %0 ], [ ?, %1 ]\n"
      "%3 = add U %2, `1|1|-1|#`\n%4 = icmp P U `%2|%3`, ?\nbr i1 %4, label %1, label %9\n%9:"},
     {1, "ip", ONE_LANE, WITH_NOTHING, 0,
@@ -121,6 +137,11 @@ const SketchRecipe recipes[] = {
      "resume { ptr, i32 } %3\n%9:\n%r = phi T [ %1, %0 ]"},
     // Statements
     {400, "v", ANY_LANES, WITH_ANY, 0, "store `||||||||||volatile `U ?, ptr ?, align `1|1|2|4|8`"},
+    {60, "v", ANY_LANES, WITH_ANY, 0, "%1 = getelementptr U, ptr ?, I 1\nstore U ?, ptr ^, align 1\nstore U =, ptr %1, align 1"},
+    {40, "v", ANY_LANES, WITH_INTEGER, 0,
+     "br label %1\n%1:\n%2 = phi U [ `0|0|#|?`, %0 ], [ %3, %1 ]\n%5 = `add|mul|and|shl|udiv|urem|srem` U %2, ?\n"
+     "`call void @use.$U(U %5)|store U ?, ptr ?, align 1|%6 = getelementptr i32, ptr ?, U %5\nstore U ?, ptr %6, align 1`\n"
+     "%3 = add U %2, `1|1|-1|#`\n%4 = icmp P U `%2|%3`, ?\nbr i1 %4, label %1, label %9\n%9:"},
     {8, "v", ANY_LANES, WITH_NOTHING, 0, "store atomic i32 ?, ptr ? `unordered|monotonic|release|seq_cst`, align 4"},
     {4, "v", ANY_LANES, WITH_NOTHING, 0, "fence `acquire|release|acq_rel|seq_cst`"},
     {60, "v", ANY_LANES, WITH_ANY, 0, "call void @use.$U(U ?)"},

@@ -9,6 +9,7 @@ typedef enum {
   WITH_NOTHING,
   WITH_NARROWER, // of the same sort and lanes
   WITH_WIDER,
+  WITH_HALF,    // of T's width
   WITH_INTEGER, // with the same lanes
   WITH_FLOAT,
   WITH_POINTER,
@@ -27,6 +28,9 @@ typedef enum { ANY_LANES, ONE_LANE, MANY_LANES, FIXED_LANES } LaneRule;
 //   R           what the function returns          W        the last bit of T
 //   %r  %1      the result, and other locals       %0  %9   the block before it, and the block after it
 //   S  Z        a switch's type, and T's lanes of i32
+//   H  K        the width of U, and one of its bits
+//   ^           what the first ? of its type has become; a second in a row is the second
+//   =           an expression much like the last ? of its type
 // Flags are added at random.
 typedef struct {
   unsigned weight;

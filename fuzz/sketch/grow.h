@@ -13,23 +13,34 @@ typedef struct {
   TypeShape lanes;
   unsigned flag_percent;
   unsigned variables; // of one type
-  unsigned depth;     // of an expression
+  unsigned levels;    // of an expression
   bool is_arithmetic; // it keeps to integer arithmetic and conditions
-  uint32_t nearby;    // the first of the operands that a new one may share or be related to
   unsigned room;      // for more instructions
 } Grower;
 
-// grow.c
+// New lines, whose holes are among the operands from `first` to `end`.
+typedef struct {
+  bool is_there;
+  SketchOperand value; // no local if they give none of the type
+  uint32_t first, end;
+} Planted;
+
+// recipe.c
 Grower grower_for(Sketch *s, Random *random, unsigned version); // with the types that the sketch has, if any
 Text grow_type(Grower *g);
+void grow_flags(Grower *g, SketchLine *line);
+unsigned valid_flags(const Grower *g, const SketchLine *line, unsigned flags);
+void add_choice(Buffer *out, const char **at, Random *random); // of `a|b`; moves to the closing mark
+Planted recipe_plant(Grower *g, uint32_t position, const SketchRecipe *recipe, Text type); // if it suits the type
+Planted recipe_plant_any(Grower *g, uint32_t position, Text type);
+Planted recipe_plant_cast(Grower *g, uint32_t position, Text type); // from the function's usual width, if it is another
+
+// grow.c
 SketchOperand grow_value(Grower *g, uint32_t position, Text type); // by a new instruction; no local if there is none
 void grow_statement(Grower *g, uint32_t position);
 bool grow_recipe(Grower *g, uint32_t position, const SketchRecipe *recipe, Text type); // if it suits the type
 void grow_operand(Grower *g, uint32_t operand);                                        // chooses it anew
 void grow_constant(Grower *g, uint32_t operand); // often one that is related to a neighbour's
-void grow_flags(Grower *g, SketchLine *line);
-unsigned valid_flags(const Grower *g, const SketchLine *line, unsigned flags);
-void add_choice(Buffer *out, const char **at, Random *random); // of `a|b`; moves to the closing mark
 void sketch_observe(Sketch *s, uint32_t position, const SketchOperand *values, uint32_t count); // by a call
 
 // invent.c. A roomy function holds many shapes, for a subject that changes few of them.
@@ -55,6 +66,9 @@ bool sketch_set_lanes(Sketch *s, TypeShape lanes);
 // mutate.c. The donor may be NULL, and must share the pool.
 void sketch_mutate(Sketch *s, const Sketch *donor, Random *random, unsigned version);
 bool sketch_shift_constants(Grower *g, uint32_t position); // one of the line's, and those that are related to it
+bool sketch_wrap_operand(Grower *g, uint32_t operand);
+bool sketch_toggle_volatile(Sketch *s, uint32_t position);
+bool sketch_make_atomic(Sketch *s, uint32_t position, Random *random);
 bool sketch_swap_word(Grower *g, uint32_t position);
 
 // neighbours.c

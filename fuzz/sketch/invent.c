@@ -1,7 +1,33 @@
 // A function from nothing.
 #include "fuzz/sketch/grow.h"
 
-enum { ROOMY_INSTRUCTIONS = 40, SMALL_INSTRUCTIONS = 7 };
+enum { ROOMY_INSTRUCTIONS = 40, ROOMY_LEVELS = 5, SMALL_INSTRUCTIONS = 7 };
+
+static void store_value(Grower *g, SketchOperand value) {
+  Sketch *s = g->sketch;
+  SketchOperand address = sketch_add_parameter(s, pool_string(s->pool, "ptr"));
+  char *text =
+      format_string("store %s %%v%u, ptr %%v%u, align 1", sketch_text(s, value.type), value.local, address.local);
+  sketch_insert(s, s->lines.count - 1, sketch_read_line(s, text));
+  free(text);
+}
+
+// A value must be used, and some passes care how.
+static void add_roots(Grower *g, unsigned room_left) {
+  Sketch *s = g->sketch;
+  SketchValues roots = {0};
+  while (g->room > room_left) {
+    SketchOperand root = grow_value(g, s->lines.count - 1, grow_type(g));
+    g->room -= g->room && !root.local;
+    if (root.local && !g->is_arithmetic && random_percent(g->random, 60))
+      store_value(g, root);
+    else if (root.local)
+      vec_push(&roots, root);
+  }
+  if (roots.count)
+    sketch_observe(s, s->lines.count - 1, roots.items, roots.count);
+  vec_free(&roots);
+}
 
 void sketch_invent(Sketch *s, Pool *pool, Random *random, unsigned version, bool is_roomy) {
   Text preamble = s->preamble;
@@ -14,23 +40,24 @@ void sketch_invent(Sketch *s, Pool *pool, Random *random, unsigned version, bool
   vec_push(&s->lines, sketch_read_line(s, text));
   free(text);
   g.room = is_roomy ? ROOMY_INSTRUCTIONS : SMALL_INSTRUCTIONS;
-  g.depth = random_percent(random, 75) ? 2 : 3;
-  SketchValues roots = {0};
-  for (; is_roomy && g.room > SMALL_INSTRUCTIONS / 2; g.nearby = s->operands.count) {
-    SketchOperand root = grow_value(&g, s->lines.count - 1, grow_type(&g));
-    if (root.local)
-      vec_push(&roots, root);
-  }
-  if (roots.count)
-    sketch_observe(s, s->lines.count - 1, roots.items, roots.count);
-  vec_free(&roots);
+  g.levels = is_roomy ? ROOMY_LEVELS : 2 + random_below(random, 3);
+  if (is_roomy || (!g.is_arithmetic && random_percent(random, 20)))
+    add_roots(&g, is_roomy ? SMALL_INSTRUCTIONS : SMALL_INSTRUCTIONS - 1);
   g.is_arithmetic &= random_percent(random, 90);
-  if (!g.is_arithmetic && random_percent(random, 25))
+  if (!g.is_arithmetic && random_percent(random, 35)) {
     grow_statement(&g, s->lines.count - 1);
+    g.levels = 1 + random_below(random, g.levels);
+    g.room = MAX(g.room, 1);
+  }
   SketchOperand result = grow_value(&g, s->lines.count - 1, s->result);
   sketch_set_operand(s, vec_last(&s->lines).first, result.local ? result : sketch_add_parameter(s, s->result));
-  if (!g.is_arithmetic && random_percent(random, 10))
-    grow_statement(&g, s->lines.count - 1);
+  // What is made in one block is then used in another, or past an effect.
+  while (!g.is_arithmetic && random_percent(random, 25)) {
+    uint32_t position = 1 + random_below(random, s->lines.count - 1);
+    g.room = SMALL_INSTRUCTIONS / 2;
+    if (sketch_has_room(s, position))
+      grow_statement(&g, position);
+  }
   while (random_percent(random, is_roomy ? 4 : 15))
     sketch_decorate(&g);
 }

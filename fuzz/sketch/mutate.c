@@ -1,7 +1,9 @@
 // Random edits to any function. Each keeps it valid as far as a sketch can tell, and LLVM's verifier has the last word.
 #include "fuzz/sketch/grow.h"
 
-enum { NO_OPERAND = UINT32_MAX, ATTEMPTS = 24, MAX_LINES = 400, SPLICED_DEPTH = 3, NEARBY_BEFORE = 12 };
+#include "engine/ir/token.h"
+
+enum { NO_OPERAND = UINT32_MAX, ATTEMPTS = 24, MAX_LINES = 400, SPLICED_DEPTH = 3 };
 
 typedef struct {
   Grower grower;
@@ -179,16 +181,37 @@ bool sketch_swap_word(Grower *g, uint32_t position) {
 
 static bool swap_word(Mutation *m) { return sketch_swap_word(&m->grower, m->position); }
 
-static bool toggle_volatile(Mutation *m) {
-  const char *form = sketch_text(m->sketch, m->line.form);
-  if (m->line.kind != LINE_MEMORY || !m->line.count || starts_with(form, "atomic") || starts_with(form, "weak"))
+bool sketch_toggle_volatile(Sketch *s, uint32_t position) {
+  SketchLine *line = &s->lines.items[position];
+  const char *form = sketch_text(s, line->form);
+  if (line->kind != LINE_MEMORY || !line->count || starts_with(form, "atomic") || starts_with(form, "weak"))
     return false;
   char *toggled =
       starts_with(form, "volatile ") ? copy_string(form + strlen("volatile ")) : format_string("volatile %s", form);
-  m->sketch->lines.items[m->position].form = pool_string(m->sketch->pool, toggled);
+  line->form = pool_string(s->pool, toggled);
   free(toggled);
   return true;
 }
+
+bool sketch_make_atomic(Sketch *s, uint32_t position, Random *random) {
+  static const char *const orderings[] = {"unordered", "monotonic", "seq_cst"};
+  SketchLine *line = &s->lines.items[position];
+  const char *form = sketch_text(s, line->form), *alignment = strstr(form, ", align ");
+  bool is_load = line_is(s, line, "load");
+  if ((!is_load && !line_is(s, line, "store")) || !alignment || starts_with(form, "atomic"))
+    return false;
+  TypeShape shape = text_shape(s->pool, is_load ? line->type : sketch_operand(s, line, 0)->type);
+  if (shape.lanes || (shape.sort != SORT_POINTER && (shape.bits < 8 || !bits_power_of_two(shape.bits))))
+    return false;
+  char *atomic = format_string("atomic %.*s %s, align 16%s", (int)(alignment - form), form, ONE_OF(orderings, random),
+                               token_end(alignment + strlen(", align ")));
+  line->form = pool_string(s->pool, atomic);
+  free(atomic);
+  return true;
+}
+
+static bool toggle_volatile(Mutation *m) { return sketch_toggle_volatile(m->sketch, m->position); }
+static bool make_atomic(Mutation *m) { return sketch_make_atomic(m->sketch, m->position, m->random); }
 
 static bool add_use(Mutation *m) {
   uint32_t position = position_after(m);
@@ -199,20 +222,46 @@ static bool add_use(Mutation *m) {
 }
 
 // A new instruction takes the value's place in one of its uses, and is made to work on it.
-static bool wrap_operand(Mutation *m) {
-  Sketch *s = m->sketch;
-  uint32_t operand = some_operand(m, ROLE_FREE), first = s->operands.count;
-  if (operand == NO_OPERAND || !sketch_has_room(s, sketch_position_of_use(s, operand)))
+bool sketch_wrap_operand(Grower *g, uint32_t operand) {
+  Sketch *s = g->sketch;
+  uint32_t first = s->operands.count;
+  if (!sketch_has_room(s, sketch_position_of_use(s, operand)))
     return false;
   SketchOperand old = s->operands.items[operand];
-  m->grower.depth = 1 + random_below(m->random, 2);
-  SketchOperand value = grow_value(&m->grower, sketch_position_of_use(s, operand), old.type);
+  g->levels = 1 + random_percent(g->random, 25);
+  SketchOperand value = grow_value(g, sketch_position_of_use(s, operand), old.type);
   while (first < s->operands.count && (s->operands.items[first].type != old.type || s->operands.items[first].role))
     first++;
   if (first < s->operands.count)
     sketch_set_operand(s, first, old);
   if (value.local)
     sketch_set_operand(s, operand, value);
+  return true;
+}
+
+static bool wrap_operand(Mutation *m) {
+  uint32_t operand = some_operand(m, ROLE_FREE);
+  return operand != NO_OPERAND && sketch_wrap_operand(&m->grower, operand);
+}
+
+// The instruction is done twice, as passes fold such pairs, and the constants of the two are mostly related.
+static bool repeat_line(Mutation *m) {
+  Sketch *s = m->sketch;
+  if (!m->line.count || m->line.kind == LINE_PHI || m->line.kind == LINE_TERMINATOR || !m->line.type ||
+      sketch_operand(s, &m->line, 0)->type != m->line.type || !sketch_has_room(s, m->position))
+    return false;
+  SketchLine inner = m->line;
+  inner.local = ++s->last_local;
+  inner.first = s->operands.count;
+  for (uint32_t i = 0; i < inner.count; i++) {
+    SketchOperand copy = *sketch_operand(s, &m->line, i);
+    vec_push(&s->operands, copy);
+  }
+  sketch_insert(s, m->position, inner);
+  sketch_set_operand(s, m->line.first, line_value(&inner));
+  for (uint32_t operand = m->line.first; operand < m->line.first + m->line.count; operand++)
+    if (!s->operands.items[operand].local && s->operands.items[operand].role == ROLE_FREE)
+      grow_constant(&m->grower, operand);
   return true;
 }
 
@@ -328,11 +377,12 @@ static bool remove_decoration(Mutation *m) { return sketch_undecorate(&m->grower
 static const struct {
   unsigned weight;
   bool (*apply)(Mutation *m);
-} mutations[] = {{30, toggle_flag},    {30, change_constant},  {12, shift_constants}, {20, change_mask},
-                 {10, change_operand}, {10, take_other_value}, {8, swap_operands},    {20, swap_word},
-                 {2, toggle_volatile}, {5, add_use},           {8, wrap_operand},     {3, add_statement},
-                 {4, remove_line},     {5, hoist_line},        {6, splice},           {6, change_width},
-                 {3, change_lanes},    {5, add_decoration},    {2, remove_decoration}};
+} mutations[] = {
+    {30, toggle_flag},      {30, change_constant}, {12, shift_constants}, {20, change_mask},      {10, change_operand},
+    {10, take_other_value}, {8, swap_operands},    {20, swap_word},       {2, toggle_volatile},   {5, add_use},
+    {12, wrap_operand},     {3, add_statement},    {4, remove_line},      {5, hoist_line},        {6, splice},
+    {6, change_width},      {3, change_lanes},     {5, add_decoration},   {2, remove_decoration}, {2, make_atomic},
+    {4, repeat_line}};
 
 static void mutate_once(Sketch *s, const Sketch *donor, Random *random, unsigned version) {
   unsigned total = 0;
@@ -341,7 +391,6 @@ static void mutate_once(Sketch *s, const Sketch *donor, Random *random, unsigned
   for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
     Mutation m = {grower_for(s, random, version), s, donor, random, .position = random_below(random, s->lines.count)};
     m.line = s->lines.items[m.position];
-    m.grower.nearby = m.line.first - MIN(m.line.first, NEARBY_BEFORE);
     size_t chosen = 0;
     for (unsigned draw = random_below(random, total); draw >= mutations[chosen].weight; chosen++)
       draw -= mutations[chosen].weight;

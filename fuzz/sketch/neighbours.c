@@ -1,7 +1,16 @@
 // The inputs next to one on which a rewrite has fired: first the smaller ones, and then each single change of the rest.
 #include "fuzz/sketch/grow.h"
 
-enum { MAX_SMALLER = 48, MAX_EASIER = 3, CONSTANTS_EACH = 8, WORDS_EACH = 4, MAX_VARIANTS = 160, RANDOM_VARIANTS = 40 };
+enum {
+  MAX_SMALLER = 48,
+  MAX_EASIER = 3,
+  CONSTANTS_EACH = 8,
+  WORDS_EACH = 4,
+  VALUES_EACH = 3,
+  WINDOW_DEPTH = 3,
+  MAX_VARIANTS = 160,
+  RANDOM_VARIANTS = 40
+};
 
 uint32_t sketch_size(const Sketch *s) {
   uint32_t size = s->lines.count;
@@ -69,11 +78,30 @@ static void cut_out(Sketch *s, uint32_t position, bool keeps_memory) {
   s->result = root.type;
 }
 
+static void mark_within(const Sketch *s, LocalId local, unsigned depth, bool *is_near) {
+  uint32_t at = depth ? sketch_position_of(s, local) : s->lines.count;
+  for (uint32_t i = 0; at < s->lines.count && i < s->lines.items[at].count; i++)
+    mark_within(s, sketch_operand(s, &s->lines.items[at], i)->local, depth - 1, is_near);
+  is_near[at] = true;
+}
+
+// A rewrite seldom looks far, so what lies deeper beneath the result becomes a parameter.
+static void cut_depth(Sketch *s) {
+  bool *is_near = NEW(bool, s->lines.count + 1);
+  mark_within(s, sketch_operand(s, &vec_last(&s->lines), 0)->local, WINDOW_DEPTH, is_near);
+  for (uint32_t at = 1; at < s->lines.count; at++)
+    if (!is_near[at] && has_plain_value(s, &s->lines.items[at]))
+      sketch_replace(s, s->lines.items[at].local, sketch_add_parameter(s, s->lines.items[at].type));
+  free(is_near);
+}
+
 // The function ends after the line, or its value is a parameter, or it is gone.
-static bool shrink(Sketch *s, uint32_t position, unsigned way) {
+static bool shrink(Sketch *s, uint32_t position, unsigned way, bool is_shallow) {
   SketchLine line = s->lines.items[position];
   if (way < 2 && has_plain_value(s, &line) && line.kind != LINE_PHI) {
     cut_out(s, position, way);
+    if (is_shallow && !way)
+      cut_depth(s);
   } else if (way == 2 && has_plain_value(s, &line)) {
     sketch_replace(s, line.local, sketch_add_parameter(s, line.type));
     vec_remove(&s->lines, position);
@@ -95,17 +123,24 @@ static void thin_out(Sketches *out, uint32_t first, uint32_t most, Random *rando
 }
 
 void sketch_add_smaller(Sketches *out, const Sketch *s, Random *random) {
-  uint32_t first = out->count, size = sketch_size(s), step = 1 + s->lines.count / MAX_SMALLER;
+  uint32_t size = sketch_size(s), step = 1 + s->lines.count / MAX_SMALLER;
   bool has_memory = false;
   VEC_EACH (line, &s->lines)
     has_memory |= line->kind == LINE_MEMORY && !line->local;
+  // In a long function, each line is first tried as the root of a small graph.
+  bool is_long = s->lines.count > MAX_SMALLER / 3;
+  for (uint32_t position = 1; is_long && position < MIN(s->lines.count, 2 * MAX_SMALLER); position++) {
+    Sketch *window = add_copy(out, s);
+    keep_if(out, shrink(window, position, 0, true));
+  }
+  uint32_t windows = out->count;
   for (uint32_t position = 1 + random_below(random, step); position < s->lines.count; position += step) {
     for (unsigned way = 0; way < 3; way += way || has_memory ? 1 : 2) {
       Sketch *smaller = add_copy(out, s);
-      keep_if(out, shrink(smaller, position, way) && sketch_size(smaller) < size);
+      keep_if(out, shrink(smaller, position, way, false) && sketch_size(smaller) < size);
     }
   }
-  thin_out(out, first, MAX_SMALLER, random);
+  thin_out(out, windows, is_long ? MAX_SMALLER / 3 : MAX_SMALLER, random);
   Sketch *bare = add_copy(out, s);
   Grower g = grower_for(bare, random, 0);
   while (sketch_undecorate(&g))
@@ -126,7 +161,7 @@ static bool narrow_all(Sketch *s) {
 void sketch_add_easier(Sketches *out, const Sketch *s, Random *random) {
   uint32_t first = out->count;
   sketch_add_smaller(out, s, random);
-  thin_out(out, first, MAX_EASIER, random);
+  thin_out(out, first, s->lines.count > MAX_SMALLER / 3 ? MAX_SMALLER : MAX_EASIER, random);
   keep_if(out, narrow_all(add_copy(out, s)));
 }
 
@@ -157,6 +192,15 @@ static void add_operand_variants(Sketches *out, const Sketch *s, uint32_t operan
     g->sketch = add_copy(out, s);
     grow_constant(g, operand);
   }
+  SketchValues others = {0};
+  sketch_values_at(s, sketch_position_of_use(s, operand), own->type, &others);
+  for (uint32_t i = others.count; i-- && i + VALUES_EACH >= others.count;)
+    sketch_set_operand(add_copy(out, s), operand, others.items[i]);
+  vec_free(&others);
+  g->sketch = add_copy(out, s);
+  g->room = 2;
+  keep_if(out, sketch_wrap_operand(g, operand));
+  sketch_set_operand(add_copy(out, s), operand, (SketchOperand){.constant = pool_string(s->pool, "undef")});
   Sketch *freed = add_copy(out, s);
   sketch_set_operand(freed, operand, sketch_add_parameter(freed, own->type));
   freed = add_copy(out, s);
@@ -195,6 +239,8 @@ void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigne
       g.sketch = add_copy(out, s);
       keep_if(out, sketch_shift_constants(&g, position));
     }
+    keep_if(out, sketch_toggle_volatile(add_copy(out, s), position));
+    keep_if(out, sketch_make_atomic(add_copy(out, s), position, random));
     SketchOperand value = line_value(line);
     if (has_plain_value(s, line) && sketch_has_room(s, position + 1))
       sketch_observe(add_copy(out, s), position + 1, &value, 1);

@@ -151,7 +151,9 @@ Bits related_bits(Bits other, unsigned width, unsigned relation) {
                                         other << 1,
                                         own >> 1,
                                         other ^ bits_sign(width),
-                                        own ? all / own : 0};
+                                        own ? all / own : 0,
+                                        bits_sign(width) - other,
+                                        bits_signed_max(width) - other};
   return related[relation];
 }
 

@@ -32,7 +32,7 @@ void add_mangled(Buffer *out, Pool *pool, Text type); // as in an intrinsic's na
 
 Text integer_constant(Pool *pool, Text type, Bits value);         // a splat, for a vector
 bool constant_bits(const Pool *pool, Text constant, Bits *value); // of an integer, or of a vector's first lane
-enum { USUAL_RELATIONS = 2, USUAL_COUNT_RELATIONS = 3, RELATION_COUNT = 16 }; // the usual ones come first
+enum { USUAL_RELATIONS = 2, USUAL_COUNT_RELATIONS = 3, RELATION_COUNT = 18 }; // the usual ones come first
 Bits related_bits(Bits other, unsigned width, unsigned relation);             // the first relation is equality
 Bits notable_bits(Random *random, unsigned width);
 Text constant_from_bits(Pool *pool, Random *random, Text type, Bits value); // now and then with odd lanes
