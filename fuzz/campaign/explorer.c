@@ -14,6 +14,7 @@ enum {
   SEEDED_PERCENT = 80,
   MAX_GENERATED_PARENT = 24, // lines; a larger one is slow to check, and its search will leave a smaller
   FEW_SEEDS = 20,
+  FIRST_SEEDS = 10, // of a file, which show how costly its functions are
   CHILDREN = 4,
   RIVAL_FAMILIES = 4,
   COST_OF_A_SIGHTING = 1000,
@@ -33,6 +34,7 @@ struct Explorer {
   Families families; // the first is of the inputs that no seed led to
   Families lottery;  // a seed's family, once for each of its parents
   Families queue;    // those that have inputs waiting
+  Families deferred; // likewise, but theirs are costly, so the other files come first
   Map family_places, features, undecided_features;
   StringList seed_files;
   Reader reader;
@@ -82,6 +84,7 @@ void explorer_free(Explorer *explorer) {
   vec_free(&e->families);
   vec_free(&e->lottery);
   vec_free(&e->queue);
+  vec_free(&e->deferred);
   vec_free(&e->seed_files);
   map_free(&e->family_places);
   map_free(&e->features);
@@ -117,6 +120,10 @@ static void read_seed_file(Explorer *e) {
     VEC_EACH (input, &inputs)
       enqueue(e, (Waiting){.text = *input});
     vec_free(&inputs);
+  }
+  if (!e->queue.count && e->deferred.count) {
+    vec_push(&e->queue, *e->deferred.items);
+    vec_remove(&e->deferred, 0);
   }
 }
 
@@ -214,6 +221,7 @@ static bool read_input(Explorer *e, Sketch *sketch, const char *text) {
 }
 
 static void add_waiting(Explorer *e) {
+  e->brood.most = MIN(e->brood.most, FIRST_SEEDS + 2 * e->family->cheap_seeds);
   while (e->family->waiting.count && !brood_is_full(&e->brood)) {
     Waiting waiting = vec_pop(&e->family->waiting);
     Sketch sketch;
@@ -386,6 +394,13 @@ static char *lines_of_target(const Target *target) {
   return format_string("target datalayout = \"%s\"\ntarget triple = \"%s\"\n", target->data_layout, target->triple);
 }
 
+static void pace_seeds(Explorer *e) {
+  bool is_costly = e->cost > MAX_COST_OF_BATCH;
+  e->family->cheap_seeds = is_costly ? 0 : e->family->cheap_seeds + e->brood.candidates.count;
+  if (is_costly && e->family->waiting.count)
+    vec_push(&e->deferred, vec_pop(&e->queue));
+}
+
 Cost explorer_run(Explorer *explorer, const Target *target, uint64_t most) {
   Explorer *e = explorer;
   const SubjectKind *kind = e->subject->options.kind;
@@ -405,7 +420,10 @@ Cost explorer_run(Explorer *explorer, const Target *target, uint64_t most) {
   e->cost = 0;
   run_brood(e, screens);
   e->cost += (Cost)COST_OF_A_LINE * e->brood.lines + (kind->is_program ? COST_OF_A_PROCESS : 0);
-  e->family->spent += stage == STAGE_WAITING ? 0 : e->cost;
+  if (stage == STAGE_WAITING)
+    pace_seeds(e);
+  else
+    e->family->spent += e->cost;
   if (counts->executions > executions)
     *percent = (*percent + 2 * (unsigned)(100 * (counts->changed - changed) / (counts->executions - executions))) / 3;
   searches_advance(&e->searches);

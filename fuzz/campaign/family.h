@@ -21,8 +21,9 @@ typedef struct {
   enum { FAMILY_ACCEPTED, FAMILY_WITHOUT_ARGUMENTS, FAMILY_REFUSED } standing;
   VEC(Waiting) waiting; // to be run as they are
   FeatureCorpus parents;
-  Cost spent;       // on its mutants
-  uint32_t tickets; // in the lottery for being mutated
+  Cost spent;           // on its mutants
+  uint32_t cheap_seeds; // how many have been run since its last costly batch
+  uint32_t tickets;     // in the lottery for being mutated
 } Family;
 
 Family *family_new(const char *preamble);

@@ -55,6 +55,21 @@ static void describe_arguments(Counterexample *c, Replay *replay) {
   }
 }
 
+// A load's value is shown with the load, but nothing else shows a byte that is only copied.
+static void add_poison_bytes(Buffer *out, const Run *run, ObjectUse use) {
+  enum { MAX_SHOWN_BYTES = 4 };
+  unsigned shown = 0;
+  bool copies = false;
+  VEC_EACH (node, &run->f->nodes)
+    copies |= node->state == NODE_PLACED && operation_is_memory_intrinsic(&node->operation);
+  VEC_EACH (given, &run->model->assignments) {
+    const InputSymbol *byte = &given->input;
+    if (copies && byte->kind == SYMBOL_BYTE_POISON && given->value && !byte->arguments[0] &&
+        byte->arguments[1] == use.object && shown++ < MAX_SHOWN_BYTES)
+      buffer_printf(out, ", poison at + %llu", (unsigned long long)(byte->arguments[2] - use.base));
+  }
+}
+
 static void describe_objects(Counterexample *c, Replay *replay) {
   Run *run = &replay->runs[SOURCE];
   for (uint32_t i = 0; i < run->objects.count && c->inputs.count < MAX_SHOWN_INPUTS; i++) {
@@ -68,6 +83,7 @@ static void describe_objects(Counterexample *c, Replay *replay) {
                   (unsigned long long)use.base,
                   model_read(run->model, SYMBOL_OBJECT_READ_ONLY, use.object, 0, 0) ? ", read-only" : "",
                   model_read(run->model, SYMBOL_OBJECT_DANGLING, use.object, 0, 0) ? ", already freed" : "");
+    add_poison_bytes(&value, run, use);
     add_input(c, &name, NULL, (Type){0}, &value);
   }
 }

@@ -101,9 +101,17 @@ static Bits plainest_answer(Model *s, const InputSymbol *input) {
   }
 }
 
+// No load has asked for this byte, so it is being copied. A copy keeps poison to its own byte, and an integer does not.
+static Bits invent_byte(Model *s, InputSymbol byte) {
+  enum { POISON_PERCENT = 8 };
+  if (s->small_percent <= 50 && random_percent(&s->random, POISON_PERCENT))
+    model_set(s, model_symbol(s, SYMBOL_BYTE_POISON, 0, 0, byte.arguments[0], byte.arguments[1], byte.arguments[2]), 1);
+  return random_next(&s->random);
+}
+
 static Bits invented_answer(Model *s, const InputSymbol *input) {
   switch (input->kind) {
-  case SYMBOL_BYTE_BITS: return random_next(&s->random);
+  case SYMBOL_BYTE_BITS: return invent_byte(s, *input);
   case SYMBOL_ARGUMENT_POISON: // the flags for undef, which no offer has set
   case SYMBOL_BYTE_WRITTEN:
   case SYMBOL_EVENT_STOPS: return random_percent(&s->random, s->small_percent > 50 ? 0 : 20);
