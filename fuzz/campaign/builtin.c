@@ -18,6 +18,8 @@ enum {
   BATCHES_FOR_EACH_SETTING = 16,
   CHANGES_FOR_ANOTHER_BATCH = 4000,
   UNCHANGED_BATCHES_IN_ONE = 4, // they cost that much less
+  FEW_CHANGES = 10,
+  IDLE_PROBING_DIVISOR = 6,
   COST_OF_COMPILING = 20000,
   KEPT_FREE_BYTES = 64 << 20
 };
@@ -127,8 +129,11 @@ static bool goes_on(const Loop *loop, uint64_t runs) {
 }
 
 static void run_sketches(Loop *loop, const Target *target, uint64_t most) {
+  uint64_t changed = loop->stats->counts.changed;
   loop->cost = explorer_run(loop->explorer, target, most);
-  if (!variation_earn(loop->variation, loop->cost))
+  // Where a pass seldom does anything, what it lacks is mostly the right input and not an option.
+  bool is_idle = loop->stats->counts.changed < changed + FEW_CHANGES;
+  if (!variation_earn(loop->variation, loop->cost / (is_idle ? IDLE_PROBING_DIVISOR : 1)))
     return;
   Pool pool = {0};
   Module *sample = explorer_sample(loop->explorer, target, &pool);

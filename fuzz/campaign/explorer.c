@@ -192,10 +192,13 @@ static void settle_proved(Explorer *e, const Candidate *c, const Features *featu
 }
 
 static void settle_undecided(Explorer *e, const Candidate *c, const Features *features) {
-  bool is_new = false;
-  VEC_EACH (feature, features)
-    is_new |= !map_get(&e->features, *feature) && map_add(&e->undecided_features, *feature);
-  if (is_new && !c->is_stored)
+  bool is_due = false;
+  VEC_EACH (feature, features) {
+    uint32_t sightings = map_get(&e->undecided_features, *feature) + 1;
+    map_put(&e->undecided_features, *feature, sightings);
+    is_due |= !map_get(&e->features, *feature) && bits_power_of_two(sightings);
+  }
+  if (is_due && !c->is_stored)
     searches_add(&e->searches, (Search){e->family, family_input(e->family, &c->sketch), .phase = SEARCH_EASES});
 }
 

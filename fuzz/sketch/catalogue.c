@@ -3,6 +3,10 @@
 #include "engine/ir/attribute_table.h"
 
 // clang-format off
+// Each way of going on at either %1 or %2.
+#define FORK "`br i1 ?, label %1, label %2|br i1 ?, label %1, label %2|switch i32 ?, label %1 [ i32 0, label %2 ]|" \
+             "indirectbr ptr ?, [label %1, label %2]|callbr void asm \"\", \"!i\"() to label %1 [label %2]`\n"
+
 const SketchRecipe recipes[] = {
     // Integers
     {400, "i", ANY_LANES, WITH_NOTHING, 0, "%r = `add|sub` T ?, ?"},
@@ -18,9 +22,9 @@ const SketchRecipe recipes[] = {
     {90, "i", ANY_LANES, WITH_WIDER, 0, "%r = trunc U ? to T"},
     {25, "ibfpa", ANY_LANES, WITH_NOTHING, 0, "%r = freeze T ?"},
     {130, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`smin|smax|umin|umax`.$T(T ?, T ?)"},
-    {100, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`abs|ctlz|cttz`.$T(T ?, i1 `true|false`)"},
+    {150, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`abs|ctlz|cttz`.$T(T ?, i1 `true|false`)"},
     {50, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`ctpop|ctpop|bitreverse`.$T(T ?)"},
-    {25, "i", ANY_LANES, WITH_BYTE_PAIRS, 0, "%r = call T @llvm.bswap.$T(T ?)"},
+    {45, "i", ANY_LANES, WITH_BYTE_PAIRS, 0, "%r = call T @llvm.bswap.$T(T ?)"},
     {35, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`fshl|fshr`.$T(T ?, T ?, T ?)"},
     {70, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`uadd|sadd|usub|ssub`.sat.$T(T ?, T ?)"},
     {10, "i", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.`ushl|sshl`.sat.$T(T ?, T ?)"},
@@ -69,7 +73,8 @@ const SketchRecipe recipes[] = {
     {40, "b", ANY_LANES, WITH_POINTER, 0, "%r = icmp P U ?, ?"},
     {70, "b", ANY_LANES, WITH_FLOAT, 0, "%r = fcmp Q U ?, ?"},
     {10, "b", ANY_LANES, WITH_FLOAT, 15, "%r = call T @llvm.is.fpclass.$U(U ?, i32 `3|96|516|504|60|960|144|519|264`)"},
-    {25, "ibf", ANY_LANES, WITH_SAME_SIZE, 0, "%r = bitcast U ? to T"},
+    {40, "ibf", ANY_LANES, WITH_SAME_SIZE, 0, "%r = bitcast U ? to T"},
+    {10, "if", ANY_LANES, WITH_SAME_SIZE, 0, "%1 = bitcast T ? to U\n%r = bitcast U %1 to T"},
     // Vectors and aggregates
     {70, "ibfp", ONE_LANE, WITH_VECTOR, 0, "%r = extractelement U ?, `i64 J|i64 J|i32 J|I ?`"},
     {400, "ibfp", MANY_LANES, WITH_NOTHING, 0, "%r = insertelement T ?, E ?, `i64 J|i64 J|i32 J|I ?`"},
@@ -85,6 +90,11 @@ const SketchRecipe recipes[] = {
     // Pointers and memory
     {900, "p", ANY_LANES, WITH_NOTHING, 0, "%r = getelementptr `i8|i8|i8|i8|i16|i32|i32|i64|[3 x i8]`, T ?, I ?"},
     {60, "p", ONE_LANE, WITH_NOTHING, 0, "%r = getelementptr [4 x `i8|i32`], T ?, I ?, I ?"},
+    {60, "p", ANY_LANES, WITH_ANY, 0, "%r = getelementptr U, T ?, I ?"},
+    {20, "p", ONE_LANE, WITH_INTEGER, 0, "%r = getelementptr `[4 x U]|<4 x U>`, T ?, I `0|?`, I ?"},
+    {900, "p", MANY_LANES, WITH_INTEGER, 0, "%r = getelementptr `i8|i32|i64`, ptr ?, U ?"},
+    {400, "p", MANY_LANES, WITH_INTEGER, 0, "%r = getelementptr `[4 x i32]|[4 x i24]|<4 x i32>|<4 x i24>`, ptr ?, I `0|0|?`, U ?"},
+    {250, "p", ONE_LANE, WITH_INTEGER, 0, "%r = getelementptr `i8|i16|i32`, T ?, U ?"},
     {60, "p", ONE_LANE, WITH_NOTHING, 0, "%r = getelementptr { i32, i8, i64 }, T ?, I ?, i32 `0|1|2`"},
     {50, "p", ANY_LANES, WITH_INTEGER, 0, "%r = inttoptr U ? to T"},
     {20, "i", ANY_LANES, WITH_POINTER, 0, "%r = ptrtoint U ? to T"},
@@ -102,7 +112,7 @@ const SketchRecipe recipes[] = {
     {1, "i", ONE_LANE, WITH_SAME_SIZE, 0, "%1 = cmpxchg `|weak `ptr ?, T ?, T ? `monotonic|seq_cst` monotonic, align 16\n"
                                           "%r = extractvalue { T, i1 } %1, 0"},
     {12, "if", MANY_LANES, WITH_NOTHING, 22, "%r = call T @llvm.masked.load.$T.p0(ptr align 1 ?, B ?, T ?)"},
-    {6, "if", MANY_LANES, WITH_POINTER, 22, "%r = call T @llvm.masked.gather.$T.$U(U align 1 ?, B ?, T ?)"},
+    {40, "if", MANY_LANES, WITH_POINTER, 22, "%r = call T @llvm.masked.gather.$T.$U(U align 1 ?, B ?, T ?)"},
     {3, "b", ONE_LANE, WITH_NOTHING, 0, "%1 = call i32 @`memcmp|bcmp|strncmp`(ptr ?, ptr ?, i64 `1|2|4`)\n"
                                         "%r = icmp P i32 %1, 0"},
     {4, "p", ONE_LANE, WITH_NOTHING, 0, "%r = call ptr @`memchr|memrchr`(ptr ?, i32 ?, i64 `1|2|4`)"},
@@ -111,12 +121,14 @@ const SketchRecipe recipes[] = {
     {10, "ibfpa", ANY_LANES, WITH_ANY, 0, "%r = `||||tail |notail `call T @get.$T.$U(U ?)"},
     {2, "b", ONE_LANE, WITH_INTEGER, 0, "%r = call T @llvm.is.constant.$U(U ?)"},
     {2, "i", ONE_LANE, WITH_NOTHING, 0, "%r = call T @llvm.objectsize.$T.p0(ptr ?, i1 `true|false`, i1 `true|false`, i1 `true|false`)"},
+    {3, "ip", ONE_LANE, WITH_NOTHING, 0, "%r = call T asm \"\", `\"=r,r\"(T ?)|\"=r,*m\"(ptr elementtype(i32) ?)`"},
     {1, "ip", ONE_LANE, WITH_NOTHING, 0, "%r = va_arg ptr ?, T"},
     {1, "i", ONE_LANE, WITH_NOTHING, 0, "%1 = call <4 x i32> @llvm.x86.sse2.`psll|psrl|psra`.d(<4 x i32> ?, <4 x i32> ?)\n"
                                         "%r = call T @get.$T.v4i32(<4 x i32> %1)"},
     // Control flow that gives a value
     {160, "ibfpa", ANY_LANES, WITH_NOTHING, 0, "br i1 ?, label %1, label %2\n%1:\nbr label %9\n%2:\nbr label %9\n%9:\n"
                                               "%r = phi T [ ?, %1 ], [ ?, %2 ]"},
+    {20, "ibfp", ANY_LANES, WITH_NOTHING, 0, FORK "%1:\nbr label %9\n%2:\nbr label %9\n%9:\n%r = phi T [ ?, %1 ], [ =, %2 ]"},
     {20, "ibfp", ANY_LANES, WITH_NOTHING, 0, "br i1 ?, label %1, label %9\n%1:\nbr label %9\n%9:\n"
                                              "%r = phi T [ ?, %1 ], [ ?, %0 ]"},
     {30, "ib", ONE_LANE, WITH_INTEGER, 0, // a comparison that another of the same values dominates
@@ -132,7 +144,9 @@ const SketchRecipe recipes[] = {
     {30, "ip", ONE_LANE, WITH_INTEGER, 0,
      "br label %1\n%1:\n%2 = phi U [ `0|?`, %0 ], [ %3, %1 ]\n%r = phi T [ ?, %0 ], [ ?, %1 ]\n"
      "%3 = add U %2, `1|1|-1|#`\n%4 = icmp P U `%2|%3`, ?\nbr i1 %4, label %1, label %9\n%9:"},
-    {1, "ip", ONE_LANE, WITH_NOTHING, 0,
+    {4, "ip", ONE_LANE, WITH_NOTHING, 0,
+     "%1 = callbr T asm \"\", \"=r,!i\"() to label %9 [label %2]\n%2:\nR\n%9:\n%r = phi T [ %1, %0 ]"},
+    {4, "ip", ONE_LANE, WITH_NOTHING, 0,
      "%1 = invoke T @get.$T() to label %9 unwind label %2\n%2:\n%3 = landingpad { ptr, i32 } cleanup\n"
      "resume { ptr, i32 } %3\n%9:\n%r = phi T [ %1, %0 ]"},
     // Statements
@@ -164,6 +178,14 @@ const SketchRecipe recipes[] = {
     {2, "v", ANY_LANES, WITH_NOTHING, 0, "%1 = call ptr @_Znwm(i64 8) builtin\nstore i8 ?, ptr ?, align 1\n"
                                          "call void @_ZdlPv(ptr %1) builtin"},
     {100, "v", ANY_LANES, WITH_NOTHING, 0, "br i1 ?, label `%9, label %1|%1, label %9`\n%1:\n`R|R|R|unreachable`\n%9:"},
+    {40, "v", ANY_LANES, WITH_NOTHING, 0, FORK "%1:\nR\n%2:\nbr label %9\n%9:"},
+    {40, "v", ANY_LANES, WITH_INTEGER, 0, // two members of one object
+     "%3 = getelementptr i8, ptr ?, `I|I|U` #\n" FORK "%1:\n%4 = getelementptr i8, ptr ^, `I|I|U` #\n"
+     "`store U ?, ptr %4, align 1|call void @use.p0(ptr %4)`\nbr label %9\n%2:\n"
+     "`store U ?, ptr %3, align 1|call void @use.p0(ptr %3)`\nbr label %9\n%9:"},
+    {8, "v", ANY_LANES, WITH_ANY, 0,
+     "invoke void @use.$U(U ?) to label %9 unwind label %1\n%1:\n%2 = catchswitch within none [label %3] unwind to caller\n"
+     "%3:\n%4 = catchpad within %2 [U ^]\ncatchret from %4 to label %9\n%9:"},
     {15, "v", ANY_LANES, WITH_NOTHING, 0, "br label %9\n%9:"},
     {2, "v", ANY_LANES, WITH_NOTHING, 0, "%2 = select i1 ?, ptr blockaddress(@f, %1), ptr blockaddress(@f, %9)\n"
                                          "indirectbr ptr %2, [label %1, label %9]\n%1:\nR\n%9:"},

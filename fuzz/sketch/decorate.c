@@ -170,6 +170,19 @@ bool sketch_decorate(Grower *g) {
   return false;
 }
 
+static void extend_if_narrow(Pool *pool, Text *attributes, Text type, const char *word) {
+  TypeShape shape = text_shape(pool, type);
+  if (shape_is_integer(shape) && !shape.lanes && shape.bits <= 32 && !strstr(pool_get(pool, *attributes), "ext "))
+    *attributes = spliced(pool, *attributes, pool_size(pool, *attributes), 0, word);
+}
+
+void sketch_extend_narrow_values(Sketch *s, Random *random) {
+  const char *word = random_percent(random, 65) ? "zeroext " : "signext ";
+  extend_if_narrow(s->pool, &s->head, s->result, word);
+  VEC_EACH (parameter, &s->parameters)
+    extend_if_narrow(s->pool, &parameter->attributes, parameter->type, word);
+}
+
 bool sketch_undecorate(Grower *g) {
   Sketch *s = g->sketch;
   VEC(Text *) texts = {0};

@@ -95,9 +95,10 @@ static Text fresh_constant(Grower *g, const SketchLine *user, Text type, bool is
   unsigned width = MIN(text_shape(pool, type).bits, MAX_BITS);
   bool is_binary = user->kind == LINE_BINARY;
   if (is_count && random_percent(g->random, 90)) {
-    const unsigned ends[] = {1, width - 1, is_binary ? width / 2 : width};
+    const unsigned ends[] = {1, width - 1, is_binary ? width / 2 : width,
+                             is_binary && width > 8 ? 8 : width - is_binary};
     return constant_from_bits(pool, g->random, type,
-                              random_percent(g->random, is_binary ? 35 : 85) ? ONE_OF(ends, g->random)
+                              random_percent(g->random, is_binary ? 45 : 85) ? ONE_OF(ends, g->random)
                                                                              : random_below(g->random, width));
   }
   // With 0, most arithmetic is trivial.
@@ -112,8 +113,10 @@ static void fill_constant(Grower *g, uint32_t operand, Place place) {
   Text type = s->operands.items[operand].type;
   bool is_integer = text_shape(s->pool, type).sort == SORT_INT;
   const SketchLine *user = &s->lines.items[sketch_user_of(s, operand)];
-  const SketchOperand *other = is_integer && random_percent(g->random, 55) ? nearby_operand(g, user, place, 0) : NULL;
   bool is_count = is_integer && counts_bits(s, user, operand);
+  const SketchOperand *other = is_integer && random_percent(g->random, is_count && user->kind != LINE_BINARY ? 20 : 55)
+                                   ? nearby_operand(g, user, place, 0)
+                                   : NULL;
   Text constant = other ? related_constant(g, other, type, is_count) : 0;
   sketch_set_operand(s, operand,
                      (SketchOperand){.constant = constant ? constant : fresh_constant(g, user, type, is_count)});
@@ -154,7 +157,8 @@ static SketchOperand draw_variable(Grower *g, uint32_t position, Text type, unsi
   if (random_percent(g->random, sketch_block_of(s, position) ? 40 : 4)) {
     SketchValues values = {0};
     sketch_values_at(s, position, type, &values);
-    chosen = values.count ? values.items[random_below(g->random, values.count)].local : 0;
+    uint32_t index = random_below(g->random, values.count), rival = random_below(g->random, values.count);
+    chosen = values.count ? values.items[MAX(index, rival)].local : 0;
     vec_free(&values);
   }
   VEC_EACH (parameter, &s->parameters)

@@ -3,6 +3,8 @@
 
 #include "fuzz/sketch/catalogue.h"
 
+enum { HABITS = 6 };
+
 // The choices that hold for a whole function. They differ between functions, so that each repeats its own few types and
 // variables often.
 typedef struct {
@@ -12,10 +14,12 @@ typedef struct {
   unsigned bits, other_bits, index_bits, float_bits;
   TypeShape lanes;
   unsigned flag_percent;
-  unsigned variables; // of one type
-  unsigned levels;    // of an expression
-  bool is_arithmetic; // it keeps to integer arithmetic and conditions
-  unsigned room;      // for more instructions
+  unsigned variables;     // of one type
+  unsigned levels;        // of an expression
+  bool is_arithmetic;     // it keeps to integer arithmetic and conditions
+  unsigned habit_percent; // how often a recipe is one of those that were used last
+  const SketchRecipe *habits[HABITS];
+  unsigned room; // for more instructions
 } Grower;
 
 // New lines, whose holes are among the operands from `first` to `end`.
@@ -57,6 +61,7 @@ void sketch_enumerate(Sketch *s, Pool *pool, Random *random, unsigned version, u
 // decorate.c
 bool sketch_decorate_with(Grower *g, Decoration decoration); // whether it found a place
 bool sketch_decorate(Grower *g);
+void sketch_extend_narrow_values(Sketch *s, Random *random); // its parameters and its result, as a front end would
 bool sketch_undecorate(Grower *g);
 
 // retype.c. Each fails, and leaves the sketch as it was, if the function cannot have the new types.
@@ -67,6 +72,9 @@ bool sketch_set_lanes(Sketch *s, TypeShape lanes);
 void sketch_mutate(Sketch *s, const Sketch *donor, Random *random, unsigned version);
 bool sketch_shift_constants(Grower *g, uint32_t position); // one of the line's, and those that are related to it
 bool sketch_wrap_operand(Grower *g, uint32_t operand);
+bool sketch_hoist_line(Grower *g, uint32_t position);
+bool sketch_duplicate_line(Sketch *s, uint32_t position);
+bool sketch_end_in_tail_call(Grower *g, uint32_t position); // of a return
 bool sketch_toggle_volatile(Sketch *s, uint32_t position);
 bool sketch_make_atomic(Sketch *s, uint32_t position, Random *random);
 bool sketch_swap_word(Grower *g, uint32_t position);

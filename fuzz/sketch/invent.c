@@ -58,6 +58,10 @@ void sketch_invent(Sketch *s, Pool *pool, Random *random, unsigned version, bool
     if (sketch_has_room(s, position))
       grow_statement(&g, position);
   }
+  while (sketch_block_of(s, s->lines.count) && random_percent(random, 60))
+    sketch_hoist_line(&g, 1 + random_below(random, s->lines.count - 1));
+  if (!is_roomy && random_percent(random, 10))
+    sketch_extend_narrow_values(s, random);
   while (random_percent(random, is_roomy ? 4 : 15))
     sketch_decorate(&g);
 }

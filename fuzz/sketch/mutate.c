@@ -265,6 +265,61 @@ static bool repeat_line(Mutation *m) {
   return true;
 }
 
+// The same value is then computed twice, and both are used.
+bool sketch_duplicate_line(Sketch *s, uint32_t position) {
+  SketchLine copy = s->lines.items[position];
+  if (!copy.type || !sketch_has_room(s, position) || copy.kind == LINE_TERMINATOR ||
+      *sketch_text(s, copy.marker) == 'm' || text_shape(s->pool, copy.type).sort == SORT_OTHER)
+    return false;
+  uint32_t first = s->operands.count;
+  for (uint32_t i = 0; i < copy.count; i++) {
+    SketchOperand operand = *sketch_operand(s, &copy, i);
+    vec_push(&s->operands, operand);
+  }
+  copy.first = first;
+  copy.local = ++s->last_local;
+  SketchOperand value = line_value(&copy);
+  sketch_insert(s, position + 1, copy);
+  sketch_observe(s, position + 2, &value, 1);
+  return true;
+}
+
+// A function that may call another with its own prototype in place of returning.
+bool sketch_end_in_tail_call(Grower *g, uint32_t position) {
+  Sketch *s = g->sketch;
+  if (!line_is(s, &s->lines.items[position], "ret") || !s->lines.items[position].count || s->variadic ||
+      !sketch_has_room(s, position))
+    return false;
+  Buffer arguments = {0};
+  SketchValues values = {0};
+  uint64_t prototype = hash_bytes(sketch_text(s, s->result), pool_size(s->pool, s->result));
+  VEC_EACH (parameter, &s->parameters) {
+    sketch_values_at(s, position, parameter->type, &values);
+    LocalId local = random_percent(g->random, 50) ? vec_last(&values).local : parameter->local;
+    buffer_printf(&arguments, "%s%s %s%%v%u", arguments.count ? ", " : "", sketch_text(s, parameter->type),
+                  sketch_text(s, parameter->attributes), local);
+    prototype = 3 * prototype + hash_bytes(sketch_text(s, parameter->type), pool_size(s->pool, parameter->type));
+  }
+  const char *head = sketch_text(s, s->head), *extension = strstr(head, "zeroext")   ? "zeroext "
+                                                           : strstr(head, "signext") ? "signext "
+                                                                                     : "";
+  char *text = format_string("%%v%u = musttail call %s%s @tail.%x(%s)", ++s->last_local, extension,
+                             sketch_text(s, s->result), (unsigned)prototype, buffer_string(&arguments));
+  SketchOperand old = *sketch_operand(s, &s->lines.items[position], 0);
+  SketchLine call = sketch_read_line(s, text);
+  sketch_set_operand(s, s->lines.items[position].first, line_value(&call));
+  sketch_insert(s, position, call);
+  if (old.local)
+    sketch_observe(s, position, &old, 1);
+  free(text);
+  vec_free(&values);
+  vec_free(&arguments);
+  return true;
+}
+
+static bool duplicate_line(Mutation *m) { return sketch_duplicate_line(m->sketch, m->position); }
+static bool end_in_tail_call(Mutation *m) { return sketch_end_in_tail_call(&m->grower, m->position); }
+
 static bool add_statement(Mutation *m) {
   if (sketch_has_room(m->sketch, m->position))
     grow_statement(&m->grower, m->position);
@@ -382,7 +437,7 @@ static const struct {
     {10, take_other_value}, {8, swap_operands},    {20, swap_word},       {2, toggle_volatile},   {5, add_use},
     {12, wrap_operand},     {3, add_statement},    {4, remove_line},      {5, hoist_line},        {6, splice},
     {6, change_width},      {3, change_lanes},     {5, add_decoration},   {2, remove_decoration}, {2, make_atomic},
-    {4, repeat_line}};
+    {4, repeat_line},       {3, duplicate_line},   {1, end_in_tail_call}};
 
 static void mutate_once(Sketch *s, const Sketch *donor, Random *random, unsigned version) {
   unsigned total = 0;
@@ -397,6 +452,11 @@ static void mutate_once(Sketch *s, const Sketch *donor, Random *random, unsigned
     if (m.line.kind != LINE_LABEL && mutations[chosen].apply(&m))
       return;
   }
+}
+
+bool sketch_hoist_line(Grower *g, uint32_t position) {
+  Mutation m = {*g, g->sketch, NULL, g->random, position, g->sketch->lines.items[position]};
+  return m.line.kind != LINE_LABEL && hoist_line(&m);
 }
 
 void sketch_mutate(Sketch *s, const Sketch *donor, Random *random, unsigned version) {

@@ -8,7 +8,7 @@ enum {
   WORDS_EACH = 4,
   VALUES_EACH = 3,
   WINDOW_DEPTH = 3,
-  MAX_VARIANTS = 160,
+  MAX_VARIANTS = 200,
   RANDOM_VARIANTS = 40
 };
 
@@ -148,6 +148,12 @@ void sketch_add_smaller(Sketches *out, const Sketch *s, Random *random) {
   keep_if(out, sketch_size(bare) < size);
 }
 
+// A flag that the rewrite does not ask for can only hide its fault.
+static void drop_flags(Sketch *s) {
+  VEC_EACH (line, &s->lines)
+    line->flags = 0;
+}
+
 // Each width is a quarter of what it was, so that the casts stay valid.
 static bool narrow_all(Sketch *s) {
   static const unsigned widths[][2] = {{16, 4}, {32, 8}, {64, 16}, {128, 32}};
@@ -163,6 +169,7 @@ void sketch_add_easier(Sketches *out, const Sketch *s, Random *random) {
   sketch_add_smaller(out, s, random);
   thin_out(out, first, s->lines.count > MAX_SMALLER / 3 ? MAX_SMALLER : MAX_EASIER, random);
   keep_if(out, narrow_all(add_copy(out, s)));
+  drop_flags(add_copy(out, s));
 }
 
 static void add_flag_variants(Sketches *out, const Sketch *s, uint32_t position, const Grower *g) {
@@ -172,12 +179,6 @@ static void add_flag_variants(Sketches *out, const Sketch *s, uint32_t position,
     if (flags != line->flags)
       add_copy(out, s)->lines.items[position].flags = flags;
   }
-}
-
-// A flag that the rewrite does not ask for can only hide its fault.
-static void drop_flags(Sketch *s) {
-  VEC_EACH (line, &s->lines)
-    line->flags = 0;
 }
 
 static void add_operand_variants(Sketches *out, const Sketch *s, uint32_t operand, Grower *g) {
@@ -239,6 +240,11 @@ void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigne
       g.sketch = add_copy(out, s);
       keep_if(out, sketch_shift_constants(&g, position));
     }
+    keep_if(out, sketch_duplicate_line(add_copy(out, s), position));
+    g.sketch = add_copy(out, s);
+    if (random_percent(random, 50))
+      sketch_extend_narrow_values(g.sketch, random);
+    keep_if(out, sketch_end_in_tail_call(&g, position));
     keep_if(out, sketch_toggle_volatile(add_copy(out, s), position));
     keep_if(out, sketch_make_atomic(add_copy(out, s), position, random));
     SketchOperand value = line_value(line);
@@ -246,6 +252,7 @@ void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigne
       sketch_observe(add_copy(out, s), position + 1, &value, 1);
   }
   add_type_variants(out, s);
+  sketch_extend_narrow_values(add_copy(out, s), random);
   thin_out(out, first + 1, MAX_VARIANTS, random);
   for (unsigned i = 0; i < RANDOM_VARIANTS; i++)
     sketch_mutate(add_copy(out, s), NULL, random, version);

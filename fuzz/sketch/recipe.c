@@ -7,7 +7,7 @@ enum { ATTEMPTS = 8, RECIPE_LOCALS = 10, DEFAULT_ROOM = 4 };
 
 static unsigned usual_width(Random *random) {
   static const unsigned usual[] = {8, 8, 8, 8, 8, 16, 16, 32, 32, 32, 32, 32, 64, 64},
-                        odd[] = {2, 3, 4, 5, 7, 9, 12, 24, 33, 48};
+                        odd[] = {2, 3, 4, 5, 7, 9, 12, 24, 33, 48, 128, 128};
   return random_percent(random, 92) ? ONE_OF(usual, random) : ONE_OF(odd, random);
 }
 
@@ -16,6 +16,7 @@ Grower grower_for(Sketch *s, Random *random, unsigned version) {
   Grower g = {s, random, version, .bits = usual_width(random), .levels = 2, .room = DEFAULT_ROOM};
   g.other_bits = usual_width(random);
   g.flag_percent = random_percent(random, 50) ? 25 : 80; // a rewrite that asks for flags often asks for several
+  g.habit_percent = random_percent(random, 50) ? 0 : 85;
   g.float_bits = ONE_OF(floats, random);
   g.variables = 2 + random_below(random, 2);
   g.index_bits = strstr(sketch_text(s, s->preamble), "-p:32:") ? 32 : 64;
@@ -228,6 +229,8 @@ void grow_flags(Grower *g, SketchLine *line) {
   unsigned flags = 0, allowed = line_allowed_flags(g->sketch, line);
   // A comparison with a flag is rare, and fast-math flags are many.
   unsigned percent = line->kind == LINE_COMPARE || (allowed & FAST) ? g->flag_percent / 3 : g->flag_percent;
+  if ((allowed & FAST) && random_percent(g->random, 50))
+    allowed = 0;
   for (; allowed; allowed &= allowed - 1)
     flags |= random_percent(g->random, percent) ? allowed & -allowed : 0;
   line->flags = flags ? valid_flags(g, line, flags) : 0;
@@ -266,7 +269,7 @@ static Planted follow(Grower *g, uint32_t position, const SketchRecipe *recipe, 
   Sketch *s = g->sketch;
   if (strstr(recipe->text, "%9"))
     hand_over_block(s, position, &instance);
-  if (strstr(recipe->text, "landingpad"))
+  if (strstr(recipe->text, "invoke"))
     add_personality(s);
   if (strstr(recipe->text, "@widen.global"))
     id_list_add_once(&s->entities, pool_string(s->pool, "@widen.global = global [64 x i8] zeroinitializer, align 16"));
@@ -293,9 +296,13 @@ Planted recipe_plant(Grower *g, uint32_t position, const SketchRecipe *recipe, T
   return partner ? follow(g, position, recipe, (Instance){type, partner, {0}}) : (Planted){0};
 }
 
+// The instructions that one rewrite matches are mostly of a few kinds.
 Planted recipe_plant_any(Grower *g, uint32_t position, Text type) {
+  TypeShape shape = text_shape(g->sketch->pool, type);
   for (unsigned i = 0; i < ATTEMPTS; i++) {
-    const SketchRecipe *recipe = draw_recipe(g, text_shape(g->sketch->pool, type));
+    const SketchRecipe **habit = &g->habits[random_below(g->random, HABITS)], *recipe = *habit;
+    if (!recipe || !random_percent(g->random, g->habit_percent) || !recipe_suits(g, recipe, shape))
+      recipe = *habit = draw_recipe(g, shape);
     Text partner = recipe ? partner_type(g, recipe->partner, type) : 0;
     if (partner)
       return follow(g, position, recipe, (Instance){type, partner, {0}});
