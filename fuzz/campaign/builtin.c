@@ -15,9 +15,8 @@ enum {
   CROSSING_PERCENT = 10,
   PRUNED_ABOVE = 5000,
   BATCH_GROWTH = 8,
-  BATCHES_FOR_EACH_SETTING = 16,
+  BATCHES_FOR_EACH_SETTING = 10,
   CHANGES_FOR_ANOTHER_BATCH = 4000,
-  UNCHANGED_BATCHES_IN_ONE = 4, // they cost that much less
   FEW_CHANGES = 10,
   IDLE_PROBING_DIVISOR = 6,
   COST_OF_COMPILING = 20000,
@@ -40,6 +39,7 @@ typedef struct {
   bool prunes;
   Input *inputs; // of the batch in hand
   const Module *module;
+  const Target *target;
   Cost cost;
   bool replays;
 } Loop;
@@ -87,7 +87,7 @@ static bool settle(void *state, const Judged *judged) {
   Input *input = &loop->inputs[judged->index];
   bool is_proved = judged->verdict == VERDICT_PROVED;
   if (loop->explorer && !input->path && is_proved)
-    explorer_notice(loop->explorer, loop->module->functions.items[judged->index], judged);
+    explorer_notice(loop->explorer, loop->target, loop->module->functions.items[judged->index], judged);
   offer(loop, input, is_proved ? &judged->features : &(Features){0});
   loop->cost += judged->cost;
   return !loop->explorer || loop->replays || loop->cost < MAX_COST_OF_BATCH;
@@ -104,6 +104,7 @@ static void run_genomes(Loop *loop, const Target *target, uint32_t count) {
   Dialect dialect = {oldest_version(subject), subject->options.kind->runs_code};
   loop->inputs = NEW(Input, count);
   loop->replays = loop->stored.count;
+  loop->target = target;
   loop->cost = 0;
   for (uint32_t i = 0; i < count; i++) {
     char *name = format_string("f%u", i);
@@ -143,35 +144,36 @@ static void run_sketches(Loop *loop, const Target *target, uint64_t most) {
   pool_free(&pool);
 }
 
-static void run_batch(Loop *loop, const Target *target, uint32_t size, uint64_t room) {
+// Returns whether the present settings changed a function. A search has its own.
+static bool run_batch(Loop *loop, const Target *target, uint32_t size, uint64_t room) {
   bool is_full = size == loop->campaign->subject.options.kind->batch_size,
        is_scheduled = loop->explorer && !loop->stored.count;
-  if (is_scheduled && explorer_choose_stage(loop->explorer, is_full) != STAGE_GENOMES)
+  Stage stage = is_scheduled ? explorer_choose_stage(loop->explorer, is_full) : STAGE_GENOMES;
+  uint64_t changed = loop->stats->counts.changed;
+  if (stage != STAGE_GENOMES)
     run_sketches(loop, target, is_full ? room : MIN(room, size));
   else
     run_genomes(loop, target, (uint32_t)MIN(room, size));
   if (is_scheduled)
     explorer_charge(loop->explorer, loop->cost);
+  return stage != STAGE_SEARCH && loop->stats->counts.changed > changed;
 }
 
-// New settings cost a new process, and a search round a rewrite needs the ones under which it fired. So they last for
-// several batches, and for more once the options that matter have had time to show.
+// New settings cost a new process. So they last for several batches, and for more once the options that matter have had
+// time to show.
 static void run_with_new_settings(Loop *loop, uint32_t size, uint64_t runs) {
   Counts *counts = &loop->stats->counts;
   bool is_full = size == loop->campaign->subject.options.kind->batch_size;
   if (loop->explorer)
     explorer_choose_pass(loop->explorer);
   const Target *target = variation_choose(loop->variation, (uint32_t)MIN(runs - counts->executions, size));
-  unsigned batches = (unsigned)MIN(2 + counts->changed / CHANGES_FOR_ANOTHER_BATCH, BATCHES_FOR_EACH_SETTING),
-           left = is_full && loop->explorer ? batches * UNCHANGED_BATCHES_IN_ONE : 1;
-  uint64_t at_first = counts->changed;
-  while (left && goes_on(loop, runs)) {
-    uint64_t changed = counts->changed;
-    run_batch(loop, target, size, runs - counts->executions);
-    left -= MIN(left, counts->changed > changed ? UNCHANGED_BATCHES_IN_ONE : 1);
-  }
+  unsigned batches = (unsigned)MIN(3 + counts->changed / CHANGES_FOR_ANOTHER_BATCH, BATCHES_FOR_EACH_SETTING),
+           left = is_full && loop->explorer ? batches : 1;
+  bool changed_any = false;
+  for (; left && goes_on(loop, runs); left--)
+    changed_any |= run_batch(loop, target, size, runs - counts->executions);
   if (is_full)
-    variation_note(loop->variation, counts->changed > at_first);
+    variation_note(loop->variation, changed_any);
 }
 
 static void run_harness(Loop *loop, Harness *harness) {

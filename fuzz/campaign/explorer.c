@@ -16,6 +16,7 @@ enum {
   FEW_SEEDS = 20,
   FIRST_SEEDS = 10, // of a file, which show how costly its functions are
   CHILDREN = 4,
+  BOUNDARY_PERCENT = 15,
   RIVAL_FAMILIES = 4,
   COST_OF_A_SIGHTING = 1000,
   DRIFT_PERCENT = 5,
@@ -44,6 +45,7 @@ struct Explorer {
   unsigned changed_percent[STAGE_COUNT][2]; // of late; the second is for roomy functions
   Brood brood;
   Family *family; // of the brood
+  Setup setup;    // likewise
   const Module *module;
   Cost cost;
 };
@@ -142,11 +144,12 @@ static uint64_t new_feature(Map *known, const Features *features) {
   return found;
 }
 
-void explorer_notice(Explorer *explorer, const Function *f, const Judged *judged) {
+void explorer_notice(Explorer *explorer, const Target *target, const Function *f, const Judged *judged) {
   uint64_t feature = new_feature(&explorer->features, &judged->features);
   char *text = feature ? function_as_input(f, "") : NULL;
   if (text)
-    searches_add(&explorer->searches, (Search){*explorer->families.items, text, .feature = feature});
+    searches_add(&explorer->searches, (Search){*explorer->families.items, text, .feature = feature},
+                 (Setup){target, explorer->subject->options.arguments});
 }
 
 static void offer_parent(Explorer *e, const char *text, const Features *features) {
@@ -186,7 +189,7 @@ static void settle_proved(Explorer *e, const Candidate *c, const Features *featu
   else if (!feature && c->path)
     remove(c->path);
   if (feature && !c->is_stored)
-    searches_add(&e->searches, (Search){e->family, text, .feature = feature});
+    searches_add(&e->searches, (Search){e->family, text, .feature = feature}, e->setup);
   else
     free(text);
 }
@@ -199,7 +202,8 @@ static void settle_undecided(Explorer *e, const Candidate *c, const Features *fe
     is_due |= !map_get(&e->features, *feature) && bits_power_of_two(sightings);
   }
   if (is_due && !c->is_stored)
-    searches_add(&e->searches, (Search){e->family, family_input(e->family, &c->sketch), .phase = SEARCH_EASES});
+    searches_add(&e->searches, (Search){e->family, family_input(e->family, &c->sketch), .phase = SEARCH_EASES},
+                 e->setup);
 }
 
 // Descendants of an input that fails, or is hard to decide, would mostly repeat it. Every seed is judged.
@@ -248,14 +252,20 @@ static void add_mutants(Explorer *e) {
     const FeatureEntry *entry = feature_corpus_draw(parents, &e->random);
     if (!read_input(e, &parent, entry->input.items))
       continue;
-    for (unsigned k = 0; k < CHILDREN; k++) {
-      Sketch child;
-      sketch_copy(&child, &parent);
-      sketch_mutate(&child, donor.lines.count ? &donor : NULL, &e->random, e->version);
-      Candidate *c = brood_add(&e->brood, &child);
+    Sketches children = {0};
+    if (random_percent(&e->random, BOUNDARY_PERCENT))
+      sketch_add_boundaries(&children, &parent, &e->random, e->version, 2 * CHILDREN);
+    while (children.count < CHILDREN) {
+      vec_extend(&children, children.count + 1);
+      sketch_copy(&vec_last(&children), &parent);
+      sketch_mutate(&vec_last(&children), donor.lines.count ? &donor : NULL, &e->random, e->version);
+    }
+    VEC_EACH (child, &children) {
+      Candidate *c = brood_add(&e->brood, child);
       if (c)
         c->parent = (uint32_t)(entry - parents->all.items) + 1;
     }
+    vec_free(&children);
     sketch_free(&donor);
     donor = parent;
   }
@@ -329,28 +339,28 @@ static void fill_brood(Explorer *e, Stage stage, const char *target_lines, uint3
   if (stage == STAGE_WAITING)
     add_waiting(e);
   if (stage == STAGE_SEARCH)
-    searches_fill(&e->searches, &e->brood, e->family, &e->random, e->version);
+    searches_fill(&e->searches, &e->brood, &e->random, e->version);
   if (stage == STAGE_MUTATE)
     add_mutants(e);
   if (stage >= STAGE_INVENT)
     add_fresh(e, stage, is_roomy);
 }
 
-// A family's own target excludes the features that were chosen for another.
+// A family's own target excludes the features that were chosen for another. Returns whether the subject was changed.
 static bool apply_settings(Explorer *e) {
   const Family *family = e->family;
   const SubjectOptions *given = &e->campaign->options.subject;
   bool has_pass = !given->pass && family->pipeline && strcmp(family->pipeline, e->subject->options.pass) != 0,
        has_arguments = family->arguments.count && family->standing == FAMILY_ACCEPTED;
-  if (!has_pass && !has_arguments && !family->has_target)
-    return false;
-  StringList arguments = merge_arguments(family->has_target ? &given->arguments : &e->subject->options.arguments,
+  StringList arguments = merge_arguments(family->has_target ? &given->arguments : &e->setup.arguments,
                                          has_arguments ? &family->arguments : &(StringList){0}, false);
-  subject_set_arguments(e->subject, &arguments);
+  bool differs = has_pass || !arguments_equal(&arguments, &e->subject->options.arguments);
+  if (differs)
+    subject_set_arguments(e->subject, &arguments);
   if (has_pass)
     subject_set_pass(e->subject, family->pipeline, false);
   string_list_free(&arguments);
-  return true;
+  return differs;
 }
 
 static void screen(Explorer *e) {
@@ -387,7 +397,7 @@ static void run_brood(Explorer *e, bool screens) {
       subject_set_arguments(e->subject, &usual);
       subject_set_pass(e->subject, usual_pass, false);
     }
-    if (ran || !has_own_settings)
+    if (ran || e->family == *e->families.items)
       break;
   }
   string_list_free(&usual);
@@ -414,7 +424,9 @@ Cost explorer_run(Explorer *explorer, const Target *target, uint64_t most) {
                   random_percent(&e->random, ROOMY_PERCENT);
   unsigned *percent = &e->changed_percent[stage][is_roomy];
   bool screens = *percent < SCREENED_BELOW_PERCENT && stage != STAGE_WAITING && !e->subject->baseline;
-  char *lines = lines_of_target(target);
+  e->setup = setup_copy(stage == STAGE_SEARCH ? vec_last(&e->searches.waiting).setup
+                                              : (Setup){target, e->subject->options.arguments});
+  char *lines = lines_of_target(e->setup.target);
   fill_brood(e, stage, lines,
              (uint32_t)MIN(most, kind->batch_size * (screens && kind->is_program ? PROGRAM_BATCHES : 1)), is_roomy);
   for (uint32_t i = 0; i < e->brood.candidates.count; i++)
@@ -431,6 +443,7 @@ Cost explorer_run(Explorer *explorer, const Target *target, uint64_t most) {
     *percent = (*percent + 2 * (unsigned)(100 * (counts->changed - changed) / (counts->executions - executions))) / 3;
   searches_advance(&e->searches);
   brood_free(&e->brood);
+  string_list_free(&e->setup.arguments);
   free(lines);
   return e->cost;
 }

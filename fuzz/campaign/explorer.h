@@ -11,7 +11,8 @@ Explorer *explorer_new(Campaign *campaign, SharedStats *stats, uint64_t seed, un
 void explorer_free(Explorer *explorer); // may be NULL; after the subject is closed, which may have borrowed its pass
 void explorer_replay(Explorer *explorer, const char *input, const char *pruned_path);
 void explorer_choose_pass(Explorer *explorer); // a seed's, unless the user has chosen one
-void explorer_notice(Explorer *explorer, const Function *f, const Judged *judged); // of another generator's input
+void explorer_notice(Explorer *explorer, const Target *target, const Function *f,
+                     const Judged *judged); // of another generator's input
 
 // The first, small batches are of seeds, or else of genomes.
 Stage explorer_choose_stage(Explorer *explorer, bool is_full);

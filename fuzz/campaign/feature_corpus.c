@@ -19,6 +19,25 @@ static void add_shapes(Map *shapes, const Function *f) {
   }
 }
 
+static void count_arithmetic(uint32_t counts[OPCODE_COUNT], const Function *f) {
+  VEC_EACH (node, &f->nodes)
+    counts[node->operation.op] += node->state == NODE_PLACED && opcode_table[node->operation.op].form == FORM_BINARY;
+}
+
+// An operation that is gone may have become one that was there already, which no shape shows.
+static void add_conversions(Features *features, const Function *before, const Function *after) {
+  enum { MAX_KINDS_LEFT = 2 };
+  uint32_t counts[2][OPCODE_COUNT] = {0}, left = 0;
+  count_arithmetic(counts[0], before);
+  count_arithmetic(counts[1], after);
+  for (Opcode op = 0; op < OPCODE_COUNT; op++)
+    left += counts[1][op] > 0;
+  for (uint32_t gone = 0; gone < OPCODE_COUNT && left <= MAX_KINDS_LEFT; gone++)
+    for (uint32_t kept = 0; kept < OPCODE_COUNT && counts[0][gone] && !counts[1][gone]; kept++)
+      if (counts[1][kept])
+        vec_push(features, hash_bytes((uint32_t[]){gone, kept}, 2 * sizeof gone));
+}
+
 void features_of_change(Features *features, const Function *before, const Function *after) {
   Map shapes[2] = {0};
   add_shapes(&shapes[0], before);
@@ -27,6 +46,7 @@ void features_of_change(Features *features, const Function *before, const Functi
     for (const MapEntry *entry = shapes[side].entries; entry < shapes[side].entries + shapes[side].capacity; entry++)
       if (entry->value && !map_get(&shapes[!side], entry->key))
         vec_push(features, entry->key + side);
+  add_conversions(features, before, after);
   map_free(&shapes[0]);
   map_free(&shapes[1]);
 }

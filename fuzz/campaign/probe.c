@@ -70,12 +70,17 @@ void menu_close(Menu *menu) {
   map_free(&menu->word_counts);
 }
 
-bool menu_mark_effective(Menu *menu, const char *word) {
+Setting *menu_find(const Menu *menu, const char *word) {
   uint32_t place = map_get(&menu->places, hash_word(word));
-  if (!place || menu->settings.items[place - 1].state != SETTING_IDLE)
+  return place ? &menu->settings.items[place - 1] : NULL;
+}
+
+bool menu_mark_effective(Menu *menu, const char *word) {
+  Setting *setting = menu_find(menu, word);
+  if (!setting || setting->state != SETTING_IDLE)
     return false;
-  menu->settings.items[place - 1].state = SETTING_EFFECTIVE;
-  vec_push(&menu->effective, place - 1);
+  setting->state = SETTING_EFFECTIVE;
+  vec_push(&menu->effective, (uint32_t)(setting - menu->settings.items));
   if (!starts_with(word, "-mattr="))
     mark_kindred(menu, word);
   return true;

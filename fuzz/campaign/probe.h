@@ -9,6 +9,7 @@ typedef struct {
   const char *word;
   uint32_t knob;
   bool is_likely;
+  unsigned idle_batches; // in a row, in which it was used and the subject changed nothing
   enum { SETTING_IDLE, SETTING_EFFECTIVE, SETTING_UNUSABLE } state; // idle so far
 } Setting;
 
@@ -25,6 +26,7 @@ typedef struct {
 
 void menu_open(Menu *menu, Knobs knobs, uint32_t group_size); // takes the knobs
 void menu_close(Menu *menu);
+Setting *menu_find(const Menu *menu, const char *word); // NULL if it has none such
 bool menu_mark_effective(Menu *menu, const char *word); // whether the menu has it, and it was idle
 
 typedef VEC(uint64_t) Fingerprints;

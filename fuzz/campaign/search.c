@@ -1,10 +1,29 @@
 #include "fuzz/campaign/search.h"
 
+#include "fuzz/subject/input.h"
+
 enum { MAX_SEARCHES = 256 };
 
-void searches_add(Searches *searches, Search search) {
+Setup setup_copy(Setup setup) {
+  return (Setup){setup.target, merge_arguments(&setup.arguments, &(StringList){0}, false)};
+}
+
+bool arguments_equal(const StringList *first, const StringList *second) {
+  uint32_t same = 0;
+  while (same < MIN(first->count, second->count) && strcmp(first->items[same], second->items[same]) == 0)
+    same++;
+  return same == MAX(first->count, second->count);
+}
+
+static void search_free(Search *search) {
+  free(search->text);
+  string_list_free(&search->setup.arguments);
+}
+
+void searches_add(Searches *searches, Search search, Setup setup) {
+  search.setup = setup_copy(setup);
   if (searches->waiting.count == MAX_SEARCHES) {
-    free(searches->waiting.items->text);
+    search_free(searches->waiting.items);
     vec_remove(&searches->waiting, 0);
   }
   vec_push(&searches->waiting, search);
@@ -32,11 +51,13 @@ static Sketches next_inputs(Searches *searches, Search *search, const Sketch *sk
   return near;
 }
 
-void searches_fill(Searches *searches, Brood *brood, const Family *family, Random *random, unsigned version) {
+void searches_fill(Searches *searches, Brood *brood, Random *random, unsigned version) {
+  Search newest = vec_last(&searches->waiting);
   for (uint32_t i = searches->waiting.count; i-- && !brood_is_full(brood);) {
     Search search = searches->waiting.items[i];
     Sketch sketch;
-    if (search.family != family)
+    if (search.family != newest.family || search.setup.target != newest.setup.target ||
+        !arguments_equal(&search.setup.arguments, &newest.setup.arguments))
       continue;
     vec_remove(&searches->waiting, i);
     Sketches near = {0};
@@ -66,18 +87,20 @@ void searches_note(Searches *searches, const Candidate *proved, const Features *
 void searches_advance(Searches *searches) {
   VEC_EACH (search, &searches->active) {
     if (search->phase == SEARCH_STRIPS)
-      searches_add(searches, (Search){search->family,
-                                      search->smallest ? family_input(search->family, search->smallest)
-                                                       : copy_string(search->text),
-                                      search->feature, .phase = search->smallest ? SEARCH_STRIPS : SEARCH_VARIES});
-    free(search->text);
+      searches_add(
+          searches,
+          (Search){search->family,
+                   search->smallest ? family_input(search->family, search->smallest) : copy_string(search->text),
+                   search->feature, .phase = search->smallest ? SEARCH_STRIPS : SEARCH_VARIES},
+          search->setup);
+    search_free(search);
   }
   searches->active.count = 0;
 }
 
 void searches_free(Searches *searches) {
   VEC_EACH (search, &searches->waiting)
-    free(search->text);
+    search_free(search);
   vec_free(&searches->waiting);
   vec_free(&searches->active);
   map_free(&searches->outlines);

@@ -115,7 +115,8 @@ static void offer_some(Variation *v, StringList *arguments, const Menu *menu, co
   VEC_EACH (place, places) {
     const Setting *setting = &menu->settings.items[*place];
     bool is_wanted = setting->state == (places == &menu->likely ? SETTING_IDLE : SETTING_EFFECTIVE);
-    if (is_wanted && random_percent(&v->random, SETTING_PERCENT) &&
+    // One that switches the pass off is used less and less.
+    if (is_wanted && random_percent(&v->random, SETTING_PERCENT >> MIN(setting->idle_batches, MAX_IDLE_HALVINGS - 1)) &&
         random_below(&v->random, places->count * SETTING_PERCENT) < 100 * most)
       offer(arguments, setting->word);
   }
@@ -240,6 +241,12 @@ const Target *variation_choose(Variation *variation, uint32_t count) {
 void variation_note(Variation *variation, bool changed_any) {
   Machine *machine = variation->machine;
   machine->idle_batches = changed_any ? 0 : machine->idle_batches + 1;
+  Menu *menu = &variation->options;
+  VEC_EACH (argument, &variation->subject->options.arguments) {
+    Setting *setting = menu_find(menu, *argument);
+    if (setting)
+      setting->idle_batches = changed_any ? 0 : setting->idle_batches + 1;
+  }
 }
 
 bool variation_earn(Variation *variation, Cost spent) {

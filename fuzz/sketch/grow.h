@@ -71,18 +71,22 @@ bool sketch_set_lanes(Sketch *s, TypeShape lanes);
 // mutate.c. The donor may be NULL, and must share the pool.
 void sketch_mutate(Sketch *s, const Sketch *donor, Random *random, unsigned version);
 bool sketch_shift_constants(Grower *g, uint32_t position); // one of the line's, and those that are related to it
-bool sketch_wrap_operand(Grower *g, uint32_t operand);
 bool sketch_hoist_line(Grower *g, uint32_t position);
-bool sketch_duplicate_line(Sketch *s, uint32_t position);
-bool sketch_end_in_tail_call(Grower *g, uint32_t position); // of a return
+
+// vary.c
+bool sketch_swap_word(Grower *g, uint32_t position);
 bool sketch_toggle_volatile(Sketch *s, uint32_t position);
 bool sketch_make_atomic(Sketch *s, uint32_t position, Random *random);
-bool sketch_swap_word(Grower *g, uint32_t position);
+bool sketch_wrap_operand(Grower *g, uint32_t operand);
+bool sketch_repeat_line(Sketch *s, uint32_t position);
+bool sketch_duplicate_line(Sketch *s, uint32_t position);
+bool sketch_end_in_tail_call(Grower *g, uint32_t position); // of a return
 
 // neighbours.c
 typedef VEC(Sketch) Sketches;
 void sketch_add_smaller(Sketches *out, const Sketch *s, Random *random);
 void sketch_add_easier(Sketches *out, const Sketch *s, Random *random); // for the solver
+void sketch_add_boundaries(Sketches *out, const Sketch *s, Random *random, unsigned version, uint32_t most);
 void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigned version);
 uint32_t sketch_size(const Sketch *s);
 uint64_t sketch_outline(const Sketch *s); // a hash of its opcodes and callees, and how they are joined

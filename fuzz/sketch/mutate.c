@@ -1,8 +1,6 @@
 // Random edits to any function. Each keeps it valid as far as a sketch can tell, and LLVM's verifier has the last word.
 #include "fuzz/sketch/grow.h"
 
-#include "engine/ir/token.h"
-
 enum { NO_OPERAND = UINT32_MAX, ATTEMPTS = 24, MAX_LINES = 400, SPLICED_DEPTH = 3 };
 
 typedef struct {
@@ -133,82 +131,7 @@ static bool swap_operands(Mutation *m) {
   return true;
 }
 
-static const char *nth_word(const char *list, Random *random) {
-  unsigned count = 1;
-  for (const char *at = list; *at; at++)
-    count += *at == ' ';
-  for (unsigned skipped = random_below(random, count); skipped; skipped--)
-    list += strcspn(list, " ") + 1;
-  return list;
-}
-
-// A callee's name goes on with its types.
-static const char *find_word(const char *form, const char *words, size_t *length) {
-  for (const char *word = words; *word; word += *length + (word[*length] != 0)) {
-    *length = strcspn(word, " ");
-    for (const char *at = form; (at = memmem(at, strlen(at), word, *length)); at++)
-      if ((at == form || at[-1] == ' ') && (*word > '9' || !starts_with(at + *length, " x ")) &&
-          (*word == '@' ? at[*length] == '.' : !at[*length] || at[*length] == ' '))
-        return at;
-  }
-  return NULL;
-}
-
-bool sketch_swap_word(Grower *g, uint32_t position) {
-  Sketch *s = g->sketch;
-  SketchLine *line = &s->lines.items[position];
-  const char *opcode = sketch_text(s, line->opcode), *form = sketch_text(s, line->form);
-  for (size_t i = 0, start = random_below(g->random, (uint32_t)word_group_count); i < word_group_count; i++) {
-    const WordGroup *group = &word_groups[(start + i) % word_group_count];
-    if (!*opcode || !listed_word(group->opcodes, opcode, strlen(opcode)))
-      continue;
-    size_t length;
-    const char *word = nth_word(group->words, g->random), *old = find_word(form, group->words, &length);
-    if (strcmp(group->opcodes, group->words) == 0) {
-      line->opcode = pool_intern(s->pool, word, strcspn(word, " "));
-      line->flags = valid_flags(g, line, line->flags);
-      return true;
-    }
-    if (!old || (line_is(s, line, "getelementptr") && (old != form || line->count != 2)))
-      continue;
-    char *swapped = format_string("%.*s%.*s%s", (int)(old - form), form, (int)strcspn(word, " "), word, old + length);
-    line->form = pool_string(s->pool, swapped);
-    free(swapped);
-    return true;
-  }
-  return false;
-}
-
 static bool swap_word(Mutation *m) { return sketch_swap_word(&m->grower, m->position); }
-
-bool sketch_toggle_volatile(Sketch *s, uint32_t position) {
-  SketchLine *line = &s->lines.items[position];
-  const char *form = sketch_text(s, line->form);
-  if (line->kind != LINE_MEMORY || !line->count || starts_with(form, "atomic") || starts_with(form, "weak"))
-    return false;
-  char *toggled =
-      starts_with(form, "volatile ") ? copy_string(form + strlen("volatile ")) : format_string("volatile %s", form);
-  line->form = pool_string(s->pool, toggled);
-  free(toggled);
-  return true;
-}
-
-bool sketch_make_atomic(Sketch *s, uint32_t position, Random *random) {
-  static const char *const orderings[] = {"unordered", "monotonic", "seq_cst"};
-  SketchLine *line = &s->lines.items[position];
-  const char *form = sketch_text(s, line->form), *alignment = strstr(form, ", align ");
-  bool is_load = line_is(s, line, "load");
-  if ((!is_load && !line_is(s, line, "store")) || !alignment || starts_with(form, "atomic"))
-    return false;
-  TypeShape shape = text_shape(s->pool, is_load ? line->type : sketch_operand(s, line, 0)->type);
-  if (shape.lanes || (shape.sort != SORT_POINTER && (shape.bits < 8 || !bits_power_of_two(shape.bits))))
-    return false;
-  char *atomic = format_string("atomic %.*s %s, align 16%s", (int)(alignment - form), form, ONE_OF(orderings, random),
-                               token_end(alignment + strlen(", align ")));
-  line->form = pool_string(s->pool, atomic);
-  free(atomic);
-  return true;
-}
 
 static bool toggle_volatile(Mutation *m) { return sketch_toggle_volatile(m->sketch, m->position); }
 static bool make_atomic(Mutation *m) { return sketch_make_atomic(m->sketch, m->position, m->random); }
@@ -221,99 +144,18 @@ static bool add_use(Mutation *m) {
   return position;
 }
 
-// A new instruction takes the value's place in one of its uses, and is made to work on it.
-bool sketch_wrap_operand(Grower *g, uint32_t operand) {
-  Sketch *s = g->sketch;
-  uint32_t first = s->operands.count;
-  if (!sketch_has_room(s, sketch_position_of_use(s, operand)))
-    return false;
-  SketchOperand old = s->operands.items[operand];
-  g->levels = 1 + random_percent(g->random, 25);
-  SketchOperand value = grow_value(g, sketch_position_of_use(s, operand), old.type);
-  while (first < s->operands.count && (s->operands.items[first].type != old.type || s->operands.items[first].role))
-    first++;
-  if (first < s->operands.count)
-    sketch_set_operand(s, first, old);
-  if (value.local)
-    sketch_set_operand(s, operand, value);
-  return true;
-}
-
 static bool wrap_operand(Mutation *m) {
   uint32_t operand = some_operand(m, ROLE_FREE);
   return operand != NO_OPERAND && sketch_wrap_operand(&m->grower, operand);
 }
 
-// The instruction is done twice, as passes fold such pairs, and the constants of the two are mostly related.
 static bool repeat_line(Mutation *m) {
   Sketch *s = m->sketch;
-  if (!m->line.count || m->line.kind == LINE_PHI || m->line.kind == LINE_TERMINATOR || !m->line.type ||
-      sketch_operand(s, &m->line, 0)->type != m->line.type || !sketch_has_room(s, m->position))
+  if (!sketch_repeat_line(s, m->position))
     return false;
-  SketchLine inner = m->line;
-  inner.local = ++s->last_local;
-  inner.first = s->operands.count;
-  for (uint32_t i = 0; i < inner.count; i++) {
-    SketchOperand copy = *sketch_operand(s, &m->line, i);
-    vec_push(&s->operands, copy);
-  }
-  sketch_insert(s, m->position, inner);
-  sketch_set_operand(s, m->line.first, line_value(&inner));
   for (uint32_t operand = m->line.first; operand < m->line.first + m->line.count; operand++)
     if (!s->operands.items[operand].local && s->operands.items[operand].role == ROLE_FREE)
       grow_constant(&m->grower, operand);
-  return true;
-}
-
-// The same value is then computed twice, and both are used.
-bool sketch_duplicate_line(Sketch *s, uint32_t position) {
-  SketchLine copy = s->lines.items[position];
-  if (!copy.type || !sketch_has_room(s, position) || copy.kind == LINE_TERMINATOR ||
-      *sketch_text(s, copy.marker) == 'm' || text_shape(s->pool, copy.type).sort == SORT_OTHER)
-    return false;
-  uint32_t first = s->operands.count;
-  for (uint32_t i = 0; i < copy.count; i++) {
-    SketchOperand operand = *sketch_operand(s, &copy, i);
-    vec_push(&s->operands, operand);
-  }
-  copy.first = first;
-  copy.local = ++s->last_local;
-  SketchOperand value = line_value(&copy);
-  sketch_insert(s, position + 1, copy);
-  sketch_observe(s, position + 2, &value, 1);
-  return true;
-}
-
-// A function that may call another with its own prototype in place of returning.
-bool sketch_end_in_tail_call(Grower *g, uint32_t position) {
-  Sketch *s = g->sketch;
-  if (!line_is(s, &s->lines.items[position], "ret") || !s->lines.items[position].count || s->variadic ||
-      !sketch_has_room(s, position))
-    return false;
-  Buffer arguments = {0};
-  SketchValues values = {0};
-  uint64_t prototype = hash_bytes(sketch_text(s, s->result), pool_size(s->pool, s->result));
-  VEC_EACH (parameter, &s->parameters) {
-    sketch_values_at(s, position, parameter->type, &values);
-    LocalId local = random_percent(g->random, 50) ? vec_last(&values).local : parameter->local;
-    buffer_printf(&arguments, "%s%s %s%%v%u", arguments.count ? ", " : "", sketch_text(s, parameter->type),
-                  sketch_text(s, parameter->attributes), local);
-    prototype = 3 * prototype + hash_bytes(sketch_text(s, parameter->type), pool_size(s->pool, parameter->type));
-  }
-  const char *head = sketch_text(s, s->head), *extension = strstr(head, "zeroext")   ? "zeroext "
-                                                           : strstr(head, "signext") ? "signext "
-                                                                                     : "";
-  char *text = format_string("%%v%u = musttail call %s%s @tail.%x(%s)", ++s->last_local, extension,
-                             sketch_text(s, s->result), (unsigned)prototype, buffer_string(&arguments));
-  SketchOperand old = *sketch_operand(s, &s->lines.items[position], 0);
-  SketchLine call = sketch_read_line(s, text);
-  sketch_set_operand(s, s->lines.items[position].first, line_value(&call));
-  sketch_insert(s, position, call);
-  if (old.local)
-    sketch_observe(s, position, &old, 1);
-  free(text);
-  vec_free(&values);
-  vec_free(&arguments);
   return true;
 }
 
@@ -415,7 +257,9 @@ static bool change_width(Mutation *m) {
   Pool *pool = m->sketch->pool;
   Text element = text_element(pool, m->line.count ? sketch_operand(m->sketch, &m->line, 0)->type : 0);
   TypeSort sort = text_shape(pool, element).sort;
-  unsigned bits = random_percent(m->random, 75) ? m->grower.other_bits : 2 + random_below(m->random, 64);
+  unsigned bits = random_percent(m->random, 25)   ? 64
+                  : random_percent(m->random, 70) ? m->grower.other_bits
+                                                  : 2 + random_below(m->random, 64);
   return (sort == SORT_INT && sketch_retype(m->sketch, element, text_integer(pool, (TypeShape){0}, bits))) ||
          (sort == SORT_FLOAT && sketch_retype(m->sketch, element, pool_string(pool, ONE_OF(floats, m->random))));
 }

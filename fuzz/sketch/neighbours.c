@@ -4,11 +4,12 @@
 enum {
   MAX_SMALLER = 48,
   MAX_EASIER = 3,
-  CONSTANTS_EACH = 8,
+  CONSTANTS_EACH = 6,
   WORDS_EACH = 4,
   VALUES_EACH = 3,
   WINDOW_DEPTH = 3,
-  MAX_VARIANTS = 200,
+  MAX_VARIANTS = 180,
+  MAX_BOUNDARY_VARIANTS = 80,
   RANDOM_VARIANTS = 40
 };
 
@@ -223,10 +224,71 @@ static void add_type_variants(Sketches *out, const Sketch *s) {
   keep_if(out, sketch_set_lanes(add_copy(out, s), (TypeShape){.lanes = 2}));
 }
 
-void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigned version) {
+// The two constants are the halves of a sum at either end of the signed range, which may itself be out of it by one.
+static void add_sum_variants(Sketches *out, const Sketch *s, uint32_t position, unsigned bits) {
+  Bits half = bits_sign(bits) / 2;
+  const Bits halves[][2] = {{-half, -half}, {-half, 1 - half}, {half, half - 1}, {half, half}};
+  for (size_t i = 0; i < COUNT_OF(halves); i++) {
+    Sketch *twice = add_copy(out, s);
+    bool is_repeated = sketch_repeat_line(twice, position);
+    for (uint32_t k = 0; is_repeated && k < 2; k++) {
+      SketchOperand *constant = sketch_operand(twice, &twice->lines.items[position + k], 1);
+      constant->constant = integer_constant(s->pool, constant->type, halves[i][k]);
+    }
+    keep_if(out, is_repeated);
+  }
+}
+
+// Where a pass computes with constants, it is those at the ends of the range that overflow.
+static void add_boundary_variants(Sketches *out, const Sketch *s, Random *random) {
+  uint32_t step = 1 + s->lines.count / MAX_SMALLER;
+  for (uint32_t position = 1 + random_below(random, step); position < s->lines.count; position += step) {
+    const SketchLine *line = &s->lines.items[position];
+    for (uint32_t operand = line->first; operand < line->first + line->count; operand++) {
+      SketchOperand own = s->operands.items[operand];
+      TypeShape shape = text_shape(s->pool, own.type);
+      if (own.local || own.role != ROLE_FREE || shape.sort != SORT_INT || shape.bits > MAX_BITS)
+        continue;
+      const Bits boundaries[] = {bits_sign(shape.bits), bits_signed_max(shape.bits), bits_mask(shape.bits)};
+      for (size_t i = 0; i < COUNT_OF(boundaries); i++)
+        sketch_set_operand(add_copy(out, s), operand,
+                           (SketchOperand){.constant = integer_constant(s->pool, own.type, boundaries[i])});
+      if (operand > line->first && (line_is(s, line, "add") || line_is(s, line, "sub")))
+        add_sum_variants(out, s, position, shape.bits);
+    }
+  }
+}
+
+// The boundaries matter most where an instruction promises not to wrap, and at the width of the compiler's own
+// integers.
+void sketch_add_boundaries(Sketches *out, const Sketch *s, Random *random, unsigned version, uint32_t most) {
+  const Grower *g = &(Grower){.sketch = (Sketch *)s, .version = version};
   uint32_t first = out->count;
+  Sketch other;
+  add_boundary_variants(out, s, random);
+  sketch_copy(&other, s);
+  VEC_EACH (line, &other.lines)
+    if (line->kind == LINE_BINARY && text_shape(s->pool, line->type).sort == SORT_INT)
+      line->flags = valid_flags(g, line, ~0U);
+  add_boundary_variants(out, &other, random);
+  sketch_free(&other);
+  sketch_copy(&other, s);
+  Text widest = 0;
+  VEC_EACH (operand, &s->operands)
+    if (text_shape(s->pool, operand->type).sort == SORT_INT &&
+        text_shape(s->pool, operand->type).bits > text_shape(s->pool, widest).bits)
+      widest = text_element(s->pool, operand->type);
+  if (widest && text_shape(s->pool, widest).bits < 64 && sketch_retype(&other, widest, pool_string(s->pool, "i64")))
+    add_boundary_variants(out, &other, random);
+  sketch_free(&other);
+  thin_out(out, first, most, random);
+}
+
+void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigned version) {
   Grower g = grower_for(add_copy(out, s), random, version);
   drop_flags(g.sketch);
+  sketch_add_boundaries(out, s, random, version, MAX_BOUNDARY_VARIANTS);
+  uint32_t first = out->count;
   for (uint32_t position = 1; position < s->lines.count; position++) {
     const SketchLine *line = &s->lines.items[position];
     add_flag_variants(out, s, position, &(Grower){.sketch = (Sketch *)s, .version = version});
@@ -253,7 +315,7 @@ void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigne
   }
   add_type_variants(out, s);
   sketch_extend_narrow_values(add_copy(out, s), random);
-  thin_out(out, first + 1, MAX_VARIANTS, random);
+  thin_out(out, first, MAX_VARIANTS, random);
   for (unsigned i = 0; i < RANDOM_VARIANTS; i++)
     sketch_mutate(add_copy(out, s), NULL, random, version);
 }

@@ -225,6 +225,10 @@ Outcome check_by_encoding(Checker *checker, PairContext *context) {
   Outcome outcome = check_unrolled(checker, context, 1);
   for (unsigned iterations = 1; outcome.verdict == VERDICT_BOUNDED && iterations < checker->options.iterations;) {
     iterations = MIN(2 * iterations, checker->options.iterations);
+    // Building a long unrolling is work that the budget does not count, and a campaign has better uses for the time.
+    if (checker->options.terse &&
+        (uint64_t)iterations * context->functions[SOURCE]->nodes.count > checker->options.budget / BUDGET_PER_NODE)
+      break;
     Outcome deeper = check_unrolled(checker, context, iterations);
     bool gave_up = deeper.verdict == VERDICT_UNSUPPORTED || deeper.out_of_budget;
     outcome_free(gave_up ? &deeper : &outcome);
