@@ -46,3 +46,19 @@ compile_real_code() {
     clang-22 -O2 -S -emit-llvm -w "$root/tests/programs/$name.c" -o "$name.ll"
   done
 }
+
+opinion() {
+  [[ -n $ALIVE_TV && -f $1/pair.ll ]] || return 0
+  allowing 0,1 "$ALIVE_TV" --disable-undef-input --src-unroll=2 --tgt-unroll=2 "$1/pair.ll" >opinion 2>&1
+  grep -m 1 -oE "doesn't verify|seems to be correct|ERROR: .*" opinion || echo "no opinion"
+}
+
+# When each finding of a campaign was first seen, its size, its cause, and what alive-tv says if there is one.
+list_findings() {
+  local records record peer
+  find "$1" -name finding.json | mapfile -t records
+  for record in "${records[@]}"; do
+    peer=$(opinion "${record%/*}")
+    jq -r --arg peer "$peer" '"\(.found_after_seconds * 10 | round / 10) s\t\(.instructions) instructions\t\(.cause)\t\($peer)"' "$record"
+  done | sort -n
+}

@@ -144,19 +144,18 @@ static void run_sketches(Loop *loop, const Target *target, uint64_t most) {
   pool_free(&pool);
 }
 
-// Returns whether the present settings changed a function. A search has its own.
+// Returns whether it had the present settings. A search has its own.
 static bool run_batch(Loop *loop, const Target *target, uint32_t size, uint64_t room) {
   bool is_full = size == loop->campaign->subject.options.kind->batch_size,
        is_scheduled = loop->explorer && !loop->stored.count;
   Stage stage = is_scheduled ? explorer_choose_stage(loop->explorer, is_full) : STAGE_GENOMES;
-  uint64_t changed = loop->stats->counts.changed;
   if (stage != STAGE_GENOMES)
     run_sketches(loop, target, is_full ? room : MIN(room, size));
   else
     run_genomes(loop, target, (uint32_t)MIN(room, size));
   if (is_scheduled)
     explorer_charge(loop->explorer, loop->cost);
-  return stage != STAGE_SEARCH && loop->stats->counts.changed > changed;
+  return stage != STAGE_SEARCH;
 }
 
 // New settings cost a new process. So they last for several batches, and for more once the options that matter have had
@@ -169,11 +168,16 @@ static void run_with_new_settings(Loop *loop, uint32_t size, uint64_t runs) {
   const Target *target = variation_choose(loop->variation, (uint32_t)MIN(runs - counts->executions, size));
   unsigned batches = (unsigned)MIN(3 + counts->changed / CHANGES_FOR_ANOTHER_BATCH, BATCHES_FOR_EACH_SETTING),
            left = is_full && loop->explorer ? batches : 1;
-  bool changed_any = false;
-  for (; left && goes_on(loop, runs); left--)
-    changed_any |= run_batch(loop, target, size, runs - counts->executions);
-  if (is_full)
-    variation_note(loop->variation, changed_any);
+  uint64_t inputs = 0, changed = 0;
+  for (; left && goes_on(loop, runs); left--) {
+    uint64_t inputs_before = counts->executions, changed_before = counts->changed;
+    if (run_batch(loop, target, size, runs - counts->executions)) {
+      inputs += counts->executions - inputs_before;
+      changed += counts->changed - changed_before;
+    }
+  }
+  if (is_full && inputs)
+    variation_note(loop->variation, inputs, changed);
 }
 
 static void run_harness(Loop *loop, Harness *harness) {

@@ -14,12 +14,14 @@ enum {
   SEEDED_PERCENT = 80,
   MAX_GENERATED_PARENT = 24, // lines; a larger one is slow to check, and its search will leave a smaller
   FEW_SEEDS = 20,
-  FIRST_SEEDS = 10, // of a file, which show how costly its functions are
+  RARE_BATCHES_IN_ONE = 8, // what is changed so seldom is worth more
+  FIRST_SEEDS = 10,        // of a file, which show how costly its functions are
   CHILDREN = 4,
   BOUNDARY_PERCENT = 15,
   RIVAL_FAMILIES = 4,
   COST_OF_A_SIGHTING = 1000,
   DRIFT_PERCENT = 5,
+  STRIPPED_DRIFT_PERCENT = 30,
   DRIFTERS = 64, // in a family
   SAMPLE_SIZE = 100
 };
@@ -36,7 +38,8 @@ struct Explorer {
   Families lottery;  // a seed's family, once for each of its parents
   Families queue;    // those that have inputs waiting
   Families deferred; // likewise, but theirs are costly, so the other files come first
-  Map family_places, features, undecided_features;
+  Map family_places, features;
+  Map undecided_features, fresh_features; // how often each was seen
   StringList seed_files;
   Reader reader;
   Searches searches;
@@ -91,6 +94,7 @@ void explorer_free(Explorer *explorer) {
   map_free(&e->family_places);
   map_free(&e->features);
   map_free(&e->undecided_features);
+  map_free(&e->fresh_features);
   reader_close(&e->reader);
   searches_free(&e->searches);
   free(e);
@@ -144,6 +148,11 @@ static uint64_t new_feature(Map *known, const Features *features) {
   return found;
 }
 
+static bool is_power_of_two_sighting(Map *sightings, uint64_t feature) {
+  map_put(sightings, feature, map_get(sightings, feature) + 1);
+  return bits_power_of_two(map_get(sightings, feature));
+}
+
 void explorer_notice(Explorer *explorer, const Target *target, const Function *f, const Judged *judged) {
   uint64_t feature = new_feature(&explorer->features, &judged->features);
   char *text = feature ? function_as_input(f, "") : NULL;
@@ -173,34 +182,42 @@ static void let_drift(Explorer *e, const Candidate *c) {
   free(text);
 }
 
+// Then a search is worth more than any other stage.
+static bool rewrites_are_rare(const Explorer *e) {
+  return e->changed_percent[STAGE_INVENT][0] <= 2 * ROOMY_BELOW_PERCENT && e->lottery.count < FEW_SEEDS &&
+         !e->seed_files.count;
+}
+
 static void settle_proved(Explorer *e, const Candidate *c, const Features *features) {
   searches_note(&e->searches, c, features);
   uint64_t feature = new_feature(&e->features, features);
   bool is_generated = e->family == *e->families.items,
        is_handy = !is_generated || sketch_size(&c->sketch) <= MAX_GENERATED_PARENT,
        is_parent = is_handy && (feature || c->is_seed || c->is_stored || (features->count && is_generated));
-  char *text = feature || is_parent ? family_input(e->family, &c->sketch) : NULL;
+  // An earlier input with the same features may have been a special case, round which there was nothing to find.
+  bool is_precious = features->count && e->schedule.stage >= STAGE_INVENT && rewrites_are_rare(e) &&
+                     is_power_of_two_sighting(&e->fresh_features, *features->items);
+  char *text = feature || is_parent || is_precious ? family_input(e->family, &c->sketch) : NULL;
   if (is_parent)
     add_parent(e, text, features);
-  else if (!is_generated && features->count && random_percent(&e->random, DRIFT_PERCENT))
+  else if (!is_generated && features->count &&
+           random_percent(&e->random, c->search ? STRIPPED_DRIFT_PERCENT : DRIFT_PERCENT))
     let_drift(e, c);
   if (feature && is_parent && !c->is_stored)
     stats_keep(e->stats, "corpus", "", text, strlen(text));
   else if (!feature && c->path)
     remove(c->path);
-  if (feature && !c->is_stored)
-    searches_add(&e->searches, (Search){e->family, text, .feature = feature}, e->setup);
+  if ((feature && !c->is_stored) || is_precious)
+    searches_add(&e->searches, (Search){e->family, text, .feature = feature ? feature : *features->items}, e->setup);
   else
     free(text);
 }
 
 static void settle_undecided(Explorer *e, const Candidate *c, const Features *features) {
   bool is_due = false;
-  VEC_EACH (feature, features) {
-    uint32_t sightings = map_get(&e->undecided_features, *feature) + 1;
-    map_put(&e->undecided_features, *feature, sightings);
-    is_due |= !map_get(&e->features, *feature) && bits_power_of_two(sightings);
-  }
+  VEC_EACH (feature, features)
+    is_due |= is_power_of_two_sighting(&e->undecided_features, *feature) &&
+              (!map_get(&e->features, *feature) || rewrites_are_rare(e));
   if (is_due && !c->is_stored)
     searches_add(&e->searches, (Search){e->family, family_input(e->family, &c->sketch), .phase = SEARCH_EASES},
                  e->setup);
@@ -217,7 +234,8 @@ static bool settle(void *state, const Judged *judged) {
   if (c->parent)
     e->family->parents.all.items[c->parent - 1].sightings += (uint32_t)(judged->cost / COST_OF_A_SIGHTING);
   e->cost += judged->cost;
-  return e->cost < MAX_COST_OF_BATCH || e->schedule.stage == STAGE_WAITING;
+  Cost most = (Cost)MAX_COST_OF_BATCH * (rewrites_are_rare(e) ? RARE_BATCHES_IN_ONE : 1);
+  return e->schedule.stage == STAGE_WAITING || (e->cost < most && !searches_are_served(&e->searches));
 }
 
 static bool read_input(Explorer *e, Sketch *sketch, const char *text) {
@@ -254,12 +272,9 @@ static void add_mutants(Explorer *e) {
       continue;
     Sketches children = {0};
     if (random_percent(&e->random, BOUNDARY_PERCENT))
-      sketch_add_boundaries(&children, &parent, &e->random, e->version, 2 * CHILDREN);
-    while (children.count < CHILDREN) {
-      vec_extend(&children, children.count + 1);
-      sketch_copy(&vec_last(&children), &parent);
-      sketch_mutate(&vec_last(&children), donor.lines.count ? &donor : NULL, &e->random, e->version);
-    }
+      sketch_add_boundaries(&children, &parent, &e->random, e->version, 3 * CHILDREN);
+    while (children.count < CHILDREN)
+      sketch_mutate(sketches_add_copy(&children, &parent), donor.lines.count ? &donor : NULL, &e->random, e->version);
     VEC_EACH (child, &children) {
       Candidate *c = brood_add(&e->brood, child);
       if (c)
@@ -282,12 +297,6 @@ static void add_fresh(Explorer *e, Stage stage, bool is_roomy) {
       sketch_enumerate(&sketch, pool, &e->random, e->version, e->graph_places, is_roomy);
     brood_add(&e->brood, &sketch);
   }
-}
-
-// Then a search is worth more than any other stage.
-static bool rewrites_are_rare(const Explorer *e) {
-  return e->changed_percent[STAGE_INVENT][0] <= 2 * ROOMY_BELOW_PERCENT && e->lottery.count < FEW_SEEDS &&
-         !e->seed_files.count;
 }
 
 Stage explorer_choose_stage(Explorer *explorer, bool is_full) {
@@ -407,6 +416,20 @@ static char *lines_of_target(const Target *target) {
   return format_string("target datalayout = \"%s\"\ntarget triple = \"%s\"\n", target->data_layout, target->triple);
 }
 
+// A pass takes more than linear time. A parent is charged for its mutants, whether or not they were changed.
+static Cost cost_of_running(Explorer *e) {
+  enum { LINES_TO_DOUBLE = 40 };
+  Cost total = 0;
+  VEC_EACH (c, &e->brood.candidates) {
+    Cost lines = c->sketch.lines.count, cost = COST_OF_A_LINE * lines;
+    cost += e->schedule.stage < STAGE_INVENT ? cost * lines / LINES_TO_DOUBLE : 0;
+    if (c->parent)
+      e->family->parents.all.items[c->parent - 1].sightings += (uint32_t)(cost / COST_OF_A_SIGHTING);
+    total += cost;
+  }
+  return total;
+}
+
 static void pace_seeds(Explorer *e) {
   bool is_costly = e->cost > MAX_COST_OF_BATCH;
   e->family->cheap_seeds = is_costly ? 0 : e->family->cheap_seeds + e->brood.candidates.count;
@@ -434,7 +457,9 @@ Cost explorer_run(Explorer *explorer, const Target *target, uint64_t most) {
   uint64_t changed = counts->changed, executions = counts->executions;
   e->cost = 0;
   run_brood(e, screens);
-  e->cost += (Cost)COST_OF_A_LINE * e->brood.lines + (kind->is_program ? COST_OF_A_PROCESS : 0);
+  if (stage >= STAGE_INVENT && rewrites_are_rare(e))
+    e->cost = 0; // it is no reason to generate less
+  e->cost += cost_of_running(e) + (kind->is_program ? COST_OF_A_PROCESS : 0);
   if (stage == STAGE_WAITING)
     pace_seeds(e);
   else

@@ -8,7 +8,7 @@ enum {
   BROKEN = 0,                  // the fingerprint of no output
   MAX_COMPILED_FUNCTIONS = 24, // a code generator is slow
   LATER_GROUPS_IN_ONE = 6,
-  RARE_WORD_KNOBS = 24,
+  RARE_WORD_KNOBS = 32,
   COST_OF_A_HANG = 2000000,
   READING_FACTOR = 3 // for a run whose output is read into functions
 };
@@ -19,8 +19,8 @@ static uint64_t hash_word(const char *word) { return hash_bytes(word, strlen(wor
 
 // Moves past the next word of an option's name, and returns its hash, or 0 at the name's end.
 static uint64_t next_name_word(const char **at) {
-  const char *word = *at + strspn(*at, "-");
-  *at = word + strcspn(word, "-=");
+  const char *word = *at + strspn(*at, "-,()");
+  *at = word + strcspn(word, "-,()=<");
   return *at > word ? hash_bytes(word, (size_t)(*at - word)) : 0;
 }
 
@@ -31,7 +31,7 @@ static void mark_likely(Menu *menu, uint32_t place) {
 }
 
 // A pass's options are mostly named alike. Those that need a rare input are seldom seen to matter, but are worth using.
-static void mark_kindred(Menu *menu, const char *effective) {
+void menu_mark_kindred(Menu *menu, const char *effective) {
   Map rare = {0};
   for (uint64_t word; (word = next_name_word(&effective));)
     if (map_get(&menu->word_counts, word) <= RARE_WORD_KNOBS)
@@ -82,15 +82,15 @@ bool menu_mark_effective(Menu *menu, const char *word) {
   setting->state = SETTING_EFFECTIVE;
   vec_push(&menu->effective, (uint32_t)(setting - menu->settings.items));
   if (!starts_with(word, "-mattr="))
-    mark_kindred(menu, word);
+    menu_mark_kindred(menu, word);
   return true;
 }
 
-// In a random order, but with those that name the pass first.
+// In a random order, but with the likely ones first.
 static void begin_sweep(Menu *menu, Random *random) {
-  for (unsigned names_pass = 0; names_pass < 2; names_pass++) {
+  for (unsigned is_likely = 0; is_likely < 2; is_likely++) {
     for (uint32_t i = 0, first = menu->waiting.count; i < menu->settings.count; i++) {
-      if (menu->knobs.items[menu->settings.items[i].knob].names_pass != names_pass)
+      if (menu->settings.items[i].is_likely != is_likely)
         continue;
       vec_push(&menu->waiting, i);
       uint32_t other = first + random_below(random, menu->waiting.count - first);

@@ -6,10 +6,14 @@
 #include "fuzz/subject/inventory.h"
 
 typedef struct {
+  uint64_t inputs, changed;
+} Yield;
+
+typedef struct {
   const char *word;
   uint32_t knob;
   bool is_likely;
-  unsigned idle_batches; // in a row, in which it was used and the subject changed nothing
+  Yield yield;                                                      // of the batches that had it
   enum { SETTING_IDLE, SETTING_EFFECTIVE, SETTING_UNUSABLE } state; // idle so far
 } Setting;
 
@@ -19,15 +23,16 @@ typedef struct {
   Map places;     // from a word's hash to 1 + its place among the settings
   IdList waiting; // for their turn in this sweep; the last is next
   IdList effective;
-  IdList likely;   // of knobs that name the pass, or whose names have a rare word of an effective one's
+  IdList likely;   // of knobs that name the pass, or share a rare word with its name or an effective one's
   Map word_counts; // of the knobs' names
   uint32_t group_size, sweeps;
 } Menu;
 
 void menu_open(Menu *menu, Knobs knobs, uint32_t group_size); // takes the knobs
 void menu_close(Menu *menu);
-Setting *menu_find(const Menu *menu, const char *word); // NULL if it has none such
-bool menu_mark_effective(Menu *menu, const char *word); // whether the menu has it, and it was idle
+Setting *menu_find(const Menu *menu, const char *word);    // NULL if it has none such
+void menu_mark_kindred(Menu *menu, const char *effective); // as likely; that is an option, or a pipeline
+bool menu_mark_effective(Menu *menu, const char *word);    // whether the menu has it, and it was idle
 
 typedef VEC(uint64_t) Fingerprints;
 

@@ -37,6 +37,17 @@ static bool is_due(Searches *searches, const Sketch *stripped) {
   return bits_power_of_two(sightings) && bits_trailing_zeros(sightings) % 2 == 0;
 }
 
+// Equals stay in their order, which qsort does not promise.
+static void sort_by_size(Sketches *sketches) {
+  for (uint32_t i = 1; i < sketches->count; i++) {
+    Sketch next = sketches->items[i];
+    uint32_t at = i;
+    for (uint32_t size = sketch_size(&next); at && sketch_size(&sketches->items[at - 1]) > size; at--)
+      sketches->items[at] = sketches->items[at - 1];
+    sketches->items[at] = next;
+  }
+}
+
 static Sketches next_inputs(Searches *searches, Search *search, const Sketch *sketch, Random *random,
                             unsigned version) {
   Sketches near = {0};
@@ -44,6 +55,7 @@ static Sketches next_inputs(Searches *searches, Search *search, const Sketch *sk
     sketch_add_easier(&near, sketch, random);
   if (search->phase == SEARCH_STRIPS)
     sketch_add_smaller(&near, sketch, random);
+  sort_by_size(&near);
   if (search->phase == SEARCH_STRIPS && !near.count)
     search->phase = SEARCH_VARIES;
   if (search->phase == SEARCH_VARIES && is_due(searches, sketch))
@@ -82,6 +94,13 @@ void searches_note(Searches *searches, const Candidate *proved, const Features *
     if (search && *feature == search->feature &&
         (!search->smallest || sketch_size(&proved->sketch) < sketch_size(search->smallest)))
       search->smallest = &proved->sketch;
+}
+
+bool searches_are_served(const Searches *searches) {
+  VEC_EACH (search, &searches->active)
+    if (!search->smallest)
+      return false;
+  return searches->active.count;
 }
 
 void searches_advance(Searches *searches) {

@@ -38,5 +38,6 @@ void searches_add(Searches *searches, Search search, Setup setup); // takes its 
 // Adds the next inputs of the newest search, and of those with its family and setup, until the brood is full.
 void searches_fill(Searches *searches, Brood *brood, Random *random, unsigned version);
 void searches_note(Searches *searches, const Candidate *proved, const Features *features);
-void searches_advance(Searches *searches); // once the brood has been judged, and before it is freed
+bool searches_are_served(const Searches *searches); // each has a smaller input, and the rest of the brood are larger
+void searches_advance(Searches *searches);          // once the brood has been judged, and before it is freed
 void searches_free(Searches *searches);

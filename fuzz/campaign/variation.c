@@ -48,6 +48,7 @@ struct Variation {
   bool is_varied;   // likewise
   bool is_listed;
   Menu options;
+  Yield yield;
   int64_t credit; // a Cost, for probing
 };
 
@@ -111,12 +112,21 @@ static void offer(StringList *arguments, const char *setting) {
     vec_push(arguments, copy_string(setting));
 }
 
+// One that makes the pass do more is used more, and one that switches it off seldom.
+static unsigned setting_percent(const Variation *v, const Setting *setting) {
+  enum { PRIOR_INPUTS = 1000, LEAST_PERCENT = 3, MOST_PERCENT = 70 };
+  double usual = (double)(v->yield.changed + 1) / (double)(v->yield.inputs + 1),
+         own = ((double)setting->yield.changed + usual * (double)PRIOR_INPUTS) /
+               (double)(setting->yield.inputs + PRIOR_INPUTS),
+         ratio = MIN(own / usual, 2);
+  return MIN(MAX((unsigned)((double)SETTING_PERCENT * ratio * ratio), LEAST_PERCENT), MOST_PERCENT);
+}
+
 static void offer_some(Variation *v, StringList *arguments, const Menu *menu, const IdList *places, uint32_t most) {
-  VEC_EACH (place, places) {
-    const Setting *setting = &menu->settings.items[*place];
+  for (uint32_t i = 0, first = random_below(&v->random, places->count); i < places->count; i++) {
+    const Setting *setting = &menu->settings.items[places->items[(first + i) % places->count]];
     bool is_wanted = setting->state == (places == &menu->likely ? SETTING_IDLE : SETTING_EFFECTIVE);
-    // One that switches the pass off is used less and less.
-    if (is_wanted && random_percent(&v->random, SETTING_PERCENT >> MIN(setting->idle_batches, MAX_IDLE_HALVINGS - 1)) &&
+    if (is_wanted && random_percent(&v->random, setting_percent(v, setting)) &&
         random_below(&v->random, places->count * SETTING_PERCENT) < 100 * most)
       offer(arguments, setting->word);
   }
@@ -145,8 +155,7 @@ static void set_arguments(Variation *v, bool is_plain) {
       offer(&arguments, machine->cpus.items[random_below(&v->random, machine->cpus.count)]);
     offer_some(v, &arguments, &machine->features, &machine->features.effective, MAX_FEATURES);
     offer_some(v, &arguments, &v->options, &v->options.effective, MAX_OPTIONS);
-    // By then the settings that cannot be used are known.
-    if (v->options.sweeps > 1 && v->subject->options.kind->runs_pass)
+    if (v->subject->options.kind->runs_pass)
       offer_some(v, &arguments, &v->options, &v->options.likely, MAX_LIKELY_OPTIONS);
   }
   subject_set_arguments(v->subject, &arguments);
@@ -208,8 +217,10 @@ static void recall(Variation *v) {
 
 static void read_lists(Variation *v) {
   Machine *machine = v->machine;
-  if (!v->is_listed)
+  if (!v->is_listed) {
     menu_open(&v->options, subject_option_knobs(v->subject), OPTION_GROUP);
+    menu_mark_kindred(&v->options, v->subject->options.pass);
+  }
   if (!machine->is_listed && !user_chose_machine(v))
     menu_open(&machine->features, subject_feature_knobs(v->subject, machine->triple, &machine->cpus), FEATURE_GROUP);
   v->is_listed = machine->is_listed = true;
@@ -238,14 +249,14 @@ const Target *variation_choose(Variation *variation, uint32_t count) {
   return v->machine->target;
 }
 
-void variation_note(Variation *variation, bool changed_any) {
-  Machine *machine = variation->machine;
-  machine->idle_batches = changed_any ? 0 : machine->idle_batches + 1;
-  Menu *menu = &variation->options;
-  VEC_EACH (argument, &variation->subject->options.arguments) {
-    Setting *setting = menu_find(menu, *argument);
+void variation_note(Variation *variation, uint64_t inputs, uint64_t changed) {
+  Variation *v = variation;
+  v->machine->idle_batches = changed ? 0 : v->machine->idle_batches + 1;
+  v->yield = (Yield){v->yield.inputs + inputs, v->yield.changed + changed};
+  VEC_EACH (argument, &v->subject->options.arguments) {
+    Setting *setting = menu_find(&v->options, *argument);
     if (setting)
-      setting->idle_batches = changed_any ? 0 : setting->idle_batches + 1;
+      setting->yield = (Yield){setting->yield.inputs + inputs, setting->yield.changed + changed};
   }
 }
 

@@ -84,9 +84,17 @@ bool sketch_end_in_tail_call(Grower *g, uint32_t position); // of a return
 
 // neighbours.c
 typedef VEC(Sketch) Sketches;
+Sketch *sketches_add_copy(Sketches *out, const Sketch *s);
+void sketches_keep_if(Sketches *out, bool is_wanted);                                 // the last one
+void sketches_thin_out(Sketches *out, uint32_t first, uint32_t most, Random *random); // of those from `first` on
 void sketch_add_smaller(Sketches *out, const Sketch *s, Random *random);
 void sketch_add_easier(Sketches *out, const Sketch *s, Random *random); // for the solver
-void sketch_add_boundaries(Sketches *out, const Sketch *s, Random *random, unsigned version, uint32_t most);
 void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigned version);
 uint32_t sketch_size(const Sketch *s);
 uint64_t sketch_outline(const Sketch *s); // a hash of its opcodes and callees, and how they are joined
+
+// prune.c. The terminator goes only to one of its last two operands. Fails if it has no choice, or gives a value.
+bool sketch_take_one_way(Sketch *s, uint32_t position, uint32_t way);
+
+// boundaries.c
+void sketch_add_boundaries(Sketches *out, const Sketch *s, Random *random, unsigned version, uint32_t most);

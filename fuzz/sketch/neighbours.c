@@ -5,10 +5,10 @@ enum {
   MAX_SMALLER = 48,
   MAX_EASIER = 3,
   CONSTANTS_EACH = 6,
-  WORDS_EACH = 4,
+  WORDS_EACH = 6,
   VALUES_EACH = 3,
   WINDOW_DEPTH = 3,
-  MAX_VARIANTS = 180,
+  MAX_VARIANTS = 200,
   MAX_BOUNDARY_VARIANTS = 80,
   RANDOM_VARIANTS = 40
 };
@@ -35,13 +35,13 @@ uint64_t sketch_outline(const Sketch *s) {
   return hash;
 }
 
-static Sketch *add_copy(Sketches *out, const Sketch *s) {
+Sketch *sketches_add_copy(Sketches *out, const Sketch *s) {
   vec_extend(out, out->count + 1);
   sketch_copy(&vec_last(out), s);
   return &vec_last(out);
 }
 
-static void keep_if(Sketches *out, bool is_wanted) {
+void sketches_keep_if(Sketches *out, bool is_wanted) {
   if (!is_wanted)
     sketch_free(&out->items[--out->count]);
 }
@@ -115,7 +115,7 @@ static bool shrink(Sketch *s, uint32_t position, unsigned way, bool is_shallow) 
   return true;
 }
 
-static void thin_out(Sketches *out, uint32_t first, uint32_t most, Random *random) {
+void sketches_thin_out(Sketches *out, uint32_t first, uint32_t most, Random *random) {
   while (out->count - first > most) {
     uint32_t index = first + random_below(random, out->count - first);
     sketch_free(&out->items[index]);
@@ -131,22 +131,27 @@ void sketch_add_smaller(Sketches *out, const Sketch *s, Random *random) {
   // In a long function, each line is first tried as the root of a small graph.
   bool is_long = s->lines.count > MAX_SMALLER / 3;
   for (uint32_t position = 1; is_long && position < MIN(s->lines.count, 2 * MAX_SMALLER); position++) {
-    Sketch *window = add_copy(out, s);
-    keep_if(out, shrink(window, position, 0, true));
+    Sketch *window = sketches_add_copy(out, s);
+    sketches_keep_if(out, shrink(window, position, 0, true));
   }
   uint32_t windows = out->count;
   for (uint32_t position = 1 + random_below(random, step); position < s->lines.count; position += step) {
     for (unsigned way = 0; way < 3; way += way || has_memory ? 1 : 2) {
-      Sketch *smaller = add_copy(out, s);
-      keep_if(out, shrink(smaller, position, way, false) && sketch_size(smaller) < size);
+      Sketch *smaller = sketches_add_copy(out, s);
+      sketches_keep_if(out, shrink(smaller, position, way, false) && sketch_size(smaller) < size);
     }
   }
-  thin_out(out, windows, is_long ? MAX_SMALLER / 3 : MAX_SMALLER, random);
-  Sketch *bare = add_copy(out, s);
+  sketches_thin_out(out, windows, is_long ? MAX_SMALLER / 3 : MAX_SMALLER, random);
+  uint32_t others = out->count;
+  for (uint32_t position = 1; position < s->lines.count; position++)
+    for (uint32_t way = 0; way < 2 && s->lines.items[position].kind == LINE_TERMINATOR; way++)
+      sketches_keep_if(out, sketch_take_one_way(sketches_add_copy(out, s), position, way));
+  sketches_thin_out(out, others, MAX_SMALLER / 3, random);
+  Sketch *bare = sketches_add_copy(out, s);
   Grower g = grower_for(bare, random, 0);
   while (sketch_undecorate(&g))
     ;
-  keep_if(out, sketch_size(bare) < size);
+  sketches_keep_if(out, sketch_size(bare) < size);
 }
 
 // A flag that the rewrite does not ask for can only hide its fault.
@@ -166,11 +171,15 @@ static bool narrow_all(Sketch *s) {
 }
 
 void sketch_add_easier(Sketches *out, const Sketch *s, Random *random) {
+  drop_flags(sketches_add_copy(out, s));
+  sketches_keep_if(out, narrow_all(sketches_add_copy(out, s)));
   uint32_t first = out->count;
   sketch_add_smaller(out, s, random);
-  thin_out(out, first, s->lines.count > MAX_SMALLER / 3 ? MAX_SMALLER : MAX_EASIER, random);
-  keep_if(out, narrow_all(add_copy(out, s)));
-  drop_flags(add_copy(out, s));
+  if (s->lines.count <= MAX_SMALLER / 3)
+    sketches_thin_out(out, first, MAX_EASIER, random);
+  for (uint32_t i = first; i < out->count; i++)
+    if (random_percent(random, 50))
+      drop_flags(&out->items[i]);
 }
 
 static void add_flag_variants(Sketches *out, const Sketch *s, uint32_t position, const Grower *g) {
@@ -178,7 +187,7 @@ static void add_flag_variants(Sketches *out, const Sketch *s, uint32_t position,
   for (unsigned left = line_allowed_flags(s, line); left; left &= left - 1) {
     unsigned flags = valid_flags(g, line, line->flags ^ (left & -left));
     if (flags != line->flags)
-      add_copy(out, s)->lines.items[position].flags = flags;
+      sketches_add_copy(out, s)->lines.items[position].flags = flags;
   }
 }
 
@@ -187,27 +196,44 @@ static void add_operand_variants(Sketches *out, const Sketch *s, uint32_t operan
   Bits value;
   if (own->role == ROLE_CONSTANT && text_shape(s->pool, own->type).sort == SORT_BOOL &&
       constant_bits(s->pool, own->constant, &value))
-    add_copy(out, s)->operands.items[operand].constant = integer_constant(s->pool, own->type, !value);
+    sketches_add_copy(out, s)->operands.items[operand].constant = integer_constant(s->pool, own->type, !value);
   if (own->role != ROLE_FREE)
     return;
   for (unsigned i = 0; i < (own->local ? 1 : CONSTANTS_EACH); i++) {
-    g->sketch = add_copy(out, s);
+    g->sketch = sketches_add_copy(out, s);
     grow_constant(g, operand);
   }
   SketchValues others = {0};
   sketch_values_at(s, sketch_position_of_use(s, operand), own->type, &others);
   for (uint32_t i = others.count; i-- && i + VALUES_EACH >= others.count;)
-    sketch_set_operand(add_copy(out, s), operand, others.items[i]);
+    sketch_set_operand(sketches_add_copy(out, s), operand, others.items[i]);
   vec_free(&others);
-  g->sketch = add_copy(out, s);
+  g->sketch = sketches_add_copy(out, s);
   g->room = 2;
-  keep_if(out, sketch_wrap_operand(g, operand));
-  sketch_set_operand(add_copy(out, s), operand, (SketchOperand){.constant = pool_string(s->pool, "undef")});
-  Sketch *freed = add_copy(out, s);
+  sketches_keep_if(out, sketch_wrap_operand(g, operand));
+  sketch_set_operand(sketches_add_copy(out, s), operand, (SketchOperand){.constant = pool_string(s->pool, "undef")});
+  Sketch *freed = sketches_add_copy(out, s);
   sketch_set_operand(freed, operand, sketch_add_parameter(freed, own->type));
-  freed = add_copy(out, s);
+  freed = sketches_add_copy(out, s);
   sketch_set_operand(freed, operand, sketch_add_parameter(freed, own->type));
   drop_flags(freed);
+}
+
+// Its operands and, as far as they apply, its flags stay.
+static void add_opcode_variants(Sketches *out, const Sketch *s, uint32_t position, unsigned version) {
+  const char *own = sketch_text(s, s->lines.items[position].opcode);
+  const WordGroup *group = word_groups;
+  while (group < word_groups + word_group_count &&
+         (strcmp(group->opcodes, group->words) != 0 || !listed_word(group->opcodes, own, strlen(own))))
+    group++;
+  if (s->lines.items[position].kind != LINE_BINARY || group == word_groups + word_group_count)
+    return;
+  for (const char *word = group->words; *word; word += strcspn(word, " "), word += *word != 0) {
+    Sketch *other = sketches_add_copy(out, s);
+    SketchLine *line = &other->lines.items[position];
+    line->opcode = pool_intern(s->pool, word, strcspn(word, " "));
+    line->flags = valid_flags(&(Grower){.sketch = other, .version = version}, line, line->flags);
+  }
 }
 
 static void add_type_variants(Sketches *out, const Sketch *s) {
@@ -218,74 +244,15 @@ static void add_type_variants(Sketches *out, const Sketch *s) {
       id_list_add_once(&elements, text_element(s->pool, parameter->type));
   VEC_EACH (element, &elements)
     for (size_t i = 0; i < COUNT_OF(widths); i++)
-      keep_if(out, sketch_retype(add_copy(out, s), *element, text_integer(s->pool, (TypeShape){0}, widths[i])));
+      sketches_keep_if(
+          out, sketch_retype(sketches_add_copy(out, s), *element, text_integer(s->pool, (TypeShape){0}, widths[i])));
   vec_free(&elements);
-  keep_if(out, sketch_set_lanes(add_copy(out, s), (TypeShape){0}));
-  keep_if(out, sketch_set_lanes(add_copy(out, s), (TypeShape){.lanes = 2}));
-}
-
-// The two constants are the halves of a sum at either end of the signed range, which may itself be out of it by one.
-static void add_sum_variants(Sketches *out, const Sketch *s, uint32_t position, unsigned bits) {
-  Bits half = bits_sign(bits) / 2;
-  const Bits halves[][2] = {{-half, -half}, {-half, 1 - half}, {half, half - 1}, {half, half}};
-  for (size_t i = 0; i < COUNT_OF(halves); i++) {
-    Sketch *twice = add_copy(out, s);
-    bool is_repeated = sketch_repeat_line(twice, position);
-    for (uint32_t k = 0; is_repeated && k < 2; k++) {
-      SketchOperand *constant = sketch_operand(twice, &twice->lines.items[position + k], 1);
-      constant->constant = integer_constant(s->pool, constant->type, halves[i][k]);
-    }
-    keep_if(out, is_repeated);
-  }
-}
-
-// Where a pass computes with constants, it is those at the ends of the range that overflow.
-static void add_boundary_variants(Sketches *out, const Sketch *s, Random *random) {
-  uint32_t step = 1 + s->lines.count / MAX_SMALLER;
-  for (uint32_t position = 1 + random_below(random, step); position < s->lines.count; position += step) {
-    const SketchLine *line = &s->lines.items[position];
-    for (uint32_t operand = line->first; operand < line->first + line->count; operand++) {
-      SketchOperand own = s->operands.items[operand];
-      TypeShape shape = text_shape(s->pool, own.type);
-      if (own.local || own.role != ROLE_FREE || shape.sort != SORT_INT || shape.bits > MAX_BITS)
-        continue;
-      const Bits boundaries[] = {bits_sign(shape.bits), bits_signed_max(shape.bits), bits_mask(shape.bits)};
-      for (size_t i = 0; i < COUNT_OF(boundaries); i++)
-        sketch_set_operand(add_copy(out, s), operand,
-                           (SketchOperand){.constant = integer_constant(s->pool, own.type, boundaries[i])});
-      if (operand > line->first && (line_is(s, line, "add") || line_is(s, line, "sub")))
-        add_sum_variants(out, s, position, shape.bits);
-    }
-  }
-}
-
-// The boundaries matter most where an instruction promises not to wrap, and at the width of the compiler's own
-// integers.
-void sketch_add_boundaries(Sketches *out, const Sketch *s, Random *random, unsigned version, uint32_t most) {
-  const Grower *g = &(Grower){.sketch = (Sketch *)s, .version = version};
-  uint32_t first = out->count;
-  Sketch other;
-  add_boundary_variants(out, s, random);
-  sketch_copy(&other, s);
-  VEC_EACH (line, &other.lines)
-    if (line->kind == LINE_BINARY && text_shape(s->pool, line->type).sort == SORT_INT)
-      line->flags = valid_flags(g, line, ~0U);
-  add_boundary_variants(out, &other, random);
-  sketch_free(&other);
-  sketch_copy(&other, s);
-  Text widest = 0;
-  VEC_EACH (operand, &s->operands)
-    if (text_shape(s->pool, operand->type).sort == SORT_INT &&
-        text_shape(s->pool, operand->type).bits > text_shape(s->pool, widest).bits)
-      widest = text_element(s->pool, operand->type);
-  if (widest && text_shape(s->pool, widest).bits < 64 && sketch_retype(&other, widest, pool_string(s->pool, "i64")))
-    add_boundary_variants(out, &other, random);
-  sketch_free(&other);
-  thin_out(out, first, most, random);
+  sketches_keep_if(out, sketch_set_lanes(sketches_add_copy(out, s), (TypeShape){0}));
+  sketches_keep_if(out, sketch_set_lanes(sketches_add_copy(out, s), (TypeShape){.lanes = 2}));
 }
 
 void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigned version) {
-  Grower g = grower_for(add_copy(out, s), random, version);
+  Grower g = grower_for(sketches_add_copy(out, s), random, version);
   drop_flags(g.sketch);
   sketch_add_boundaries(out, s, random, version, MAX_BOUNDARY_VARIANTS);
   uint32_t first = out->count;
@@ -294,28 +261,29 @@ void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigne
     add_flag_variants(out, s, position, &(Grower){.sketch = (Sketch *)s, .version = version});
     for (uint32_t i = 0; i < line->count; i++)
       add_operand_variants(out, s, line->first + i, &g);
-    for (unsigned i = 0; i < WORDS_EACH; i++) {
-      g.sketch = add_copy(out, s);
-      keep_if(out, sketch_swap_word(&g, position));
+    add_opcode_variants(out, s, position, version);
+    for (unsigned i = 0; i < WORDS_EACH && line->kind != LINE_BINARY; i++) {
+      g.sketch = sketches_add_copy(out, s);
+      sketches_keep_if(out, sketch_swap_word(&g, position));
     }
     for (unsigned i = 0; i < CONSTANTS_EACH; i++) {
-      g.sketch = add_copy(out, s);
-      keep_if(out, sketch_shift_constants(&g, position));
+      g.sketch = sketches_add_copy(out, s);
+      sketches_keep_if(out, sketch_shift_constants(&g, position));
     }
-    keep_if(out, sketch_duplicate_line(add_copy(out, s), position));
-    g.sketch = add_copy(out, s);
+    sketches_keep_if(out, sketch_duplicate_line(sketches_add_copy(out, s), position));
+    g.sketch = sketches_add_copy(out, s);
     if (random_percent(random, 50))
       sketch_extend_narrow_values(g.sketch, random);
-    keep_if(out, sketch_end_in_tail_call(&g, position));
-    keep_if(out, sketch_toggle_volatile(add_copy(out, s), position));
-    keep_if(out, sketch_make_atomic(add_copy(out, s), position, random));
+    sketches_keep_if(out, sketch_end_in_tail_call(&g, position));
+    sketches_keep_if(out, sketch_toggle_volatile(sketches_add_copy(out, s), position));
+    sketches_keep_if(out, sketch_make_atomic(sketches_add_copy(out, s), position, random));
     SketchOperand value = line_value(line);
     if (has_plain_value(s, line) && sketch_has_room(s, position + 1))
-      sketch_observe(add_copy(out, s), position + 1, &value, 1);
+      sketch_observe(sketches_add_copy(out, s), position + 1, &value, 1);
   }
   add_type_variants(out, s);
-  sketch_extend_narrow_values(add_copy(out, s), random);
-  thin_out(out, first, MAX_VARIANTS, random);
+  sketch_extend_narrow_values(sketches_add_copy(out, s), random);
+  sketches_thin_out(out, first, MAX_VARIANTS, random);
   for (unsigned i = 0; i < RANDOM_VARIANTS; i++)
-    sketch_mutate(add_copy(out, s), NULL, random, version);
+    sketch_mutate(sketches_add_copy(out, s), NULL, random, version);
 }
