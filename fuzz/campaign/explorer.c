@@ -397,16 +397,16 @@ static void run_brood(Explorer *e, bool screens) {
   StringList usual = merge_arguments(&e->subject->options.arguments, &(StringList){0}, false);
   const char *usual_pass = e->subject->options.pass;
   for (; e->family->standing != FAMILY_REFUSED; e->family->standing++) {
-    bool has_own_settings = apply_settings(e);
+    bool is_changed = apply_settings(e);
     if (screens)
       screen(e);
     bool ran = try_brood(e);
-    if (has_own_settings) {
+    if (is_changed) {
       e->cost += COST_OF_A_PROCESS;
       subject_set_arguments(e->subject, &usual);
       subject_set_pass(e->subject, usual_pass, false);
     }
-    if (ran || e->family == *e->families.items)
+    if (ran || !(e->family->pipeline || e->family->has_target))
       break;
   }
   string_list_free(&usual);

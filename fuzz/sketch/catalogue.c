@@ -41,6 +41,10 @@ const SketchRecipe recipes[] = {
     {20, "i", ANY_LANES, WITH_NARROWER, 0, "%1 = trunc T ? to U\n%r = `zext|sext` U %1 to T"},
     {12, "i", ANY_LANES, WITH_HALF, 0, "%1 = zext U ? to T\n%2 = zext U ? to T\n%3 = shl T %2, H\n%r = or T %1, %3"},
     {30, "i", ANY_LANES, WITH_NOTHING, 0, "%1 = icmp P T ?, ?\n%r = select B %1, T ^, T ^"},
+    {170, "i", ANY_LANES, WITH_NOTHING, 0, // a special case is set apart
+     "%1 = icmp `eq T ?, 0|eq T ?, 0|ne T ?, 0|slt T ?, 0|sgt T ?, -1|eq T ?, #|P T ?, #|P T ?, ?`\n"
+     "%r = select B %1, `T #, T &|T &, T #|T 0, T &|T ^, T &|T &, T ^`"},
+    {20, "i", ANY_LANES, WITH_NOTHING, 0, "%1 = shl T ?, #\n%2 = `lshr|lshr|ashr` T `^|^|?`, #\n%r = `or|or|add|xor` T %1, %2"},
     {150, "b", ANY_LANES, WITH_INTEGER, 0, "%1 = and U ?, `K|K|#`\n%r = icmp `eq|eq|ne` U %1, 0"},
     {50, "b", ANY_LANES, WITH_INTEGER, 0, "%1 = add U ?, #\n%r = icmp `ult|ult|ugt` U %1, #"},
     {380, "b", ANY_LANES, WITH_INTEGER, 0, "%r = icmp `eq|eq|ne` U ?, 0"},
@@ -185,7 +189,7 @@ const SketchRecipe recipes[] = {
      "`store U ?, ptr %3, align 1|call void @use.p0(ptr %3)`\nbr label %9\n%9:"},
     {8, "v", ANY_LANES, WITH_ANY, 0,
      "invoke void @use.$U(U ?) to label %9 unwind label %1\n%1:\n%2 = catchswitch within none [label %3] unwind to caller\n"
-     "%3:\n%4 = catchpad within %2 [U ^]\ncatchret from %4 to label %9\n%9:"},
+     "%3:\n%4 = catchpad within %2 [ U ^ ]\ncatchret from %4 to label %9\n%9:"},
     {15, "v", ANY_LANES, WITH_NOTHING, 0, "br label %9\n%9:"},
     {2, "v", ANY_LANES, WITH_NOTHING, 0, "%2 = select i1 ?, ptr blockaddress(@f, %1), ptr blockaddress(@f, %9)\n"
                                          "indirectbr ptr %2, [label %1, label %9]\n%1:\nR\n%9:"},

@@ -30,7 +30,7 @@ typedef enum { ANY_LANES, ONE_LANE, MANY_LANES, FIXED_LANES } LaneRule;
 //   S  Z        a switch's type, and T's lanes of i32
 //   H  K        the width of U, and one of its bits
 //   ^           what the first ? of its type has become; a second in a row is the second
-//   =           an expression much like the last ? of its type
+//   =  &        an expression much like the last ? of its type, and an instruction that works on the first
 // Flags are added at random.
 typedef struct {
   unsigned weight;

@@ -184,7 +184,10 @@ void sketch_sweep(Sketch *s) {
       uses[MIN(sketch_operand(s, line, i)->local, s->last_local)]--;
     vec_remove(&s->lines, position);
   }
-  for (uint32_t i = s->parameters.count; i--;)
+  bool keeps_prototype = false; // for a musttail call
+  VEC_EACH (line, &s->lines)
+    keeps_prototype |= *sketch_text(s, line->marker) == 'm';
+  for (uint32_t i = keeps_prototype ? 0 : s->parameters.count; i--;)
     if (!uses[s->parameters.items[i].local])
       vec_remove(&s->parameters, i);
   free(uses);

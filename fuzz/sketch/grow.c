@@ -7,8 +7,9 @@ enum { TWIN_PERCENT = 22, ECHO_PERCENT = 10, ATTEMPTS = 8 };
 
 // What is known of a hole's surroundings.
 typedef struct {
-  unsigned levels; // of instructions that may still grow in it
-  LocalId uncle;   // a value that is an operand further up; 0 on the root's spine
+  unsigned levels;  // of instructions that may still grow in it
+  LocalId uncle;    // a value that is an operand further up; 0 on the root's spine
+  bool is_on_uncle; // the spine is that value itself, if it has the type
 } Place;
 
 typedef struct {
@@ -40,6 +41,14 @@ static void offer_beneath(Draw *d, LocalId local, unsigned distance) {
   }
 }
 
+// It gives the local's type. NULL if there is none.
+static const SketchOperand *use_of(const Sketch *s, LocalId local) {
+  for (uint32_t i = s->operands.count; local && i--;)
+    if (s->operands.items[i].local == local)
+      return &s->operands.items[i];
+  return NULL;
+}
+
 // From the graphs of the operand's siblings and its uncle, and the sooner the nearer. NULL if there is none.
 static const SketchOperand *nearby_operand(const Grower *g, const SketchLine *user, Place place, Text local_type) {
   enum { UNCLE_WEIGHT = 8, SIBLING_CONSTANT_WEIGHT = 12 };
@@ -52,12 +61,8 @@ static const SketchOperand *nearby_operand(const Grower *g, const SketchLine *us
       offer_beneath(&d, sibling->local, 0);
   }
   offer_beneath(&d, place.uncle, 0);
-  for (uint32_t i = s->operands.count; place.uncle && i--;) {
-    if (s->operands.items[i].local == place.uncle) {
-      offer(&d, &s->operands.items[i], UNCLE_WEIGHT);
-      break;
-    }
-  }
+  if (use_of(s, place.uncle))
+    offer(&d, use_of(s, place.uncle), UNCLE_WEIGHT);
   return d.chosen;
 }
 
@@ -198,6 +203,10 @@ static bool is_hole(const Sketch *s, uint32_t operand, char mark) {
   return !s->operands.items[operand].local && *sketch_text(s, s->operands.items[operand].constant) == mark;
 }
 
+static bool is_recipe_mark(const Sketch *s, uint32_t operand) {
+  return is_hole(s, operand, '^') || is_hole(s, operand, '=') || is_hole(s, operand, '&');
+}
+
 static SketchOperand hole_like(Sketch *s, SketchOperand operand, bool is_constant) {
   return (SketchOperand){operand.type, 0, pool_string(s->pool, is_constant ? "#" : "?"), operand.role};
 }
@@ -213,7 +222,7 @@ static Planted plant_twin(Grower *g, LocalId model, Text type, uint32_t position
   uint32_t first = s->operands.count, changed = random_below(g->random, twin.count + (twin.count > 1));
   for (uint32_t i = 0; i < twin.count; i++) {
     SketchOperand copy = *sketch_operand(s, &twin, i);
-    bool is_new = !is_available(s, position, copy) || is_hole(s, twin.first + i, '^') ||
+    bool is_new = !is_available(s, position, copy) || is_recipe_mark(s, twin.first + i) ||
                   ((i == changed || random_percent(g->random, unlike_percent)) && copy.role == ROLE_FREE);
     vec_push(&s->operands, is_new ? hole_like(s, copy, !copy.local) : copy);
   }
@@ -316,10 +325,15 @@ static void fill(Grower *g, uint32_t operand, Place place, bool is_spine) {
     s->operands.items[operand].constant = pool_string(s->pool, "#");
     return;
   }
+  const SketchOperand *uncle = is_spine && place.is_on_uncle ? use_of(s, place.uncle) : NULL;
+  if (uncle && uncle->type == hole.type) {
+    sketch_set_operand(s, operand, *uncle);
+    return;
+  }
   Place below = place;
   if (!is_spine) {
     LocalId sibling = some_sibling(g, &user, 0);
-    below = (Place){side_levels(g, hole.type, place.levels), sibling ? sibling : place.uncle};
+    below = (Place){side_levels(g, hole.type, place.levels), .uncle = sibling ? sibling : place.uncle};
   }
   Planted planted = plant_operand(g, user, hole.type, sketch_position_of_use(s, operand), below);
   SketchOperand value = fill_planted(g, planted, below);
@@ -358,9 +372,16 @@ static void fill_alike(Grower *g, uint32_t operand, const IdList *holes, Place p
   VEC_EACH (hole, holes)
     place.uncle = s->operands.items[*hole].type == type ? s->operands.items[*hole].local : place.uncle;
   Planted twin = plant_twin(g, place.uncle, type, sketch_position_of_use(s, operand), 60);
-  SketchOperand value = fill_planted(g, twin, (Place){MIN(place.levels, 2), 0});
+  SketchOperand value = fill_planted(g, twin, (Place){.levels = MIN(place.levels, 2)});
   sketch_set_operand(s, operand,
                      value.local ? value : choose_value(g, operand, sketch_position_of_use(s, operand), place));
+}
+
+static void fill_derived(Grower *g, uint32_t operand, SketchOperand origin) {
+  Sketch *s = g->sketch;
+  Planted planted = recipe_plant_any(g, sketch_position_of_use(s, operand), origin.type);
+  SketchOperand value = fill_planted(g, planted, (Place){1, origin.local, .is_on_uncle = true});
+  sketch_set_operand(s, operand, value.local ? value : origin);
 }
 
 static SketchOperand fill_planted(Grower *g, Planted planted, Place place) {
@@ -378,20 +399,28 @@ static SketchOperand fill_planted(Grower *g, Planted planted, Place place) {
     fill(g, spine, place, true);
   VEC_EACH (hole, &holes) {
     bool is_apart = spine < planted.end && sketch_user_of(s, *hole) != sketch_user_of(s, spine);
-    fill(g, *hole, is_apart ? (Place){place.levels, s->operands.items[spine].local} : place, false);
+    fill(g, *hole, is_apart ? (Place){place.levels, .uncle = s->operands.items[spine].local} : place, false);
   }
-  for (uint32_t operand = planted.first; operand < planted.end; operand++)
+  for (uint32_t operand = planted.first; operand < planted.end; operand++) {
     if (is_hole(s, operand, '='))
       fill_alike(g, operand, &holes, place);
-  for (uint32_t operand = planted.first; operand < planted.end; operand++)
-    if (is_hole(s, operand, '#'))
-      fill_constant(g, operand, place);
+    if (is_hole(s, operand, '&'))
+      fill_derived(g, operand, s->operands.items[spine]);
+  }
+  for (uint32_t operand = planted.first; operand < planted.end; operand++) {
+    if (!is_hole(s, operand, '#'))
+      continue;
+    // A constant in a later line of a recipe is related to those of the first.
+    uint32_t head = sketch_user_of(s, planted.first);
+    fill_constant(g, operand,
+                  sketch_user_of(s, operand) == head ? place : (Place){.uncle = s->lines.items[head].local});
+  }
   repeat_operands(s, planted, &holes);
   vec_free(&holes);
   // Accesses matter for their order, so they come in runs.
   uint32_t at = planted.first < planted.end ? sketch_user_of(s, planted.first) : 0;
   if (s->lines.items[at].kind == LINE_MEMORY && g->room && random_percent(g->random, 45))
-    fill_planted(g, recipe_plant_any(g, at, pool_string(s->pool, "void")), (Place){1, place.uncle});
+    fill_planted(g, recipe_plant_any(g, at, pool_string(s->pool, "void")), (Place){1, .uncle = place.uncle});
   return planted.value;
 }
 

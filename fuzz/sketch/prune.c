@@ -77,7 +77,8 @@ bool sketch_take_one_way(Sketch *s, uint32_t position, uint32_t way) {
   SketchLine old = s->lines.items[position];
   uint32_t target = way < old.count ? sketch_position_of(s, sketch_operand(s, &old, old.count - 1 - way)->local) : 0;
   if (old.kind != LINE_TERMINATOR || old.local || old.count < 2 || !target || target == s->lines.count ||
-      s->lines.items[target].kind != LINE_LABEL || s->lines.items[target + 1].kind == LINE_PAD)
+      s->lines.items[target].kind != LINE_LABEL || s->lines.items[target + 1].kind == LINE_PAD ||
+      line_is(s, &s->lines.items[target + 1], "catchswitch"))
     return false;
   LocalId edited = s->lines.items[sketch_block_of(s, position)].local;
   char *text = format_string("br label %%v%u", s->lines.items[target].local);

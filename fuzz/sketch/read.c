@@ -95,7 +95,7 @@ static LocalId local_named(const LineReader *r, const char *at, const char *end)
   return at[1] == 'v' ? (LocalId)strtoul(at + 2, NULL, 10) : 0;
 }
 
-// The generator writes ?, #, ^ and = for operands that it has yet to choose.
+// The generator writes ?, #, ^, = and & for operands that it has yet to choose.
 static const char *constant_end(const char *at, const char *end) {
   if (*at == '<' || *at == '{' || *at == '[')
     return token_group_end(at);
@@ -104,7 +104,7 @@ static const char *constant_end(const char *at, const char *end) {
   if (*at == 'c' && at[1] == '"')
     return token_end(end);
   size_t length = (size_t)(end - at);
-  if (*at == '@' || listed_word("? # ^ = true false null undef poison zeroinitializer none", at, length))
+  if (*at == '@' || listed_word("? # ^ = & true false null undef poison zeroinitializer none", at, length))
     return end;
   return listed_word("splat getelementptr ptrtoint ptrtoaddr inttoptr bitcast addrspacecast add sub xor trunc", at,
                      length)

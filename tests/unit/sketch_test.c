@@ -75,7 +75,7 @@ static void note_recipe(Reach *reach, const SketchRecipe *recipe, Random *random
   if (random_percent(random, 20))
     g.lanes = (TypeShape){.lanes = 2, .is_scalable = true};
   vec_push(&s.lines, sketch_read_line(&s, "ret void"));
-  for (unsigned i = 0, made = 0; i < 400 && made < 4; i++)
+  for (unsigned i = 0, made = 0; i < 400 && made < 12; i++)
     made += grow_recipe(&g, s.lines.count - 1, recipe, *recipe->sorts == SORT_VOID ? s.result : grow_type(&g));
   note_sketch(reach, &s);
   sketch_free(&s);
@@ -254,10 +254,102 @@ static void any_function_goes_in_whole_and_stays_valid(void **state) {
   string_list_free(&inputs);
 }
 
+static char *text_of(const Sketch *s) {
+  Buffer text = {0};
+  sketch_write_function(&text, s, "f");
+  return text.items;
+}
+
+// Frees them. Each must be valid.
+static unsigned count_with(Sketches *sketches, const char *wanted, const char *unwanted) {
+  unsigned count = 0;
+  VEC_EACH (s, sketches) {
+    char *text = text_of(s);
+    assert_true(is_valid(s));
+    count += strstr(text, wanted) && !strstr(text, unwanted);
+    free(text);
+    sketch_free(s);
+  }
+  vec_free(sketches);
+  return count;
+}
+
+static void it_writes_every_way_of_leaving_a_block(void **state) {
+  (void)state;
+  static const char *const wanted[] = {"switch ", "indirectbr ", "callbr ", "landingpad ", "catchpad ", "musttail "};
+  unsigned found[COUNT_OF(wanted)] = {0};
+  Random random = {5};
+  for (unsigned i = 0; i < INVENTIONS; i++) {
+    Pool pool = {0};
+    Sketch s = {0};
+    sketch_invent(&s, &pool, &random, llvm_major_version(), false);
+    sketch_mutate(&s, NULL, &random, llvm_major_version());
+    char *text = text_of(&s);
+    for (size_t k = 0; k < COUNT_OF(wanted); k++)
+      found[k] += strstr(text, wanted[k]) && !found[k] && is_valid(&s);
+    free(text);
+    sketch_free(&s);
+    pool_free(&pool);
+  }
+  for (size_t k = 0; k < COUNT_OF(wanted); k++)
+    if (!found[k])
+      fail_msg("the generator does not write %s", wanted[k]);
+}
+
+static void stripping_takes_loops_and_branches_out(void **state) {
+  (void)state;
+  static const char input[] =
+      "define i8 @f(i8 %x, i1 %c) {\nentry:\n  br label %loop\n"
+      "loop:\n  %i = phi i8 [ %x, %entry ], [ %j, %loop ]\n  %j = mul i8 %i, 3\n  br i1 %c, label %loop, label %end\n"
+      "end:\n  %r = phi i8 [ %j, %loop ]\n  ret i8 %r\n}\n";
+  Random random = {6};
+  Pool pool = {0};
+  Sketch s;
+  assert_true(sketch_read(&s, &pool, input));
+  assert_true(sketch_take_one_way(&s, sketch_block_end(&s, 2), 0));
+  assert_int_equal(s.lines.count, 3); // a label, the product and the return
+  assert_true(is_valid(&s));
+  sketch_free(&s);
+  unsigned pruned = 0;
+  for (unsigned i = 0; i < INVENTIONS / 3; i++) {
+    Sketch whole = {0};
+    Sketches others = {0};
+    sketch_invent(&whole, &pool, &random, llvm_major_version(), false);
+    for (uint32_t at = 0; at < 2 * whole.lines.count; at++)
+      sketches_keep_if(&others, sketch_take_one_way(sketches_add_copy(&others, &whole), at / 2, at % 2));
+    pruned += count_with(&others, "define", "\1");
+    sketch_free(&whole);
+  }
+  assert_true(pruned > 100);
+  pool_free(&pool);
+}
+
+static void constants_go_to_the_ends_of_their_range(void **state) {
+  (void)state;
+  static const char input[] = "define i1 @f(i8 %x) {\n  %a = add i8 %x, 3\n  %c = icmp slt i8 %a, %x\n  ret i1 %c\n}\n";
+  static const char *const wanted[] = {"add i8 %v1, -128", "add nuw nsw i8 %v1, 127", "i64 %v1, -4611686018427387904",
+                                       "icmp sle"};
+  Random random = {7};
+  Pool pool = {0};
+  Sketch s;
+  assert_true(sketch_read(&s, &pool, input));
+  for (size_t i = 0; i < COUNT_OF(wanted); i++) {
+    Sketches variants = {0};
+    for (unsigned draw = 0; draw < 10; draw++)
+      sketch_add_boundaries(&variants, &s, &random, llvm_major_version(), UINT32_MAX);
+    assert_true(count_with(&variants, wanted[i], ", 3\n"));
+  }
+  sketch_free(&s);
+  pool_free(&pool);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(it_writes_every_operation_flag_and_type),
                                      cmocka_unit_test(it_writes_every_attribute_that_has_a_meaning),
                                      cmocka_unit_test(the_systematic_stage_has_every_small_graph),
-                                     cmocka_unit_test(any_function_goes_in_whole_and_stays_valid)};
+                                     cmocka_unit_test(any_function_goes_in_whole_and_stays_valid),
+                                     cmocka_unit_test(it_writes_every_way_of_leaving_a_block),
+                                     cmocka_unit_test(stripping_takes_loops_and_branches_out),
+                                     cmocka_unit_test(constants_go_to_the_ends_of_their_range)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
