@@ -153,7 +153,7 @@ static bool run_batch(Loop *loop, const Target *target, uint32_t size, uint64_t 
     run_sketches(loop, target, is_full ? room : MIN(room, size));
   else
     run_genomes(loop, target, (uint32_t)MIN(room, size));
-  if (is_scheduled)
+  if (is_scheduled && is_full)
     explorer_charge(loop->explorer, loop->cost);
   return stage != STAGE_SEARCH;
 }

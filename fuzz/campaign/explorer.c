@@ -40,6 +40,7 @@ struct Explorer {
   Families deferred; // likewise, but theirs are costly, so the other files come first
   Map family_places, features;
   Map undecided_features, fresh_features; // how often each was seen
+  Map classes;                            // how many new features each has shown
   StringList seed_files;
   Reader reader;
   Searches searches;
@@ -95,6 +96,7 @@ void explorer_free(Explorer *explorer) {
   map_free(&e->features);
   map_free(&e->undecided_features);
   map_free(&e->fresh_features);
+  map_free(&e->classes);
   reader_close(&e->reader);
   searches_free(&e->searches);
   free(e);
@@ -141,11 +143,18 @@ void explorer_choose_pass(Explorer *explorer) {
     subject_set_pass(e->subject, family->pipeline, false);
 }
 
-static uint64_t new_feature(Map *known, const Features *features) {
+// A pass that removes dead code shows a new feature for any shape that can be dead. So the more features a class of
+// change has shown, the fewer of its new ones count.
+static uint64_t new_feature(Explorer *e, const Features *features, bool always_counts) {
+  enum { FEATURES_OF_A_CLASS = 100 };
   uint64_t found = 0;
   VEC_EACH (feature, features)
-    found = map_add(known, *feature) ? *feature : found;
-  return found;
+    found = map_add(&e->features, *feature) ? *feature : found;
+  if (!found)
+    return 0;
+  uint32_t shown = map_get(&e->classes, *features->items) + 1;
+  map_put(&e->classes, *features->items, shown);
+  return always_counts || random_below(&e->random, shown) < FEATURES_OF_A_CLASS ? found : 0;
 }
 
 static bool is_power_of_two_sighting(Map *sightings, uint64_t feature) {
@@ -154,7 +163,7 @@ static bool is_power_of_two_sighting(Map *sightings, uint64_t feature) {
 }
 
 void explorer_notice(Explorer *explorer, const Target *target, const Function *f, const Judged *judged) {
-  uint64_t feature = new_feature(&explorer->features, &judged->features);
+  uint64_t feature = new_feature(explorer, &judged->features, false);
   char *text = feature ? function_as_input(f, "") : NULL;
   if (text)
     searches_add(&explorer->searches, (Search){*explorer->families.items, text, .feature = feature},
@@ -165,10 +174,11 @@ static void offer_parent(Explorer *e, const char *text, const Features *features
   feature_corpus_offer(&e->family->parents, features, text, strlen(text));
 }
 
-static void add_parent(Explorer *e, const char *text, const Features *features) {
-  uint64_t own = hash_bytes(text, strlen(text));
+// A generated parent stands for its class of change, and for the feature that it was the first to show.
+static void add_parent(Explorer *e, const char *text, const Features *features, uint64_t feature) {
   bool is_seeded = e->family != *e->families.items;
-  offer_parent(e, text, is_seeded || !features->count ? &(Features){&own, 1, 0} : features);
+  uint64_t keys[] = {is_seeded || !features->count ? hash_bytes(text, strlen(text)) : *features->items, feature};
+  offer_parent(e, text, &(Features){keys, 1 + (!is_seeded && feature && feature != *keys), 0});
   e->family->tickets += is_seeded;
   if (is_seeded)
     vec_push(&e->lottery, e->family);
@@ -190,7 +200,7 @@ static bool rewrites_are_rare(const Explorer *e) {
 
 static void settle_proved(Explorer *e, const Candidate *c, const Features *features) {
   searches_note(&e->searches, c, features);
-  uint64_t feature = new_feature(&e->features, features);
+  uint64_t feature = new_feature(e, features, c->is_stored);
   bool is_generated = e->family == *e->families.items,
        is_handy = !is_generated || sketch_size(&c->sketch) <= MAX_GENERATED_PARENT,
        is_parent = is_handy && (feature || c->is_seed || c->is_stored || (features->count && is_generated));
@@ -199,7 +209,7 @@ static void settle_proved(Explorer *e, const Candidate *c, const Features *featu
                      is_power_of_two_sighting(&e->fresh_features, *features->items);
   char *text = feature || is_parent || is_precious ? family_input(e->family, &c->sketch) : NULL;
   if (is_parent)
-    add_parent(e, text, features);
+    add_parent(e, text, features, feature);
   else if (!is_generated && features->count &&
            random_percent(&e->random, c->search ? STRIPPED_DRIFT_PERCENT : DRIFT_PERCENT))
     let_drift(e, c);

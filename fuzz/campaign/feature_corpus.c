@@ -19,26 +19,43 @@ static void add_shapes(Map *shapes, const Function *f) {
   }
 }
 
-static void count_arithmetic(uint32_t counts[OPCODE_COUNT], const Function *f) {
-  VEC_EACH (node, &f->nodes)
-    counts[node->operation.op] += node->state == NODE_PLACED && opcode_table[node->operation.op].form == FORM_BINARY;
+typedef struct {
+  uint32_t of[OPCODE_COUNT];
+} OpcodeCounts;
+
+static OpcodeCounts count_opcodes(const Function *f) {
+  OpcodeCounts counts = {0};
+  for (Value v = 1; v < f->nodes.count; v++)
+    counts.of[ir_op(f, v)] += ir_is_placed(f, v);
+  return counts;
+}
+
+static uint64_t class_of_change(const OpcodeCounts *before, const OpcodeCounts *after) {
+  bool is_added[OPCODE_COUNT];
+  for (Opcode op = 0; op < OPCODE_COUNT; op++)
+    is_added[op] = after->of[op] > before->of[op];
+  return hash_bytes(is_added, sizeof is_added);
+}
+
+static bool has_arithmetic(const OpcodeCounts *counts, uint32_t op) {
+  return counts->of[op] && opcode_table[op].form == FORM_BINARY;
 }
 
 // An operation that is gone may have become one that was there already, which no shape shows.
-static void add_conversions(Features *features, const Function *before, const Function *after) {
+static void add_conversions(Features *features, const OpcodeCounts *before, const OpcodeCounts *after) {
   enum { MAX_KINDS_LEFT = 2 };
-  uint32_t counts[2][OPCODE_COUNT] = {0}, left = 0;
-  count_arithmetic(counts[0], before);
-  count_arithmetic(counts[1], after);
-  for (Opcode op = 0; op < OPCODE_COUNT; op++)
-    left += counts[1][op] > 0;
+  uint32_t left = 0;
+  for (uint32_t op = 0; op < OPCODE_COUNT; op++)
+    left += has_arithmetic(after, op);
   for (uint32_t gone = 0; gone < OPCODE_COUNT && left <= MAX_KINDS_LEFT; gone++)
-    for (uint32_t kept = 0; kept < OPCODE_COUNT && counts[0][gone] && !counts[1][gone]; kept++)
-      if (counts[1][kept])
+    for (uint32_t kept = 0; kept < OPCODE_COUNT && has_arithmetic(before, gone) && !after->of[gone]; kept++)
+      if (has_arithmetic(after, kept))
         vec_push(features, hash_bytes((uint32_t[]){gone, kept}, 2 * sizeof gone));
 }
 
 void features_of_change(Features *features, const Function *before, const Function *after) {
+  OpcodeCounts old_counts = count_opcodes(before), new_counts = count_opcodes(after);
+  vec_push(features, class_of_change(&old_counts, &new_counts));
   Map shapes[2] = {0};
   add_shapes(&shapes[0], before);
   add_shapes(&shapes[1], after);
@@ -46,7 +63,7 @@ void features_of_change(Features *features, const Function *before, const Functi
     for (const MapEntry *entry = shapes[side].entries; entry < shapes[side].entries + shapes[side].capacity; entry++)
       if (entry->value && !map_get(&shapes[!side], entry->key))
         vec_push(features, entry->key + side);
-  add_conversions(features, before, after);
+  add_conversions(features, &old_counts, &new_counts);
   map_free(&shapes[0]);
   map_free(&shapes[1]);
 }

@@ -16,7 +16,8 @@ typedef struct {
   Map by_feature; // one more than the place in `all`
 } FeatureCorpus;
 
-// Adds the shapes of instruction that one side has and the other lacks.
+// The first is its class, which is the opcodes that it adds. The rest are mostly the shapes of instruction that one
+// side has and the other lacks.
 void features_of_change(Features *features, const Function *before, const Function *after);
 // Returns whether one of the features is new.
 bool feature_corpus_offer(FeatureCorpus *feature_corpus, const Features *features, const void *input, size_t size);
