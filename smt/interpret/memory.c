@@ -159,8 +159,9 @@ static bool is_shared(const Run *run, uint32_t object) {
 
 static Byte outside_byte(Run *run, uint32_t epoch, uint32_t object, uint64_t address) {
   Model *s = run->model;
-  Byte byte = {.bits = (uint8_t)model_read(s, SYMBOL_BYTE_BITS, epoch, object, address),
-               .poison = model_read(s, SYMBOL_BYTE_POISON, epoch, object, address)};
+  // The bits come first, since inventing them may make the byte poison.
+  Byte byte = {.bits = (uint8_t)model_read(s, SYMBOL_BYTE_BITS, epoch, object, address)};
+  byte.poison = model_read(s, SYMBOL_BYTE_POISON, epoch, object, address);
   byte.pointee = (uint32_t)model_read(s, SYMBOL_BYTE_OBJECT, epoch, object, address);
   run_object(run, object)->changed_by_stub |= epoch != 0;
   if (!epoch)
