@@ -78,6 +78,7 @@ bool sketch_swap_word(Grower *g, uint32_t position);
 bool sketch_toggle_volatile(Sketch *s, uint32_t position);
 bool sketch_make_atomic(Sketch *s, uint32_t position, Random *random);
 bool sketch_wrap_operand(Grower *g, uint32_t operand);
+bool sketch_narrow_operand(Grower *g, uint32_t operand);
 bool sketch_repeat_line(Sketch *s, uint32_t position);
 bool sketch_duplicate_line(Sketch *s, uint32_t position);
 bool sketch_end_in_tail_call(Grower *g, uint32_t position); // of a return

@@ -149,6 +149,11 @@ static bool wrap_operand(Mutation *m) {
   return operand != NO_OPERAND && sketch_wrap_operand(&m->grower, operand);
 }
 
+static bool narrow_operand(Mutation *m) {
+  uint32_t operand = some_operand(m, ROLE_FREE);
+  return operand != NO_OPERAND && sketch_narrow_operand(&m->grower, operand);
+}
+
 static bool repeat_line(Mutation *m) {
   Sketch *s = m->sketch;
   if (!sketch_repeat_line(s, m->position))
@@ -281,7 +286,7 @@ static const struct {
     {10, take_other_value}, {8, swap_operands},    {20, swap_word},       {2, toggle_volatile},   {5, add_use},
     {12, wrap_operand},     {3, add_statement},    {4, remove_line},      {5, hoist_line},        {6, splice},
     {6, change_width},      {3, change_lanes},     {5, add_decoration},   {2, remove_decoration}, {2, make_atomic},
-    {4, repeat_line},       {3, duplicate_line},   {1, end_in_tail_call}};
+    {4, repeat_line},       {5, narrow_operand},   {3, duplicate_line},   {1, end_in_tail_call}};
 
 static void mutate_once(Sketch *s, const Sketch *donor, Random *random, unsigned version) {
   unsigned total = 0;

@@ -209,6 +209,8 @@ static void add_operand_variants(Sketches *out, const Sketch *s, uint32_t operan
     sketch_set_operand(sketches_add_copy(out, s), operand, others.items[i]);
   vec_free(&others);
   g->sketch = sketches_add_copy(out, s);
+  sketches_keep_if(out, sketch_narrow_operand(g, operand));
+  g->sketch = sketches_add_copy(out, s);
   g->room = 2;
   sketches_keep_if(out, sketch_wrap_operand(g, operand));
   sketch_set_operand(sketches_add_copy(out, s), operand, (SketchOperand){.constant = pool_string(s->pool, "undef")});

@@ -97,6 +97,31 @@ bool sketch_wrap_operand(Grower *g, uint32_t operand) {
   return true;
 }
 
+// The operand goes through a narrower type, as a value does that a program keeps in one.
+bool sketch_narrow_operand(Grower *g, uint32_t operand) {
+  Sketch *s = g->sketch;
+  SketchOperand old = s->operands.items[operand];
+  TypeShape shape = text_shape(s->pool, old.type);
+  uint32_t position = sketch_position_of_use(s, operand);
+  if (!old.local || shape.sort != SORT_INT || !sketch_has_room(s, position))
+    return false;
+  const char *wide = sketch_text(s, old.type),
+             *narrow =
+                 sketch_text(s, text_integer(s->pool, shape, MAX(shape.bits >> (1 + random_below(g->random, 2)), 1)));
+  LocalId cut = ++s->last_local, back = ++s->last_local;
+  char *texts[] = {format_string("%%v%u = trunc %s %%v%u to %s", cut, wide, old.local, narrow),
+                   format_string("%%v%u = %s %s %%v%u to %s", back, random_percent(g->random, 50) ? "zext" : "sext",
+                                 narrow, cut, wide)};
+  for (size_t i = 0; i < COUNT_OF(texts); i++) {
+    SketchLine line = sketch_read_line(s, texts[i]);
+    grow_flags(g, &line);
+    sketch_insert(s, position++, line);
+    free(texts[i]);
+  }
+  sketch_set_operand(s, operand, (SketchOperand){.local = back});
+  return true;
+}
+
 static uint32_t copy_operands(Sketch *s, const SketchLine *line) {
   uint32_t first = s->operands.count;
   for (uint32_t i = 0; i < line->count; i++) {
