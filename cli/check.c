@@ -169,16 +169,25 @@ Module *checking_run(Checking *c, Pool *pool, const char *file) {
   Error error = {0};
   c->file = file;
   bool was_read = file_read(file, &text, &error) && (is_bitcode(&text) || tidy_characters(&text, &error));
-  StringList arguments = arguments_for_file(&c->batch.options->arguments, &text, c->reader.target != NULL);
-  Module *module = was_read ? checking_read(c, pool, &text, &arguments, &error) : NULL;
+  MirFile mir = {0};
+  if (was_read && is_mir(buffer_string(&text))) {
+    was_read = c->subject.options.mir ? mir_file_read(&mir, text.items, &error)
+                                      : fail(&error, "it is machine IR, which needs --llc and --mir");
+    c->subject.machine_ir = text.items;
+  }
+  const Buffer *ir = c->subject.machine_ir ? &mir.ir : &text;
+  StringList arguments = arguments_for_file(&c->batch.options->arguments, ir, c->reader.target != NULL);
+  Module *module = was_read ? checking_read(c, pool, ir, &arguments, &error) : NULL;
   if (module && c->subject.options.kind->runs_pass)
     warn_of_other_passes(c, &text);
-  vec_free(&text);
   string_list_free(&arguments);
   if (module)
     run_subject(c, module);
   else
     batch_complain(&c->batch, file, &error);
+  c->subject.machine_ir = NULL;
+  mir_file_free(&mir);
+  vec_free(&text);
   return module;
 }
 

@@ -229,6 +229,18 @@ static bool choose_subject(const Options *options, SubjectOptions *subject, Erro
   return true;
 }
 
+static bool choose_stage(const Options *options, SubjectOptions *subject, Error *error) {
+  if (!options->mir)
+    return true;
+  if (subject->kind != &llc_subject)
+    return fail(error, "--mir needs --llc");
+  if (options->equivalent || options->undef_inputs)
+    return fail(error, "--mir does not go with --equivalent or --undef-inputs, since a register holds only bits");
+  subject->kind = &mir_subject;
+  subject->mir = mir_stage_named(options->mir);
+  return subject->mir || fail(error, "unknown stage '%s'; the stages are legalizer and isel", options->mir);
+}
+
 bool subject_options(const Options *options, SubjectOptions *subject, Error *error) {
   *subject = (SubjectOptions){.exercise = options->exercise,
                               .pass = options->pass,
@@ -244,7 +256,7 @@ bool subject_options(const Options *options, SubjectOptions *subject, Error *err
                              .stress = options->stress,
                              .lower = options->lower || options->command == COMMAND_OPT,
                              .plant = options->plant ? plant_named(options->plant) : PLANT_NONE};
-  if (!choose_subject(options, subject, error))
+  if (!choose_subject(options, subject, error) || !choose_stage(options, subject, error))
     return false;
   const SubjectKind *kind = subject->kind;
   if (kind->takes_engine_options && (options->pass || options->baseline || options->arguments.count))

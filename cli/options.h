@@ -43,7 +43,7 @@ typedef struct {
   CommandId command;
   VEC(SubjectChoice) subjects;
   StringList operands;
-  const char *target, *passes, *plant, *pass, *plugin, *baseline, *known;
+  const char *target, *passes, *plant, *pass, *plugin, *baseline, *known, *mir;
   StringList arguments, corpora, compiler_flags;
   const char *database, *compiler;
   const char *output, *cache, *certificate, *emit_smt, *function, *junit;

@@ -94,7 +94,8 @@ static void run_genomes(Loop *loop, const Target *target, uint32_t count, bool l
   Subject *subject = &loop->campaign->subject;
   Pool pool = {0};
   Module *module = generated_module(&pool, target);
-  Dialect dialect = {oldest_version(subject), subject->options.kind->runs_code};
+  const SubjectKind *kind = subject->options.kind;
+  Dialect dialect = {oldest_version(subject), kind->generates_code, kind->takes_only_scalars};
   loop->inputs = NEW(Input, count);
   for (uint32_t i = 0; i < count; i++) {
     char *name = format_string("f%u", i);

@@ -44,6 +44,8 @@ static const SubjectKind *subject_of(const json_t *finding) {
   enum { SUBJECT_WORD = 2 }; // after "widen check"
   StringList words = command_words(finding, "reproduce");
   const SubjectKind *kind = words.count > SUBJECT_WORD ? subject_kind_of_option(words.items[SUBJECT_WORD]) : NULL;
+  VEC_EACH (word, &words)
+    kind = kind == &llc_subject && strcmp(*word, "--mir") == 0 ? &mir_subject : kind;
   string_list_free(&words);
   return kind ? kind : &engine_subject;
 }
@@ -55,6 +57,8 @@ static bool write_lit_test(Buffer *out, const json_t *finding, const char *input
     return fail(error, "--lit is for a finding in LLVM; this one is in widen's checker");
   if (!kind->tool)
     return fail(error, "--lit is for a finding in LLVM; this one is in the engine");
+  if (kind == &mir_subject)
+    return fail(error, "--lit writes no test of machine IR; without it, the test runs widen");
   Buffer comments = {0};
   add_explanation(&comments, finding);
   LitTest test = {.kind = kind,

@@ -32,6 +32,8 @@ char *owner_enter(Store *store, const CampaignOptions *options) {
                 program_from_anywhere(subject->program), "baseline", program_from_anywhere(subject->baseline), "pass",
                 json_text(subject->pass), "arguments", arguments, "harness", describe_harness(&options->harness),
                 "hang_seconds", subject->seconds);
+  if (subject->mir)
+    json_set_text(owner, "mir", mir_stage_name(subject->mir));
   char *text = json_dumps(owner, JSON_COMPACT | JSON_SORT_KEYS),
        *key = format_string("%0*llx", SUBJECT_KEY_LENGTH, (unsigned long long)hash_bytes(text, strlen(text)));
   json_object_set_new(json_object_get(store->state, "subjects"), key, owner);
@@ -72,6 +74,9 @@ bool owner_restore(const json_t *owner, CampaignOptions *options, Error *error) 
   const json_t *argument;
   size_t i;
   subject->kind = option ? subject_kind_of_option(option) : &engine_subject;
+  subject->mir = mir_stage_named(json_get_text(owner, "mir"));
+  if (optional_text(owner, "mir"))
+    subject->kind = subject->mir ? &mir_subject : NULL;
   subject->program = optional_text(owner, "program");
   subject->baseline = optional_text(owner, "baseline");
   subject->triple = NULL; // a pending input has its own

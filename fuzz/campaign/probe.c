@@ -139,7 +139,7 @@ bool probe_open(Probe *probe, Subject *subject, const Module *module, Function *
     vec_push(&probe->arguments, copy_string(*argument));
   subject->is_probed = true;
   vec_extend(&probe->usual,
-             MIN(module->functions.count, subject->options.kind->runs_code ? MAX_COMPILED_FUNCTIONS : UINT32_MAX));
+             MIN(module->functions.count, subject->options.kind->generates_code ? MAX_COMPILED_FUNCTIONS : UINT32_MAX));
   take_fingerprints(probe, (Trial){0}, module->functions.items, probe->usual.count, probe->usual.items);
   uint32_t sound = 0;
   while (sound < probe->usual.count && probe->usual.items[sound] != BROKEN)
@@ -264,5 +264,5 @@ bool canary_survives(Subject *subject, Function *canary) {
   if (!subject_transform(subject, &canary, 1, false))
     return false;
   const SubjectOutput *output = subject->outputs.items;
-  return output->function || output->outcome.verdict == VERDICT_BOUNDED;
+  return output->function || output->machine_ir || output->outcome.verdict == VERDICT_BOUNDED;
 }

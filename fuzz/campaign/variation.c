@@ -58,9 +58,13 @@ static void list_machines(Variation *v) {
     add_main(v, subject_target(v->subject));
     return;
   }
+  const SubjectOptions *options = &v->subject->options;
   for (const Target *target = targets; target < targets + target_count; target++)
-    if (!target->is_synthetic)
+    if (!target->is_synthetic &&
+        (!options->kind->takes_triple || options->kind->takes_triple(options, target->triple, &(Error){0})))
       add_main(v, target);
+  if (options->kind->takes_triple)
+    return;
   StringList triples = v->subject->options.kind->runs_code ? linux_triples() : llvm_architectures();
   VEC_EACH (triple, &triples)
     if (!target_named(*triple))

@@ -112,6 +112,7 @@ size_t genome_write(const Genome *genome, void *data, size_t room); // drops the
 typedef struct {
   unsigned llvm_version; // that must read it; 0 for the newest
   bool runnable;         // no call, and no operation that needs a run-time library
+  bool scalar;           // no vector
 } Dialect;
 
 const Target *genome_target(const Genome *genome);

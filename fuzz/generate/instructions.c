@@ -252,7 +252,7 @@ static Value add_access(Builder *b, bool is_store) {
   const Gene *gene = b->gene;
   Type type = type_int(gene_width(gene->type));
   Sort sort = SORT_INTEGER;
-  if (gene->op % ACCESS_FORMS == VECTOR_ACCESS) {
+  if (gene->op % ACCESS_FORMS == VECTOR_ACCESS && !b->dialect.scalar) {
     type = gene_vector_type(gene);
     sort = SORT_VECTOR;
   } else if (gene->op % ACCESS_FORMS == POINTER_ACCESS) {
@@ -280,8 +280,10 @@ static Value add_unary(Builder *b, Opcode op, Type type, Value operand) {
 
 Value add_instruction(Builder *b) {
   const Gene *gene = b->gene;
-  unsigned pointer_bits = b->f->module->pointer_bits;
-  switch (gene->kind % GENE_KIND_COUNT) {
+  unsigned pointer_bits = b->f->module->pointer_bits, kind = gene->kind % GENE_KIND_COUNT;
+  if (b->dialect.scalar && (kind == GENE_EXTRACT || kind == GENE_VECTOR))
+    kind = GENE_BINARY;
+  switch (kind) {
   case GENE_BINARY: return add_binary(b, refer_integer(b, gene->a));
   case GENE_EXTEND: return add_resize(b, resize_source(b, true), true);
   case GENE_TRUNCATE: return add_resize(b, resize_source(b, false), false);

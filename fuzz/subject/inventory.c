@@ -10,7 +10,7 @@ enum { LEVELS = 4, INFERS_LAYOUT_SINCE = 18, LISTING_SECONDS = 60, LISTING_BYTES
 static char *ask(const Subject *subject, const char *triple, const char *question, bool *succeeded) {
   char *target = format_string("-mtriple=%s", triple);
   Command command = {.arguments = (const char *[]){subject->options.program, target, question, "-o", "-",
-                                                   subject->options.kind->runs_code ? NULL : "-S", NULL},
+                                                   subject->options.kind->generates_code ? NULL : "-S", NULL},
                      .input = &(Buffer){0},
                      .seconds = LISTING_SECONDS,
                      .output_limit = LISTING_BYTES};
@@ -29,7 +29,7 @@ char *linked_data_layout(Subject *subject, const char *triple) {
 // llc shows the module when it is stopped early. An old opt takes any layout, and has none to offer.
 char *program_data_layout(Subject *subject, const char *triple) {
   static const char key[] = "target datalayout = \"";
-  bool is_llc = subject->options.kind->runs_code, succeeded;
+  bool is_llc = subject->options.kind->generates_code, succeeded;
   char *text = ask(subject, triple, is_llc ? "-stop-after=pre-isel-intrinsic-lowering" : "-verify-each", &succeeded),
        *layout = NULL;
   const char *found = succeeded ? strstr(text, key) : NULL;
@@ -50,7 +50,7 @@ Knobs subject_option_knobs(Subject *subject) {
   // The list gives no range for the level.
   Knob level = {.names_pass = true};
   for (unsigned i = 0; i < LEVELS; i++)
-    vec_push(&level.settings, format_string(kind->runs_code ? "-O=%u" : "-codegen-opt-level=%u", i));
+    vec_push(&level.settings, format_string(kind->generates_code ? "-O=%u" : "-codegen-opt-level=%u", i));
   vec_push(&knobs, level);
   free(listing);
   return knobs;
@@ -63,7 +63,7 @@ Knobs subject_feature_knobs(Subject *subject, const char *triple, StringList *cp
   Knobs knobs = knobs_of_features(listing, cpus);
   // A code generator may rightly give up without a feature that the ABI needs.
   VEC_EACH (knob, &knobs)
-    if (subject->options.kind->runs_code)
+    if (subject->options.kind->generates_code)
       free(vec_pop(&knob->settings));
   free(listing);
   return knobs;

@@ -22,7 +22,7 @@ static char *find_linker(void) {
 }
 
 // The opcodes of a reduced function are as near to a cause as a black box allows.
-static char *opcodes_in(const Function *f) {
+char *machine_opcodes_in(const Function *f) {
   Buffer list = {0};
   bool present[OPCODE_COUNT] = {0};
   VEC_EACH (node, &f->nodes)
@@ -311,7 +311,7 @@ static ToolRun run_batch(Subject *subject, Function *const *functions, uint32_t 
     if (run.end != TOOL_RAN)
       subject_output_free(&outputs[i]);
     else if (outputs[i].outcome.verdict == VERDICT_REFUTED)
-      outputs[i].signature = opcodes_in(functions[i]);
+      outputs[i].signature = machine_opcodes_in(functions[i]);
   }
   machine_program_free(&b.program);
   free((void *)b.unlinkable);
@@ -351,6 +351,7 @@ const SubjectKind llc_subject = {
     .batch_size = BATCH_SIZE,
     .is_program = true,
     .runs_code = true,
+    .generates_code = true,
     .open = open_llc,
     .data_layout = program_data_layout,
     .describe = describe,

@@ -46,6 +46,9 @@ uint32_t machine_add_tests(MachineProgram *program, const Function *f, uint32_t 
 unsigned machine_certain_bits(Checker *checker, const MachineTest *test, uint32_t byte);
 void machine_program_free(MachineProgram *program);
 
+// llc.c: the target and the opcodes of a function whose code is wrong. The caller frees it.
+char *machine_opcodes_in(const Function *f);
+
 // machine_program.c
 // Adds the code for the test that is to be pushed next, and describes its inputs. `shown` are the bytes of memory.
 void machine_print_test(MachineProgram *program, Run *run, MachineTest *test, const ObservedByte *shown,

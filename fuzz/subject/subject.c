@@ -123,6 +123,7 @@ bool subject_transform(Subject *subject, Function *const *functions, uint32_t co
   if (!subject->baseline)
     return true;
   subject->baseline->source = subject->source;
+  subject->baseline->machine_ir = subject->machine_ir;
   subject->baseline->is_probed = subject->is_probed;
   uint32_t tried = count;
   while (tried && subject->outputs.items[tried - 1].untried)
@@ -274,5 +275,6 @@ void subject_result_free(SubjectResult *result) {
 void subject_output_free(SubjectOutput *output) {
   outcome_free(&output->outcome);
   free(output->signature);
+  free(output->machine_ir);
   *output = (SubjectOutput){0};
 }

@@ -1,6 +1,7 @@
 // What is under test: our engine, the linked LLVM, or another program. Each kind is one table, in a file of its own.
 #pragma once
 
+#include "fuzz/mir/lift.h"
 #include "fuzz/subject/cause.h"
 
 typedef struct SubjectKind SubjectKind;
@@ -13,6 +14,7 @@ typedef struct {
   const char *pass;      // codegenprepare, typepromotion or a pipeline
   const char *baseline;  // a program whose failures do not count
   const char *triple;    // that --target names, if the engine has no table for it; else NULL
+  MirStage mir;          // at which llc is stopped, if it is
   StringList arguments;  // for the program, a word each
   bool is_legacy;        // the arguments name the passes, as in -gvn, and `pass` only describes them
   bool adds_no_triple;   // to a module that has none
@@ -28,6 +30,7 @@ enum { DEFAULT_HANG_SECONDS = 4, DEFAULT_MEGABYTES = 4096 };
 typedef struct {
   const Function *function; // NULL if it broke down, and for a subject that gives none
   const Function *given;    // the input as it was altered for the subject; NULL if it was not
+  char *machine_ir;         // may be NULL; what llc made of `given`
   uint64_t hash;            // of all that the subject wrote in that run; 0 if it broke down
   Outcome outcome;          // if no function
   char *signature;          // as in SubjectResult
@@ -41,6 +44,7 @@ typedef struct {
   char *pass;      // whose step the check is of, in a pipeline of several; else NULL
   char *pipeline_cause, *former_cause; // then, the names of the failure of the pipeline's two ends, if they fail too
   bool changed;
+  bool is_in_flag; // the signature names the flag of machine IR that is all that is wrong
   int promotions;        // how many more operations it widens than the baseline does
   bool in_baseline;      // the baseline fails too, so this does not count
   bool same_as_baseline; // so it was not checked, and does not count
@@ -66,6 +70,7 @@ typedef struct Subject {
   bool runs_here;              // the linked LLVM runs in this process, whose coverage a fuzzer reads
   bool skips_baseline_matches; // an output that is identical to the baseline's is not checked; a reducer checks it
   const Buffer *source;        // may be NULL; the user's file, from which the functions to transform were read
+  const char *machine_ir;      // may be NULL; the user's .mir file, which is then checked as it is
   enum { SOURCE_AS_IT_IS, SOURCE_DISASSEMBLED, SOURCE_REFUSED } source_state; // in this transformation
   char *warning;              // may be NULL; the last thing that the program did not heed
   VEC(SubjectOutput) outputs; // of the last transformation, by function
@@ -91,14 +96,17 @@ struct SubjectKind {
   bool is_program;           // the option names it, and it may not behave the same every time
   bool runs_pass;            // --pass says what it does
   bool runs_code;            // it is tested by running machine code, so at best `bounded`
+  bool generates_code;       // it is llc, which takes no pipeline and other options than opt
+  bool takes_only_scalars;   // so a campaign makes no vector for it
 
-  // Each of these six may be NULL.
+  // Each of these seven may be NULL.
   bool (*open)(Subject *subject);
   void (*close)(Subject *subject);                                           // also after a failure to open
   void (*arguments_changed)(Subject *subject);                               // or the pass
   Likeness (*compare_with_baseline)(Subject *subject, const Buffer *source); // for a file that yields no functions
   char *(*data_layout)(Subject *subject, const char *triple);                // NULL if it has no such target
   void (*print_options)(Buffer *out, const SubjectOptions *options);         // those that only it takes
+  bool (*takes_triple)(const SubjectOptions *options, const char *triple, Error *error);
 
   void (*describe)(Buffer *out, const Subject *subject);
   // A subject that is itself the test of a failure has this, and none of the functions below.
@@ -118,7 +126,7 @@ struct SubjectKind {
 #define X(kind) extern const SubjectKind kind;
 CHOSEN_SUBJECTS(X)
 #undef X
-extern const SubjectKind engine_subject;
+extern const SubjectKind engine_subject, mir_subject; // the latter is --llc with --mir
 
 // kinds.c. Of the rest of this header, only the chosen subjects themselves link LLVM.
 extern const SubjectKind *const subject_kinds[];

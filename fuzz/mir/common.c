@@ -1,0 +1,67 @@
+// The opcodes that are not any one target's own.
+#include "fuzz/mir/lifter.h"
+
+enum { HALF_WORD_BITS = 32 };
+
+static void lift_copy(Lifter *l) {
+  Content content = read_content(l, l->inputs[0]);
+  // A register is not left undefined by a copy, which is how a freeze is selected.
+  if (content.holding == HOLDS_UNDEFINED)
+    content = content_of(l, content_value(l, content, content.type));
+  write_content(l, l->outputs[0], content);
+}
+
+void lift_undefined(Lifter *l) {
+  write_content(l, l->outputs[0], (Content){.holding = HOLDS_UNDEFINED, .type = defined_type(l, l->outputs[0])});
+}
+
+void lift_symbol(Lifter *l) {
+  if (*l->inputs[0]->target_flags)
+    lift_fail(l, (Type){0}, "target-flags(%s) in %s", l->inputs[0]->target_flags, l->opcode->name);
+  write_content(l, l->outputs[0], symbol_address(l, l->inputs[0]));
+}
+
+// The instruction's last operand.
+static NamedBits sub_register(Lifter *l, const MirOperand *value) {
+  const MirOperand *o = &vec_last(&l->instruction->operands);
+  const NamedBits *part = find_named_bits(l->request.target->sub_registers, o->sub_register);
+  if (o == value + 1 && o->kind == MIR_SUB_REGISTER && part && part->low + part->bits < l->bits)
+    return *part;
+  lift_malformed(l, (Type){0});
+  return (NamedBits){"", 0, l->bits};
+}
+
+void lift_insert_sub_register(Lifter *l) {
+  IrBuilder *b = &l->b;
+  NamedBits part = sub_register(l, l->inputs[1]);
+  Content whole = read_content(l, l->inputs[0]);
+  Value v = read_register(l, l->inputs[1], part.bits);
+  if (whole.holding == HOLDS_UNDEFINED && !part.low)
+    v = build_resize(b, v, l->bits, OP_ANYEXT);
+  else
+    v = build_insert(b, content_value(l, whole, type_int(l->bits)), v, part.low);
+  write_content(l, l->outputs[0], content_of(l, v));
+}
+
+// It emits nothing. It claims that the upper bits are zero, and they are only what the defining instruction left there.
+void lift_sub_register_to_register(Lifter *l) {
+  const MirInstruction *instruction = l->instruction;
+  const MirOperand *first = &instruction->operands.items[MIN(1, instruction->operands.count - 1)];
+  const MirOperand *source = first + (first->kind == MIR_IMMEDIATE && !first->value && instruction->operands.count > 2);
+  if (sub_register(l, source).bits != HALF_WORD_BITS || l->has_failed) {
+    lift_malformed(l, (Type){0});
+    return;
+  }
+  Content low = read_content(l, source);
+  Value v = content_value(l, low, type_int(HALF_WORD_BITS));
+  v = low.upper ? build_concatenation(&l->b, v, low.upper) : build_resize(&l->b, v, WORD_BITS, OP_ANYEXT);
+  write_content(l, l->outputs[0], content_of(l, v));
+}
+
+static const MirRow rows[] = {
+    {.name = "COPY", "da", lift_copy},
+    {.name = "PHI", "d*", lift_phi},
+    {.name = "IMPLICIT_DEF", "d", lift_undefined},
+};
+
+const MirTable common_table = {.rows = rows, .count = COUNT_OF(rows)};

@@ -1,0 +1,45 @@
+// A machine function as a function of widen's IR, so that the checker can compare it with the IR that it was made from.
+#pragma once
+
+#include "fuzz/mir/mir.h"
+
+typedef enum { MIR_NO_STAGE, MIR_LEGALIZER, MIR_ISEL, MIR_STAGE_COUNT } MirStage;
+
+typedef struct MirTarget MirTarget;
+
+// abi.c
+const char *mir_stage_name(MirStage stage);
+MirStage mir_stage_named(const char *name);                                   // MIR_NO_STAGE if there is none
+const MirTarget *mir_target_for(const char *triple, MirStage stage, Error *error); // or NULL
+
+// source.c: the function as a caller in machine code sees it. Its arguments are bits, and so never poison. Its result
+// is an integer that is extended as the ABI promises. What it stores are whole bytes. NULL if the ABI is not known.
+Function *mir_source(const Function *f, const MirTarget *target, Error *error);
+
+// The less defined a lifted function is, the harder it is to be right, so a proof of any of these is a proof of the
+// machine code. Only the exact one can refute it.
+typedef enum {
+  LIFT_EXACT,
+  LIFT_WEAKENED, // brought nearer to the source, by steps that only ever make it less defined
+  LIFT_UNFROZEN, // also passes on the poison that the source would have in its place
+} LiftForm;
+
+typedef struct {
+  const MirFunction *mir;
+  const Function *source; // from mir_source
+  const MirTarget *target;
+  MirStage stage;
+  unsigned llvm_version;
+  LiftForm form;
+  bool drops_flags;
+} LiftRequest;
+
+typedef struct {
+  Function *function;
+  IdList origins;   // by value: 1 + the machine instruction that it was made for, or 0
+  IdList registers; // the values that machine instructions leave in registers
+} Lifted;
+
+// Fails with the name of what is not understood. The result must be freed in either case.
+bool mir_lift(const LiftRequest *request, Lifted *lifted, Error *error);
+void lifted_free(Lifted *lifted);

@@ -1,0 +1,64 @@
+// Bringing a lifted function nearer to its source, so that a proof in lockstep can follow both. Each step gives a
+// function that the one before it refines. So a guess that is wrong can lose a proof, and never make one.
+#include "fuzz/mir/lifter.h"
+
+// The block to which it only jumps, if nothing else leads to it; or else the block itself.
+static Value past_empty_arm(const Function *f, Value block) {
+  Value first = ir_next(f, block);
+  uint32_t edges = 0;
+  IR_EACH_USE (use, f, block)
+    edges += ir_op(f, ir_user(f, use)) != OP_PHI;
+  return ir_op(f, first) == OP_JUMP && edges == 1 ? ir_operand(f, first, 0) : block;
+}
+
+// A machine's branch is no more undefined on poison than a select is.
+static void fold_diamond(IrBuilder *b, Value branch, Value join) {
+  Function *f = b->f;
+  Value head = ir_block(f, branch), arms[2] = {ir_operand(f, branch, 1), ir_operand(f, branch, 2)};
+  if (ir_op(f, ir_next(f, join)) != OP_PHI || ir_operand_count(f, ir_next(f, join)) != 4 || arms[0] == arms[1] ||
+      (arms[0] != join && past_empty_arm(f, arms[0]) != join) || (arms[1] != join && past_empty_arm(f, arms[1]) != join))
+    return;
+  b->before = branch;
+  for (Value phi; ir_op(f, phi = ir_next(f, join)) == OP_PHI; ir_erase(f, phi))
+    ir_replace_uses(f, phi,
+                    build_select(b, ir_operand(f, branch, 0), ir_phi_incoming(f, phi, arms[0] == join ? head : arms[0]),
+                                 ir_phi_incoming(f, phi, arms[1] == join ? head : arms[1])));
+  ir_erase(f, branch);
+  ir_append(f, head, operation_of(OP_JUMP, (Type){0}), &join, 1);
+  for (unsigned i = 0; i < 2; i++) {
+    if (arms[i] == join)
+      continue;
+    ir_erase(f, ir_terminator(f, arms[i]));
+    ir_append(f, arms[i], operation_of(OP_UNREACHABLE, (Type){0}), NULL, 0);
+  }
+}
+
+// A select that was expanded leaves blocks that all have the name of one block of IR.
+static void restore_selects(Lifter *l) {
+  const Function *f = l->b.f;
+  const MirFunction *mir = l->request.mir;
+  Map places = {0};
+  for (uint32_t place = 0; place < mir->blocks.count; place++)
+    map_put(&places, l->blocks[place].head, place + 1);
+  VEC_EACH (edge, &l->edges) {
+    Value branch = ir_terminator(f, edge->source), join = past_empty_arm(f, l->blocks[edge->to].head);
+    uint32_t place = map_get(&places, join);
+    if (ir_op(f, branch) == OP_BRANCH && place > edge->from + 1 &&
+        strcmp(mir->blocks.items[place - 1].name, mir->blocks.items[edge->from].name) == 0)
+      fold_diamond(&l->b, branch, join);
+  }
+  map_free(&places);
+}
+
+void weaken(Lifter *l) {
+  IrBuilder *b = &l->b;
+  bool is_selected = l->request.stage == MIR_ISEL;
+  if (is_selected)
+    restore_selects(l);
+  merge_accesses(b, l->request.source, &l->hints);
+  simplify_slices(b);
+  if (is_selected)
+    recover_pointers(b, l->request.source);
+  remove_unused_values(b->f);
+  narrow_phis(b);
+}

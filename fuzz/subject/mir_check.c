@@ -1,0 +1,110 @@
+#include "fuzz/subject/mir_check.h"
+#include "engine/ir/print.h" // DEBUG
+#include <stdio.h> // DEBUG
+
+static Outcome not_understood(const Error *why) {
+  return outcome_undecided(VERDICT_UNSUPPORTED, why->message, "--mir does not handle %s", why->message);
+}
+
+// Only whether it is proved matters. A counterexample is kept, to be tried on the exact form.
+static Outcome check_weakened(const MirCheck *c, Checker *checker, LiftForm form) {
+  LiftRequest request = c->request;
+  Lifted lifted;
+  Outcome outcome = {.verdict = VERDICT_REFUTED};
+  bool was_terse = checker->options.terse;
+  request.form = form;
+  checker->options.terse = true;
+  if (mir_lift(&request, &lifted, &(Error){0})) {
+    outcome = check_pair(checker, c->source, lifted.function);
+    if (getenv("MIRDEBUG")) { Buffer t = {0}; ir_display_function(&t, lifted.function); printf("FORM %d: %s %s\n%s", form, verdict_name(outcome.verdict), outcome.detail ? outcome.detail : "", t.items); fflush(stdout); } // DEBUG
+    if (outcome.verdict == VERDICT_REFUTED)
+      model_assign(&checker->last_counterexample, &checker->replay.model, NULL);
+  }
+  checker->options.terse = was_terse;
+  lifted_free(&lifted);
+  return outcome;
+}
+
+static Outcome check_exact(MirCheck *c, Checker *checker, Aim aim) {
+  Aim usual = checker->options.aim;
+  checker->options.aim = aim;
+  Outcome outcome = check_pair(checker, c->source, c->exact.function);
+  checker->options.aim = usual;
+  if (outcome.verdict == VERDICT_REFUTED)
+    model_assign(&c->counterexample, &checker->replay.model, NULL);
+  return outcome;
+}
+
+static bool stands(Outcome *outcome, bool if_refuted) {
+  if ((outcome->verdict == VERDICT_REFUTED) == if_refuted)
+    return true;
+  outcome_free(outcome);
+  return false;
+}
+
+// The weakest form is the easiest to prove. What refutes it may be no more than its weakness.
+static Outcome decide(MirCheck *c, Checker *checker) {
+  Error why;
+  if (!mir_lift(&c->request, &c->exact, &why))
+    return not_understood(&why);
+  Outcome outcome = check_weakened(c, checker, LIFT_UNFROZEN);
+  if (stands(&outcome, false))
+    return outcome;
+  outcome = check_exact(c, checker, AIM_REFUTE_BY_RUNNING);
+  if (stands(&outcome, true))
+    return outcome;
+  outcome = check_weakened(c, checker, LIFT_WEAKENED);
+  if (stands(&outcome, false))
+    return outcome;
+  outcome = check_exact(c, checker, AIM_REFUTE_BY_RUNNING);
+  return stands(&outcome, true) ? outcome : check_exact(c, checker, checker->options.aim);
+}
+
+static bool has_flags(const MirFunction *mir) {
+  VEC_EACH (instruction, &mir->instructions)
+    if (instruction->flags)
+      return true;
+  return false;
+}
+
+// A flag that is wrongly kept is common, and must not hide a fault that would be there without it.
+static void look_behind_flags(MirCheck *c, Checker *checker) {
+  MirCheck bare = {.request = c->request, .source = c->source};
+  bare.request.drops_flags = true;
+  bare.outcome = decide(&bare, checker);
+  bool fails = bare.outcome.verdict == VERDICT_REFUTED;
+  outcome_free(fails ? &c->outcome : &bare.outcome);
+  lifted_free(fails ? &c->exact : &bare.exact);
+  model_free(fails ? &c->counterexample : &bare.counterexample);
+  if (!fails)
+    return;
+  c->counterexample = bare.counterexample;
+  c->request = bare.request;
+  c->exact = bare.exact;
+  c->outcome = bare.outcome;
+}
+
+void mir_check(MirCheck *c, Checker *checker, const Function *f, const char *document, LiftRequest like) {
+  Error why;
+  *c = (MirCheck){.request = {.mir = &c->mir,
+                              .target = mir_target_for(ir_text(f, f->module->triple), like.stage, &why),
+                              .stage = like.stage,
+                              .llvm_version = like.llvm_version,
+                              .drops_flags = like.drops_flags}};
+  if (!c->request.target || !mir_function_read(&c->mir, document, &why) ||
+      !(c->request.source = c->source = mir_source(f, c->request.target, &why))) {
+    c->outcome = not_understood(&why);
+    return;
+  }
+  c->outcome = decide(c, checker);
+  if (c->outcome.verdict == VERDICT_REFUTED && !like.drops_flags && has_flags(&c->mir))
+    look_behind_flags(c, checker);
+}
+
+void mir_check_free(MirCheck *c) {
+  mir_function_free(&c->mir);
+  function_free(c->source);
+  lifted_free(&c->exact);
+  outcome_free(&c->outcome);
+  model_free(&c->counterexample);
+}
