@@ -21,7 +21,10 @@ enum {
   DRAWS = 3,
   OPTION_GROUP = 256,
   FEATURE_GROUP = 32,
-  FIRST_PROBES_PER_BATCH = 16, // runs of the subject; half as many after each sweep of its options
+  FIRST_PROBING_SHARE = 3, // of the time, until each option has been tried once
+  LATER_PROBING_SHARE = 16,
+  COST_OF_A_PROBE = 400000,
+  MAX_LIKELY_OPTIONS = 24,
   FEATURE_PROBE_PERCENT = 30
 };
 
@@ -45,7 +48,7 @@ struct Variation {
   bool is_varied;   // likewise
   bool is_listed;
   Menu options;
-  int credit; // of runs for probing
+  int64_t credit; // a Cost, for probing
 };
 
 static void add_main(Variation *v, const Target *target) {
@@ -112,11 +115,14 @@ static void offer(StringList *arguments, const char *setting) {
     vec_push(arguments, copy_string(setting));
 }
 
-static void offer_some(Variation *v, StringList *arguments, const Menu *menu, uint32_t most) {
-  uint32_t count = menu->effective.count;
-  VEC_EACH (place, &menu->effective)
-    if (random_percent(&v->random, SETTING_PERCENT) && random_below(&v->random, count * SETTING_PERCENT) < 100 * most)
-      offer(arguments, menu->settings.items[*place].word);
+static void offer_some(Variation *v, StringList *arguments, const Menu *menu, const IdList *places, uint32_t most) {
+  VEC_EACH (place, places) {
+    const Setting *setting = &menu->settings.items[*place];
+    bool is_wanted = setting->state == (places == &menu->likely ? SETTING_IDLE : SETTING_EFFECTIVE);
+    if (is_wanted && random_percent(&v->random, SETTING_PERCENT) &&
+        random_below(&v->random, places->count * SETTING_PERCENT) < 100 * most)
+      offer(arguments, setting->word);
+  }
 }
 
 // A CPU or a feature of the user's is not to be undone by another.
@@ -140,8 +146,11 @@ static void set_arguments(Variation *v, bool is_plain) {
   if (!is_plain) {
     if (machine->cpus.count && random_percent(&v->random, CPU_PERCENT))
       offer(&arguments, machine->cpus.items[random_below(&v->random, machine->cpus.count)]);
-    offer_some(v, &arguments, &machine->features, MAX_FEATURES);
-    offer_some(v, &arguments, &v->options, MAX_OPTIONS);
+    offer_some(v, &arguments, &machine->features, &machine->features.effective, MAX_FEATURES);
+    offer_some(v, &arguments, &v->options, &v->options.effective, MAX_OPTIONS);
+    // By then the settings that cannot be used are known.
+    if (v->options.sweeps > 1 && v->subject->options.kind->runs_pass)
+      offer_some(v, &arguments, &v->options, &v->options.likely, MAX_LIKELY_OPTIONS);
   }
   subject_set_arguments(v->subject, &arguments);
   string_list_free(&arguments);
@@ -232,26 +241,31 @@ const Target *variation_choose(Variation *variation, uint32_t count) {
   return v->machine->target;
 }
 
-void variation_learn(Variation *variation, const Module *module, bool changed_any) {
+void variation_note(Variation *variation, bool changed_any) {
+  Machine *machine = variation->machine;
+  machine->idle_batches = changed_any ? 0 : machine->idle_batches + 1;
+}
+
+bool variation_earn(Variation *variation, Cost spent) {
+  Variation *v = variation;
+  if (v->is_varied)
+    v->credit += (int64_t)spent / (v->options.sweeps > 1 ? LATER_PROBING_SHARE : FIRST_PROBING_SHARE);
+  return v->is_varied && v->credit >= COST_OF_A_PROBE;
+}
+
+void variation_probe(Variation *variation, const Module *module) {
   Variation *v = variation;
   Machine *machine = v->machine;
-  if (module->functions.count >= v->subject->options.kind->batch_size)
-    machine->idle_batches = changed_any ? 0 : machine->idle_batches + 1;
-  if (!v->is_varied)
-    return;
-  v->credit += MAX(FIRST_PROBES_PER_BATCH >> MIN(MAX(v->options.sweeps, 1) - 1, FIRST_PROBES_PER_BATCH), 2);
-  if (v->credit < FIRST_PROBES_PER_BATCH)
-    return;
   Probe probe;
   Function *canary = canary_new((Module *)module);
   bool is_open = probe_open(&probe, v->subject, module, canary);
-  while (is_open && (int)probe.runs < v->credit) {
+  while (is_open && (int64_t)probe.cost < v->credit) {
     bool tries_features = machine->features.settings.count && random_percent(&v->random, FEATURE_PROBE_PERCENT);
     const char *found = probe_next(&probe, tries_features ? &machine->features : &v->options, &v->random);
     if (found)
       record(v, found);
   }
-  v->credit = is_open ? v->credit - (int)probe.runs : 0;
+  v->credit = is_open ? v->credit - (int64_t)probe.cost : 0;
   probe_close(&probe);
   function_free(canary);
 }
