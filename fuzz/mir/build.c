@@ -134,6 +134,12 @@ Value build_pointer(IrBuilder *b, Value v) {
   return build(b, operation_of(OP_INTTOPTR, type_ptr(b->f->module->pointer_bits)), &v, 1);
 }
 
+Value build_anonymous_pointer(IrBuilder *b, Value pointer) {
+  if (ir_op(b->f, pointer) == OP_INTTOPTR)
+    return pointer;
+  return build(b, operation_of(OP_INTTOPTR, ir_type(b->f, pointer)), (Value[]){build_integer(b, pointer)}, 1);
+}
+
 Value build_step(IrBuilder *b, unsigned flags, Value pointer, Value bytes) {
   if (is_zero(b->f, bytes))
     return pointer;
@@ -176,4 +182,33 @@ void remove_unused_values(Function *f) {
     ir_erase(f, v);
   }
   vec_free(&pending);
+}
+
+// The operand that an operation leaves as it is, or a constant. Only where no flag can make poison of it.
+static Value identity_of(Function *f, Value v) {
+  Opcode op = ir_op(f, v);
+  if (opcode_table[op].form != FORM_BINARY || !type_is_scalar_int(ir_type(f, v)))
+    return 0;
+  Value left = ir_operand(f, v, 0), right = ir_operand(f, v, 1);
+  if (left == right && opcode_is_division(op))
+    return ir_int(f, ir_type(f, v), op == OP_UDIV || op == OP_SDIV);
+  if (left == right)
+    return (op == OP_AND || op == OP_OR) && !ir_flags(f, v) ? left : 0;
+  bool is_swapped = opcode_table[op].commutes && ir_is_int_constant(f, left);
+  Value constant = is_swapped ? left : right;
+  Bits neutral = op == OP_AND ? bits_mask(ir_bits(f, v)) : op == OP_MUL || op == OP_UDIV || op == OP_SDIV;
+  if (op == OP_UREM || op == OP_SREM || !ir_is_int_constant(f, constant) || ir_immediate(f, constant) != neutral)
+    return 0;
+  return is_swapped ? right : left;
+}
+
+void fold_identities(Function *f) {
+  for (Value v = 1; v < f->nodes.count; v++) {
+    Value same = ir_is_placed(f, v) ? identity_of(f, v) : 0;
+    if (!same || same == v)
+      continue;
+    ir_replace_uses(f, v, same);
+    if (!opcode_is_division(ir_op(f, v)))
+      ir_erase(f, v);
+  }
 }

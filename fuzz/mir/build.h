@@ -41,9 +41,11 @@ Value build_insert(IrBuilder *b, Value whole, Value part, unsigned low);
 Value build_arbitrary(IrBuilder *b, Type type); // any bits, but the same at each use
 Value build_integer(IrBuilder *b, Value v);     // a pointer's address, or any other value itself
 Value build_pointer(IrBuilder *b, Value v);     // the pointer that build_integer was given, or else one made from `v`
+Value build_anonymous_pointer(IrBuilder *b, Value pointer); // made from its address
 Value build_step(IrBuilder *b, unsigned flags, Value pointer, Value bytes);
 Value build_load(IrBuilder *b, Operation load, Value pointer);
 
 Value add_phi_like(Function *f, Value phi, Type type); // beside it, with its blocks and no values yet
 Value first_after_phis(const Function *f, Value block);
 void remove_unused_values(Function *f); // but no load or division, since it may be undefined
+void fold_identities(Function *f); // such as x + 0 and x / x, whose division stays

@@ -16,6 +16,9 @@ const MirTarget *mir_target_for(const char *triple, MirStage stage, Error *error
 // is an integer that is extended as the ABI promises. What it stores are whole bytes. NULL if the ABI is not known.
 Function *mir_source(const Function *f, const MirTarget *target, Error *error);
 
+// tidy_source.c: a refinement of that source which is more like the machine function. It serves only for a proof.
+Function *mir_tidied_source(const Function *source, const MirFunction *mir);
+
 // The less defined a lifted function is, the harder it is to be right, so a proof of any of these is a proof of the
 // machine code. Only the exact one can refute it.
 typedef enum {

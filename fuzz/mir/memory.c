@@ -109,9 +109,7 @@ static Value pointer_for(Lifter *l, Content address, const MirAccess *access) {
     build(&l->b, operation_of(OP_ASSUME, (Type){0}), &holds, 1);
   }
   // A volatile access is compared by its pointer, and not by its address.
-  if (lift_is_weakened(l) || access->is_volatile || ir_op(l->b.f, pointer) == OP_INTTOPTR)
-    return pointer;
-  return build(&l->b, operation_of(OP_INTTOPTR, type_ptr(WORD_BITS)), (Value[]){build_integer(&l->b, pointer)}, 1);
+  return lift_is_weakened(l) || access->is_volatile ? pointer : build_anonymous_pointer(&l->b, pointer);
 }
 
 static Value add_access(Lifter *l, const MirAccess *access, Operation operation, const Value *operands) {

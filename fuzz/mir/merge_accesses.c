@@ -10,6 +10,7 @@ typedef struct {
   const char *pointer;
   uint64_t start;
   unsigned offset, size;
+  bool is_chosen;
 } Piece;
 
 typedef VEC(Piece) Pieces;
@@ -35,10 +36,16 @@ static bool piece_of(const Function *f, const AccessHint *hint, Piece *piece) {
       hint->offset + type_store_size(type) > MAX_BYTES || (uint64_t)hint->offset & bits_mask(operation->align_log2))
     return false;
   Value root = without_steps(f, ir_use(f, ir_address_slot(f, hint->access))->value, (uint64_t)hint->offset, &distance);
-  *piece = (Piece){hint->access,           root, hint->pointer, distance - (uint64_t)hint->offset,
-                   (unsigned)hint->offset, type_store_size(type)};
+  *piece = (Piece){.access = hint->access,
+                   .root = root,
+                   .pointer = hint->pointer,
+                   .start = distance - (uint64_t)hint->offset,
+                   .offset = (unsigned)hint->offset,
+                   .size = type_store_size(type)};
   return true;
 }
+
+static uint32_t bytes_of(const Piece *piece) { return (uint32_t)bits_mask(piece->size) << piece->offset; }
 
 static bool are_of_one_access(const Piece *a, const Piece *b) {
   return a->root == b->root && a->start == b->start && strcmp(a->pointer, b->pointer) == 0;
@@ -71,21 +78,22 @@ static Type loaded_type(const Function *source, const char *pointer, unsigned si
 static void merge_loads(IrBuilder *b, const Function *source, Pieces *loads) {
   Function *f = b->f;
   VEC_EACH (first, loads) {
-    unsigned size = 0;
+    uint32_t covered = 0;
     Operation whole = {0};
-    for (const Piece *piece = first; first->access && piece < loads->items + loads->count; piece++) {
-      if (!piece->access || !are_of_one_access(first, piece))
+    for (Piece *piece = first; first->access && piece < loads->items + loads->count; piece++) {
+      piece->is_chosen = piece->access && are_of_one_access(first, piece) && !(covered & bytes_of(piece));
+      if (!piece->is_chosen)
         continue;
-      size = MAX(size, piece->offset + piece->size);
+      covered |= bytes_of(piece);
       whole.align_log2 = MAX(whole.align_log2, ir_operation(f, piece->access)->align_log2);
     }
-    whole.type = size ? loaded_type(source, first->pointer, size) : (Type){0};
+    whole.type = covered ? loaded_type(source, first->pointer, bits_length(covered)) : (Type){0};
     if (!whole.type.kind)
       continue;
     b->before = first->access;
     Value loaded = build_integer(b, build_load(b, whole, start_of(b, first)));
     for (Piece *piece = first; piece < loads->items + loads->count; piece++) {
-      if (!piece->access || !are_of_one_access(first, piece))
+      if (!piece->is_chosen)
         continue;
       b->before = piece->access;
       ir_replace_uses(f, piece->access, build_extract(b, loaded, BYTE_BITS * piece->offset, BYTE_BITS * piece->size));
@@ -95,8 +103,6 @@ static void merge_loads(IrBuilder *b, const Function *source, Pieces *loads) {
   }
   loads->count = 0;
 }
-
-static uint32_t bytes_of(const Piece *piece) { return (uint32_t)bits_mask(piece->size) << piece->offset; }
 
 // They follow each other, are of one access, and do not overlap.
 static void merge_stores(IrBuilder *b, Pieces *stores, uint32_t covered) {

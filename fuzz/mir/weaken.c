@@ -50,15 +50,31 @@ static void restore_selects(Lifter *l) {
   map_free(&places);
 }
 
+// Such a pointer reaches any object, as the source's may.
+static void forget_provenance(IrBuilder *b) {
+  Function *f = b->f;
+  for (Value v = 1, count = f->nodes.count; v < count; v++) {
+    UseId slot = ir_is_placed(f, v) && !ir_flags(f, v) ? ir_address_slot(f, v) : 0;
+    if (!slot)
+      continue;
+    b->before = v;
+    Value pointer = build_anonymous_pointer(b, ir_use(f, slot)->value);
+    ir_set_operand(f, slot, pointer);
+  }
+}
+
 void weaken(Lifter *l) {
   IrBuilder *b = &l->b;
   bool is_selected = l->request.stage == MIR_ISEL;
   if (is_selected)
     restore_selects(l);
   merge_accesses(b, l->request.source, &l->hints);
+  fold_identities(b->f);
   simplify_slices(b);
   if (is_selected)
     recover_pointers(b, l->request.source);
+  if (ir_has_opcode(l->request.source, OP_INTTOPTR))
+    forget_provenance(b);
   remove_unused_values(b->f);
   narrow_phis(b);
 }

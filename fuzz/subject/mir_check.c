@@ -12,16 +12,23 @@ static Outcome check_weakened(const MirCheck *c, Checker *checker, LiftForm form
   Lifted lifted;
   Outcome outcome = {.verdict = VERDICT_REFUTED};
   bool was_terse = checker->options.terse;
+  Function *tidied = mir_tidied_source(c->source, c->request.mir);
   request.form = form;
+  request.source = tidied;
+  Aim usual = checker->options.aim;
+  if (getenv("MIRAIM")) checker->options.aim = AIM_REFUTE; // DEBUG
   checker->options.terse = true;
   if (mir_lift(&request, &lifted, &(Error){0})) {
-    outcome = check_pair(checker, c->source, lifted.function);
+    if (getenv("MIRLOCK")) { bool r = check_refutes_by_running(checker, tidied, lifted.function, &outcome); if (!r) outcome = check_proves_in_lockstep(checker, tidied, lifted.function) ? outcome_proved(checker->ladder.highest) : outcome_of(VERDICT_UNKNOWN, 0, "lock"); } else // DEBUG
+    outcome = check_pair(checker, tidied, lifted.function);
     if (getenv("MIRDEBUG")) { Buffer t = {0}; ir_display_function(&t, lifted.function); printf("FORM %d: %s %s\n%s", form, verdict_name(outcome.verdict), outcome.detail ? outcome.detail : "", t.items); fflush(stdout); } // DEBUG
     if (outcome.verdict == VERDICT_REFUTED)
       model_assign(&checker->last_counterexample, &checker->replay.model, NULL);
   }
   checker->options.terse = was_terse;
+  checker->options.aim = usual;
   lifted_free(&lifted);
+  function_free(tidied);
   return outcome;
 }
 
