@@ -5,6 +5,7 @@
 #include "engine/llvm/registry.h"
 #include "engine/support/file.h"
 #include "engine/support/jobs.h"
+#include "fuzz/subject/mir_check.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -168,7 +169,7 @@ static Confirming confirming(const Options *options) {
 }
 
 CheckOptions check_options(const Options *options) {
-  return (CheckOptions){.budget = options->budget,
+  return (CheckOptions){.budget = options->budget || !options->mir ? options->budget : MIR_BUDGET,
                         .iterations = (unsigned)options->unroll,
                         .paranoid = options->paranoid,
                         .undef_inputs = options->undef_inputs,

@@ -15,9 +15,10 @@ static Value in_register(Lifter *l, Opcode op, Value v, unsigned bits) {
 
 // The value in so many bits, or poison if it does not fit them.
 static Value fitted(Lifter *l, Value v, unsigned bits) {
-  if (ir_op(l->b.f, v) != OP_ZEXT || ir_bits(l->b.f, ir_operand(l->b.f, v, 0)) > bits)
-    v = in_register(l, OP_ASSERTZEXT, v, bits);
-  return build_resize(&l->b, v, bits, OP_ZEXT);
+  const Function *f = l->b.f;
+  bool fits = ir_is_int_constant(f, v) ? bits_length(ir_immediate(f, v)) <= bits
+                                       : ir_op(f, v) == OP_ZEXT && ir_bits(f, ir_operand(f, v, 0)) <= bits;
+  return build_resize(&l->b, fits ? v : in_register(l, OP_ASSERTZEXT, v, bits), bits, OP_ZEXT);
 }
 
 // On both targets a truth value is 0 or 1. What another value does differs between them.

@@ -50,6 +50,48 @@ static void restore_selects(Lifter *l) {
   map_free(&places);
 }
 
+static bool is_plain(const Function *f, Value v, Opcode op) { return ir_op(f, v) == op && !ir_flags(f, v); }
+
+// a - a / b * b
+static Value remainder_for(IrBuilder *b, Value v) {
+  const Function *f = b->f;
+  if (!is_plain(f, v, OP_SUB) || !is_plain(f, ir_operand(f, v, 1), OP_MUL))
+    return 0;
+  Value product = ir_operand(f, v, 1), quotient = ir_operand(f, product, 0), divisor = ir_operand(f, product, 1);
+  bool is_signed = is_plain(f, quotient, OP_SDIV);
+  if ((!is_signed && !is_plain(f, quotient, OP_UDIV)) || ir_operand(f, quotient, 0) != ir_operand(f, v, 0) ||
+      ir_operand(f, quotient, 1) != divisor)
+    return 0;
+  return build_binary(b, is_signed ? OP_SREM : OP_UREM, ir_operand(f, v, 0), divisor);
+}
+
+// A step by a multiple of an index. Its flags say of the product all that the product's own do.
+static Value scaled_step_for(IrBuilder *b, Value v) {
+  Function *f = b->f;
+  Value bytes = ir_op(f, v) == OP_GEP && ir_flags(f, v) ? ir_operand(f, v, 1) : 0;
+  if (!bytes || (ir_op(f, bytes) != OP_MUL && ir_op(f, bytes) != OP_SHL) ||
+      !ir_is_int_constant(f, ir_operand(f, bytes, 1)) ||
+      ir_flags(f, bytes) != ((ir_flags(f, v) & FLAG_NUSW ? FLAG_NSW : 0) | (ir_flags(f, v) & FLAG_NUW)))
+    return 0;
+  Bits factor = ir_immediate(f, ir_operand(f, bytes, 1));
+  factor = ir_op(f, bytes) == OP_SHL ? (Bits)1 << (unsigned)MIN(factor, WORD_BITS) : factor;
+  if (!factor || factor > INT64_MAX)
+    return 0;
+  Operation step = *ir_operation(f, v);
+  step.detail = pool_intern(ir_pool(f), &(GepStep){.bytes = (uint64_t)factor}, sizeof(GepStep));
+  return build(b, step, (Value[]){ir_operand(f, v, 0), ir_operand(f, bytes, 0)}, 2);
+}
+
+static void restore_operations(IrBuilder *b) {
+  for (Value v = 1, count = b->f->nodes.count; v < count; v++) {
+    if (!ir_is_placed(b->f, b->before = v))
+      continue;
+    Value restored = ir_op(b->f, v) == OP_GEP ? scaled_step_for(b, v) : remainder_for(b, v);
+    if (restored)
+      ir_replace_uses(b->f, v, restored);
+  }
+}
+
 // Such a pointer reaches any object, as the source's may.
 static void forget_provenance(IrBuilder *b) {
   Function *f = b->f;
@@ -73,6 +115,8 @@ void weaken(Lifter *l) {
   simplify_slices(b);
   if (is_selected)
     recover_pointers(b, l->request.source);
+  else
+    restore_operations(b);
   if (ir_has_opcode(l->request.source, OP_INTTOPTR))
     forget_provenance(b);
   remove_unused_values(b->f);

@@ -7,7 +7,7 @@
 #include "fuzz/subject/machine_program.h"
 #include "fuzz/subject/tool.h"
 
-enum { BATCH_SIZE = 100 };
+enum { BATCH_SIZE = 100, CAMPAIGN_WORK = 60000 };
 
 // Where llc can be stopped: after each pass of GlobalISel that can be blamed, and after selection.
 typedef enum { AFTER_TRANSLATOR, AFTER_COMBINER, AFTER_LEGALIZER, AFTER_SELECTION } Stop;
@@ -236,6 +236,12 @@ static SubjectResult judge(Subject *subject, const Function *f, const SubjectOut
     return judge_output(subject, f, output);
   MirCheck c;
   SubjectResult result = {.check.event.decision = COVER_NONE, .check.before = function_clone(f)};
+  // A verdict must not depend on which function came before.
+  if (subject->checker->options.aim == AIM_DECIDE)
+    model_begin(&subject->checker->last_counterexample, NULL, (Oracle){0});
+  // A campaign's usual allowance would leave a third of the functions to running alone.
+  if (subject->allowance)
+    checker_grant_work(subject->checker, CAMPAIGN_WORK);
   mir_check(&c, subject->checker, output->given, output->machine_ir,
             (LiftRequest){.stage = subject->options.mir, .llvm_version = subject->version});
   if (c.outcome.verdict == VERDICT_REFUTED)

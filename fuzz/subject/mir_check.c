@@ -16,10 +16,10 @@ static Outcome check_weakened(const MirCheck *c, Checker *checker, LiftForm form
   request.form = form;
   request.source = tidied;
   Aim usual = checker->options.aim;
-  if (getenv("MIRAIM")) checker->options.aim = AIM_REFUTE; // DEBUG
+  if (usual == AIM_DECIDE && checker->options.budget <= MIR_BUDGET)
+    checker->options.aim = AIM_REFUTE;
   checker->options.terse = true;
   if (mir_lift(&request, &lifted, &(Error){0})) {
-    if (getenv("MIRLOCK")) { bool r = check_refutes_by_running(checker, tidied, lifted.function, &outcome); if (!r) outcome = check_proves_in_lockstep(checker, tidied, lifted.function) ? outcome_proved(checker->ladder.highest) : outcome_of(VERDICT_UNKNOWN, 0, "lock"); } else // DEBUG
     outcome = check_pair(checker, tidied, lifted.function);
     if (getenv("MIRDEBUG")) { Buffer t = {0}; ir_display_function(&t, lifted.function); printf("FORM %d: %s %s\n%s", form, verdict_name(outcome.verdict), outcome.detail ? outcome.detail : "", t.items); fflush(stdout); } // DEBUG
     if (outcome.verdict == VERDICT_REFUTED)
@@ -50,10 +50,7 @@ static bool stands(Outcome *outcome, bool if_refuted) {
 }
 
 // The weakest form is the easiest to prove. What refutes it may be no more than its weakness.
-static Outcome decide(MirCheck *c, Checker *checker) {
-  Error why;
-  if (!mir_lift(&c->request, &c->exact, &why))
-    return not_understood(&why);
+static Outcome check_forms(MirCheck *c, Checker *checker) {
   Outcome outcome = check_weakened(c, checker, LIFT_UNFROZEN);
   if (stands(&outcome, false))
     return outcome;
@@ -65,6 +62,17 @@ static Outcome decide(MirCheck *c, Checker *checker) {
     return outcome;
   outcome = check_exact(c, checker, AIM_REFUTE_BY_RUNNING);
   return stands(&outcome, true) ? outcome : check_exact(c, checker, checker->options.aim);
+}
+
+// Once Z3 has given up on one query of a function, such as a division by a constant, it seldom decides the others.
+static Outcome decide(MirCheck *c, Checker *checker) {
+  Error why;
+  if (!mir_lift(&c->request, &c->exact, &why))
+    return not_understood(&why);
+  solver_limit_undecided(checker->ladder.solver, MAX(checker->options.budget / MIR_BUDGET, 1));
+  Outcome outcome = check_forms(c, checker);
+  solver_limit_undecided(checker->ladder.solver, 0);
+  return outcome;
 }
 
 static bool has_flags(const MirFunction *mir) {

@@ -4,6 +4,8 @@
 #include "fuzz/mir/lift.h"
 #include "fuzz/subject/witness.h"
 
+enum { MIR_BUDGET = 2000000 }; // the default; each multiple of it allows one query that Z3 does not decide
+
 typedef struct {
   MirFunction mir;
   LiftRequest request; // of the exact form; without its flags, if it fails even so

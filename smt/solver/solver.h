@@ -17,6 +17,8 @@ typedef struct Solver Solver;
 
 Solver *solver_new(void);
 void solver_free(Solver *solver);
+// After so many more queries that Z3 does not decide, it is asked no others. 0 lifts the limit.
+void solver_limit_undecided(Solver *solver, uint64_t queries);
 SolverAnswer solver_check(Solver *solver, const Terms *terms, Term formula, Query query);
 // As arithmetic on integers. There is no model afterwards.
 SolverAnswer solver_check_arithmetic(Solver *solver, const Terms *terms, Term formula, uint64_t budget);
