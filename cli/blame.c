@@ -110,20 +110,19 @@ static void show_tracing(const Trace *trace) {
            trace_text(trace, step->function));
 }
 
-static bool record_steps(Blaming *b, const Buffer *text, const Optimization *wanted, Error *error) {
+static bool record_steps(Blaming *b, const Buffer *text, const Optimization *wanted, Buffer *module, Error *error) {
   const Options *options = b->batch.options;
   StringList arguments = arguments_for(options, wanted, text);
-  Buffer module = {0};
+  int level = options->no_codegen || options->mir ? NO_CODEGEN : wanted->codegen_level;
   subject_set_pass(&b->subject, options->pass ? options->pass : wanted->pipeline, false);
   bool recorded =
-      read_for_tracing(&module, &b->subject, &arguments, (Reader){.target = subject_target(&b->subject)}, text,
+      read_for_tracing(module, &b->subject, &arguments, (Reader){.target = subject_target(&b->subject)}, text,
                        error) &&
-      (trace_record(&b->trace, &b->subject, &module, options->no_codegen ? NO_CODEGEN : wanted->codegen_level) ||
+      (trace_record(&b->trace, &b->subject, module, level) ||
        fail(error, "%s", b->subject.error.message));
-  if (recorded && !b->trace.steps.count && !b->trace.repeats && strstr(buffer_string(&module), " optnone "))
+  if (recorded && !b->trace.steps.count && !b->trace.repeats && strstr(buffer_string(module), " optnone "))
     complain_of("warning: %s: LLVM skips optnone functions, as all those from -O0 are; put -O2 after --", b->file);
   string_list_free(&arguments);
-  vec_free(&module);
   return recorded;
 }
 
@@ -135,30 +134,45 @@ static void explain_for_source(const Blaming *b, Error *error) {
 
 static void blame_file(Blaming *b, const Compilation *compilation) {
   Optimization wanted = optimization_of(compilation);
-  Buffer text = {0};
+  Buffer text = {0}, module = {0};
   Error error = {0};
   b->file = compilation->file;
   b->trace = (Trace){.function = b->batch.options->function, .seen = &b->seen, .tick = show_tracing};
   bool recorded = (needs_front_end(compilation) ? compile(b->batch.options, compilation, &text, &error)
                                                 : load_ir(b->file, &wanted, &text, &error)) &&
-                  record_steps(b, &text, &wanted, &error);
+                  record_steps(b, &text, &wanted, &module, &error);
   vec_free(&text);
   if (needs_front_end(compilation))
     explain_for_source(b, &error);
   if (recorded)
     blame_check_steps(b);
-  else
+  if (!recorded || (b->batch.options->mir && !blame_machine(b, &module, wanted.codegen_level, &error)))
     batch_complain(&b->batch, b->file, &error);
+  vec_free(&module);
   b->batch.repeats += b->trace.repeats;
   subject_set_pass(&b->subject, "every step", false);
   trace_free(&b->trace);
   optimization_free(&wanted);
 }
 
-static bool open_subject(Blaming *b, Error *error) {
+// --llc names a second subject, which takes over from the optimizer.
+static bool open_subject(Blaming *b, bool is_machine, Error *error) {
+  Subject *subject = is_machine ? &b->machine : &b->subject;
+  Options own = *b->batch.options;
   SubjectOptions wanted;
-  return subject_options(b->batch.options, &wanted, error) &&
-         (subject_open(&b->subject, &wanted, b->batch.checker) || fail(error, "%s", b->subject.error.message));
+  memset(&own.subjects, 0, sizeof own.subjects);
+  VEC_EACH (choice, &b->batch.options->subjects)
+    if ((choice->kind == &llc_subject) == is_machine)
+      vec_push(&own.subjects, *choice);
+  if (!is_machine && !own.subjects.count)
+    vec_push(&own.subjects, (SubjectChoice){&linked_subject, NULL});
+  *(is_machine ? &own.pass : &own.mir) = NULL;
+  bool opened = (is_machine && !own.mir)
+                    ? !own.subjects.count || fail(error, "blame takes --llc only together with --mir")
+                    : subject_options(&own, &wanted, error) && (subject_open(subject, &wanted, b->batch.checker) ||
+                                                                fail(error, "%s", subject->error.message));
+  vec_free(&own.subjects);
+  return opened;
 }
 
 static bool open_store(Blaming *b, Error *error) {
@@ -172,14 +186,12 @@ static bool open_store(Blaming *b, Error *error) {
 static bool open_blaming(Blaming *b, Options *options) {
   Error error = {0};
   *b = (Blaming){.store.lock = -1};
-  if (!options->subjects.count)
-    vec_push(&options->subjects, (SubjectChoice){&linked_subject, NULL});
   options->budget = options->budget ? options->budget : STEP_BUDGET;
   options->timeout = options->timeout ? options->timeout : STEP_SECONDS;
   batch_open(&b->batch, options);
   if (options->known && !known_open(&b->known, options->known, &error))
     batch_complain(&b->batch, options->known, &error);
-  else if (!open_subject(b, &error) || !open_store(b, &error))
+  else if (!open_subject(b, false, &error) || !open_subject(b, true, &error) || !open_store(b, &error))
     batch_complain(&b->batch, NULL, &error);
   return !b->batch.had_error;
 }
@@ -207,6 +219,7 @@ static ExitStatus close_blaming(Blaming *b) {
   store_close(&b->store);
   known_close(&b->known);
   subject_close(&b->subject);
+  subject_close(&b->machine);
   map_free(&b->seen);
   return batch_close(&b->batch, "step");
 }

@@ -14,6 +14,8 @@ typedef struct {
 
 static const Step *step_of(const StepJob *job) { return &job->blaming->trace.steps.items[job->index]; }
 
+static Subject *subject_of(Blaming *b) { return b->compiled.count ? &b->machine : &b->subject; }
+
 static EntryName name_step(const Blaming *b, uint32_t index) {
   const Step *step = &b->trace.steps.items[index];
   return (EntryName){.file = b->file,
@@ -39,9 +41,12 @@ static char *file_finding(StepJob *job) {
                              json_text(name.pass));
   json_object_update(origin, job->entry.extra);
   Triaged triaged = {0};
-  blamed_step_file(&(BlamedStep){&b->subject, &b->trace, step_of(job), &job->checked.result, origin,
-                                 seconds_now() - b->batch.started},
-                   b->store.folder, &job->pool, &triaged);
+  BlamedStep blamed = {
+      subject_of(b), &b->trace, step_of(job), &job->checked.result, origin, seconds_now() - b->batch.started};
+  if (b->compiled.count)
+    blamed_function_file(&blamed, b->compiled.items[job->index], b->store.folder, &triaged);
+  else
+    blamed_step_file(&blamed, b->store.folder, &job->pool, &triaged);
   json_decref(origin);
   if (!triaged.failed)
     return format_string("%s/findings/%s", b->store.folder, triaged.id);
@@ -73,7 +78,7 @@ static void note_failure(StepJob *job) {
   Blaming *b = job->blaming;
   Entry *entry = &job->entry;
   note_source_line(job);
-  Cause cause = result_cause(&b->subject, &job->checked.result);
+  Cause cause = result_cause(subject_of(b), &job->checked.result);
   bool is_known = known_match(&b->known, cause.text), is_kept = b->batch.options->output;
   char *folder = is_kept || (b->store.folder && !is_known) ? file_finding(job) : NULL;
   json_t *finding = folder ? finding_read(folder, &(Error){0}) : NULL;
@@ -93,8 +98,10 @@ static void check_step(Blaming *b, uint32_t index, bool may_reduce, Buffer *mess
   double started = seconds_now();
   StepJob job = {b, index, .entry.extra = json_object()};
   b->batch.checker->origin = b->file;
-  job.checked =
-      step_check(&b->subject, &b->trace, step_of(&job), may_reduce ? 0 : b->batch.options->timeout, &job.pool);
+  if (b->compiled.count)
+    job.checked.result = subject_judge(&b->machine, b->compiled.items[index], index);
+  else
+    job.checked = step_check(&b->subject, &b->trace, step_of(&job), may_reduce ? 0 : b->batch.options->timeout, &job.pool);
   CheckResult *check = &job.checked.result.check;
   bool fails = verdict_is_failure(check->outcome.verdict);
   job.entry.counts =

@@ -41,6 +41,17 @@ void blamed_step_file(const BlamedStep *blamed, const char *folder, Pool *pool, 
   isolated_close(&isolated);
 }
 
+void blamed_function_file(const BlamedStep *blamed, Function *f, const char *folder, Triaged *triaged) {
+  Campaign campaign = {.options = {.folder = folder, .subject = blamed->subject->options},
+                       .checker = blamed->subject->checker};
+  Module alone = *f->module;
+  alone.functions.items = &f;
+  alone.functions.count = 1;
+  triage_function(&campaign, blamed->subject, &alone, blamed->origin, blamed->found_after, triaged);
+  if (!*triaged->id && !triaged->failed)
+    triaged->failed = !fail(&triaged->error, "the function does not fail again");
+}
+
 bool blamed_run_save(const Store *store, const char *subject, const Counts *counts, double seconds, Error *error) {
   json_t *run =
       json_pack("{sosssbs[]}", "subject", json_text(subject), "harness", "blame", "finished", true, "history");

@@ -15,5 +15,7 @@ typedef struct {
 
 // Reduces the step's function and files it, unless the folder has its cause already. The finding is named in `triaged`.
 void blamed_step_file(const BlamedStep *blamed, const char *folder, Pool *pool, Triaged *triaged);
+// For a step that is what the subject makes of one function.
+void blamed_function_file(const BlamedStep *blamed, Function *f, const char *folder, Triaged *triaged);
 // Enters a run in campaign.json.
 bool blamed_run_save(const Store *store, const char *subject, const Counts *counts, double seconds, Error *error);

@@ -266,7 +266,7 @@ static bool rewrites_input(Probe *probe, Trial alone, Function *f) {
 // With the arguments of the last trial.
 static bool stops_code_running(Probe *probe) {
   probe->subject->is_probed = false;
-  bool stops = probe->subject->options.kind->runs_code && !canary_survives(probe->subject, probe->canary);
+  bool stops = probe->subject->options.kind->generates_code && !canary_survives(probe->subject, probe->canary);
   probe->subject->is_probed = true;
   return stops;
 }
@@ -335,5 +335,11 @@ bool canary_survives(Subject *subject, Function *canary) {
   if (!subject_transform(subject, &canary, 1, false))
     return false;
   const SubjectOutput *output = subject->outputs.items;
-  return output->function || output->machine_ir || output->outcome.verdict == VERDICT_BOUNDED;
+  if (!output->machine_ir)
+    return output->function || output->outcome.verdict == VERDICT_BOUNDED;
+  // An option may change the ABI, or bring opcodes that are not known.
+  SubjectResult result = subject->options.kind->judge(subject, canary, output);
+  bool is_proved = result.check.outcome.verdict == VERDICT_PROVED;
+  subject_result_free(&result);
+  return is_proved;
 }

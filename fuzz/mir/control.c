@@ -27,7 +27,9 @@ static Value edge_to(Lifter *l, uint32_t place) {
 }
 
 static void terminate(Lifter *l, Opcode op, const Value *operands, uint32_t count) {
-  build(&l->b, operation_of(op, (Type){0}), operands, count);
+  Value terminator = build(&l->b, operation_of(op, (Type){0}), operands, count);
+  if (op == OP_BRANCH)
+    note_origin(l, terminator, l->branch);
 }
 
 // Ends the block of IR. A conditional branch has waited until now for its other edge.
@@ -60,6 +62,7 @@ void branch_if(Lifter *l, Value condition, const MirOperand *block) {
     begin_new_block(l);
   l->condition = condition;
   l->taken = place;
+  l->branch = l->instruction;
 }
 
 void lift_jump(Lifter *l) {

@@ -8,7 +8,7 @@
 static const char HARMLESS_KEYS[] =
     "name\talignment\tregBankSelected\tselected\ttracksRegLiveness\tnoPhis\tisSSA\tnoVRegs\thasFakeUses\t"
     "debugInstrRef\tuseDebugInstrRef\ttracksDebugUserValues\tregisters\tliveins\tframeInfo\tmachineFunctionInfo\t"
-    "debugValueSubstitutions\tentry_values\tcallSites\tjumpTable\tmachineMetadataNodes";
+    "debugValueSubstitutions\tentry_values\tcallSites\tcalleeSavedRegisters\tjumpTable\tmachineMetadataNodes";
 // These are understood only while they are false or empty.
 static const char IDLE_KEYS[] = "exposesReturnsTwice\thasWinCFI\tcallsEHReturn\tcallsUnwindInit\thasEHCatchret\t"
                                 "hasEHContTarget\thasEHScopes\thasEHFunclets\tisOutlined\tfailsVerification\t"

@@ -22,6 +22,13 @@ Value lift_fail(Lifter *l, Type type, const char *format, ...) {
 
 Value lift_malformed(Lifter *l, Type type) { return lift_fail(l, type, "%s with such operands", l->opcode->name); }
 
+void note_origin(Lifter *l, Value v, const MirInstruction *instruction) {
+  IdList *origins = &l->lifted->origins;
+  vec_extend(origins, v + 1);
+  if (!origins->items[v])
+    origins->items[v] = 1 + (uint32_t)(instruction - l->request.mir->instructions.items);
+}
+
 Value lift_freeze(Lifter *l, Value v) {
   return l->request.form == LIFT_UNFROZEN ? v : build_unary(&l->b, OP_FREEZE, 0, v);
 }
@@ -109,7 +116,7 @@ void lift_instruction(Lifter *l, const MirInstruction *instruction) {
     return;
   }
   l->bits = l->opcode->bits || !l->output_count ? l->opcode->bits : defined_type(l, l->outputs[0]).bits;
-  uint32_t first = l->b.f->nodes.count;
+  l->first_new = l->b.f->nodes.count;
   l->status = l->physical.status;
   l->written_units = 0;
   if (l->row->traits & ROW_SETS_FLAGS)
@@ -119,9 +126,8 @@ void lift_instruction(Lifter *l, const MirInstruction *instruction) {
   clobber_implicit(l);
   if (l->flags)
     lift_fail(l, (Type){0}, "%s on %s", flag_spelling((Flag)(l->flags & -l->flags)), instruction->opcode);
-  vec_extend(&l->lifted->origins, l->b.f->nodes.count);
-  for (Value v = first; v < l->b.f->nodes.count; v++)
-    l->lifted->origins.items[v] = 1 + (uint32_t)(instruction - l->request.mir->instructions.items);
+  for (Value v = l->first_new; v < l->b.f->nodes.count; v++)
+    note_origin(l, v, instruction);
 }
 
 // An opcode that is not known says more than its operands do.

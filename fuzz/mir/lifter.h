@@ -84,6 +84,7 @@ struct Lifter {
   uint32_t block;
   Value condition;    // of a branch whose other edge is not yet known
   uint32_t taken;     // likewise
+  const MirInstruction *branch; // likewise
   bool has_left;      // by a jump or a return
   const MirInstruction *instruction;
   const MirOpcode *opcode;
@@ -93,12 +94,14 @@ struct Lifter {
   const MirOperand *outputs[MAX_OUTPUTS], *inputs[MAX_INPUTS];
   char letters[MAX_INPUTS]; // of the inputs
   unsigned output_count, input_count;
+  Value first_new; // of those that it makes
   unsigned written_units; // a bit for each
   StatusFlags status; // as the instruction found them
 };
 
 // lift.c. After a failure, each function here still returns a value of the right type.
 Value lift_fail(Lifter *l, Type type, const char *format, ...) PRINTF_LIKE(3);
+void note_origin(Lifter *l, Value v, const MirInstruction *instruction); // unless it has one
 Value lift_malformed(Lifter *l, Type type);
 static inline bool lift_is_weakened(const Lifter *l) { return l->request.form != LIFT_EXACT; }
 Value lift_freeze(Lifter *l, Value v); // of what is only bits to the machine

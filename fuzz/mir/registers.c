@@ -62,7 +62,9 @@ Type defined_type(Lifter *l, const MirOperand *o) {
     return type_int(physical_register(l, o->name).bits);
   if (o->bits)
     return o->is_pointer ? type_ptr(o->bits) : type_int(o->bits);
-  const NamedBits *class = find_named_bits(l->request.target->classes, o->register_class);
+  char *family = format_string("%.*s", (int)strcspn(o->register_class, "_"), o->register_class);
+  const NamedBits *class = find_named_bits(l->request.target->classes, family);
+  free(family);
   if (!class)
     lift_fail(l, (Type){0}, "the register class `%s`", o->register_class);
   return type_int(class ? class->bits : WORD_BITS);
@@ -86,7 +88,7 @@ void write_physical(Lifter *l, const char *name, Value v) {
   else
     l->physical.units[place.unit] = v;
   l->written_units |= 1U << place.unit;
-  if (v >= l->lifted->origins.count)
+  if (v >= l->first_new)
     vec_push(&l->lifted->registers, v);
 }
 
@@ -139,17 +141,6 @@ Value read_register(Lifter *l, const MirOperand *o, unsigned bits) {
   return content_value(l, content, type_int(bits ? bits : content.type.bits));
 }
 
-static void name_after_register(Lifter *l, Value v, uint32_t number) {
-  Function *f = l->b.f;
-  if (!ir_is_placed(f, v) || v < l->lifted->origins.count || ir_node(f, v)->spelling.name)
-    return;
-  char *name = format_string("%u", number);
-  ir_edit(f, v)->spelling.name = pool_string(ir_pool(f), name);
-  ir_edit(f, v)->name_is_hint = true;
-  vec_push(&l->lifted->registers, v);
-  free(name);
-}
-
 void write_content(Lifter *l, const MirOperand *o, Content content) {
   Type type = defined_type(l, o);
   if (content.holding == HOLDS_VALUE || o->kind == MIR_PHYSICAL)
@@ -166,7 +157,8 @@ void write_content(Lifter *l, const MirOperand *o, Content content) {
   content.type = type;
   content.block = ir_block(l->b.f, l->b.before);
   l->virtuals.items[o->index] = content;
-  name_after_register(l, content.value, o->index);
+  if (content.value >= l->first_new)
+    vec_push(&l->lifted->registers, content.value);
 }
 
 // A value that the instruction cannot encode would be emitted as another.

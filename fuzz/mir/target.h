@@ -78,7 +78,8 @@ struct MirTarget {
   // The names of each register's 64, 32, 16 and 8 low bits, and of its second byte. The arguments' come first.
   const char *units[MAX_UNITS][5];
   const char *zero_registers[2];
-  NamedBits classes[16], sub_registers[5];
+  NamedBits classes[5]; // each stands for those too whose names go on after a _
+  NamedBits sub_registers[5];
   unsigned argument_units, result_units[2];
   unsigned extended_bits; // to which signext and zeroext reach, if the value is no wider
   PairRule pairs;

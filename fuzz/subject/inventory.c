@@ -47,6 +47,13 @@ Knobs subject_option_knobs(Subject *subject) {
   char *listing = kind->is_program ? ask(subject, target_default()->triple, "--help-list-hidden", &succeeded)
                                    : llvm_option_listing();
   Knobs knobs = knobs_of_options(listing, kind->runs_pass ? subject->options.pass : "");
+  // The stage says which selector is under test.
+  for (uint32_t i = subject->options.mir ? knobs.count : 0; i--;) {
+    if (!starts_with(knobs.items[i].settings.items[0], "-global-isel="))
+      continue;
+    string_list_free(&knobs.items[i].settings);
+    vec_remove(&knobs, i);
+  }
   // The list gives no range for the level.
   Knob level = {.names_pass = true};
   for (unsigned i = 0; i < LEVELS; i++)

@@ -1,10 +1,11 @@
 // llc as a subject that is stopped while its machine IR is still in SSA form. That is checked against the IR that went
 // into selection, so what llc's passes did to the IR before is outside the verdict.
-#include "fuzz/subject/mir_check.h"
+#include "fuzz/subject/mir.h"
 
 #include "engine/llvm/reader.h"
 #include "fuzz/subject/inventory.h"
 #include "fuzz/subject/machine_program.h"
+#include "fuzz/subject/mir_check.h"
 #include "fuzz/subject/tool.h"
 
 enum { BATCH_SIZE = 100, CAMPAIGN_WORK = 60000 };
@@ -31,16 +32,21 @@ static Stop last_stop(const Subject *subject) {
 }
 
 // Where GlobalISel gives up, it says so in the function, and does not end the run.
-static StringList llc_words(const Subject *subject, const Module *module, Stop stop) {
+StringList mir_llc_command(const Subject *subject, const Module *module) {
   StringList words = {0};
   tool_add_program(&words, subject);
   tool_add_machine_arguments(&words, subject, module->triple != 0);
   if (machine_abi(module))
     machine_add_llc_options(&words, module);
-  if (stop != AFTER_SELECTION) {
+  if (subject->options.mir == MIR_LEGALIZER) {
     vec_push(&words, copy_string("-global-isel"));
     vec_push(&words, copy_string("-global-isel-abort=0"));
   }
+  return words;
+}
+
+static StringList llc_words(const Subject *subject, const Module *module, Stop stop) {
+  StringList words = mir_llc_command(subject, module);
   vec_push(&words, copy_string(stops[stop].option));
   vec_push(&words, copy_string("-simplify-mir"));
   vec_push(&words, copy_string("-o=-"));
@@ -258,10 +264,24 @@ static CauseKind explain(Buffer *out, const SubjectResult *refuted) {
   return refuted->is_in_flag ? CAUSE_CULPRIT : CAUSE_OPCODES;
 }
 
+// A RUN line, such as a finding's, has options of its own for what the stage settles.
+static void drop_own_options(Subject *subject) {
+  StringList *arguments = &subject->options.arguments;
+  for (uint32_t i = arguments->count; i--;) {
+    const char *option = arguments->items[i] + strspn(arguments->items[i], "-");
+    if (!starts_with(option, "stop-") && !starts_with(option, "o=") && !starts_with(option, "simplify-mir") &&
+        !starts_with(option, subject->options.mir == MIR_LEGALIZER ? "global-isel" : "global-isel-abort"))
+      continue;
+    free(arguments->items[i]);
+    vec_remove(arguments, i);
+  }
+}
+
 static bool open_mir(Subject *subject) {
   const Target *target = subject->options.engine.target;
   const char *triple = target ? target->triple : subject->options.triple;
   subject->state = NEW(History, 1);
+  drop_own_options(subject);
   return llc_subject.open(subject) && (!triple || takes_triple(&subject->options, triple, &subject->error));
 }
 
@@ -298,6 +318,7 @@ const SubjectKind mir_subject = {
     .takes_only_scalars = true,
     .open = open_mir,
     .close = close_mir,
+    .arguments_changed = drop_own_options,
     .data_layout = program_data_layout,
     .print_options = print_options,
     .takes_triple = takes_triple,
