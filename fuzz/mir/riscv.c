@@ -1,4 +1,4 @@
-// RV64IM, with Zba, Zbb, Zbs and Zicond.
+// RV64IM, with Zba, Zbb and Zbs.
 #include "fuzz/mir/lifter.h"
 
 enum { HALF_WORD_BITS = 32, IMMEDIATE_BITS = 12, UPPER_IMMEDIATE_BITS = 20 };
@@ -93,11 +93,6 @@ static void lift_single_bit(Lifter *l) {
   Value v = input(l, 0), place = amount(l, 1), bit = build_binary(b, OP_SHL, build_constant(b, WORD_BITS, 1), place);
   output(l, op == OP_LSHR ? build_with(b, OP_AND, build_binary(b, OP_LSHR, v, place), 1)
                           : lift_binary(l, op, v, op == OP_AND ? build_not(b, bit) : bit));
-}
-
-static void lift_conditional_zero(Lifter *l) {
-  Value v = input(l, 0), is_cleared = build_compare_zero(&l->b, (Predicate)l->row->detail, input(l, 1));
-  output(l, build_select(&l->b, is_cleared, build_constant(&l->b, WORD_BITS, 0), v));
 }
 
 // A register or a stack object, and then an immediate or the low part of a symbol's address.
@@ -256,9 +251,6 @@ static const MirRow rows[] = {
   {.name = "BINVI", "drh", lift_single_bit, OP_XOR},
   {.name = "BEXT", "drr", lift_single_bit, OP_LSHR},
   {.name = "BEXTI", "drh", lift_single_bit, OP_LSHR},
-
-  {.name = "CZERO_EQZ", "drr", lift_conditional_zero, OP_NONE, CMP_EQ},
-  {.name = "CZERO_NEZ", "drr", lift_conditional_zero, OP_NONE, CMP_NE},
 };
 
 // Each of the target's own generic opcodes is selected as the instruction of its name.
