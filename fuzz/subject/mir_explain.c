@@ -83,31 +83,50 @@ static bool is_cured_by(const Witness *w, Rewrite r, bool sign_extends) {
   return is_cured;
 }
 
-// The source's first value that no register holds, and the first register that would mend the run by holding it.
-static Rewrite find_wrong_register(const MirCheck *c, const Witness *w) {
-  IdList registers = {0};
-  Rewrite found = {0};
-  unsigned patches = 0;
-  VEC_EACH (v, &c->exact.registers)
-    if (is_known_integer(w, TARGET, *v) && origin_of(c, *v))
-      vec_push(&registers, *v);
-  VEC_EACH (step, &witness_run(w, SOURCE)->trace) {
-    Value wanted = step->instruction;
-    bool is_missing = !found.to && is_known_integer(w, SOURCE, wanted) && !witness_is_poison(w, SOURCE, wanted);
-    VEC_EACH (v, &registers)
-      is_missing = is_missing && !holds(w, *v, wanted);
-    VEC_EACH (v, &registers) {
-      Rewrite r = {wanted, *v};
-      if (is_missing && !found.to && ir_bits(w->functions[TARGET], *v) >= ir_bits(w->functions[SOURCE], wanted) &&
-          patches++ < MAX_PATCHES && (is_cured_by(w, r, false) || is_cured_by(w, r, true)))
-        found = r;
-    }
-  }
-  vec_free(&registers);
-  return found;
+// From the likeliest way in which a value of the target stands for one of the source.
+typedef enum { BY_OPERATION, BY_ABSENCE, BY_NOTHING, KINSHIP_COUNT } Kinship;
+
+static bool is_same_operation(const MirCheck *c, Rewrite r) {
+  if (ir_op(c->source, r.from) == OP_LOAD)
+    return origin_of(c, r.to)->accesses.count && id_list_contains(&c->exact.registers, r.to);
+  Opcode op = ir_op(c->source, r.from);
+  return op == ir_op(c->exact.function, r.to) && opcode_table[op].form != FORM_CAST;
 }
 
+static Value register_for(const MirCheck *c, const Witness *w, Value wanted, Kinship kinship, unsigned *patches) {
+  VEC_EACH (v, &c->exact.registers)
+    if (kinship == BY_ABSENCE && is_known_integer(w, TARGET, *v) && holds(w, *v, wanted))
+      return 0;
+  VEC_EACH (step, &witness_run(w, TARGET)->trace) {
+    Rewrite r = {wanted, step->instruction};
+    if (is_known_integer(w, TARGET, r.to) && origin_of(c, r.to) && !holds(w, r.to, wanted) &&
+        ir_bits(c->exact.function, r.to) >= ir_bits(c->source, wanted) &&
+        (kinship == BY_OPERATION ? is_same_operation(c, r) : id_list_contains(&c->exact.registers, r.to)) &&
+        ++*patches < MAX_PATCHES && (is_cured_by(w, r, false) || is_cured_by(w, r, true)))
+      return r.to;
+  }
+  return 0;
+}
+
+// The source's first value that some register would mend the run by holding.
+static Rewrite find_wrong_register(const MirCheck *c, const Witness *w) {
+  unsigned patches = 0;
+  for (Kinship kinship = 0; kinship < KINSHIP_COUNT; kinship++) {
+    VEC_EACH (step, &witness_run(w, SOURCE)->trace) {
+      Rewrite r = {step->instruction, 0};
+      if (is_known_integer(w, SOURCE, r.from) && !witness_is_poison(w, SOURCE, r.from) &&
+          (r.to = register_for(c, w, r.from, kinship, &patches)))
+        return r;
+    }
+  }
+  return (Rewrite){0};
+}
+
+// Where the source has poison too, the target's may be harmless, unless that is what shows.
 static Value first_poison(const MirCheck *c, const Witness *w) {
+  VEC_EACH (step, &witness_run(w, SOURCE)->trace)
+    if (w->replay.difference.reason != REASON_POISON && witness_is_poison(w, SOURCE, step->instruction))
+      return 0;
   VEC_EACH (step, &witness_run(w, TARGET)->trace) {
     Value v = step->instruction;
     if (origin_of(c, v) && gives_poison(w, v) &&
@@ -132,6 +151,8 @@ static Value last_resort(const Witness *w) {
 static void add_value(Buffer *out, const Witness *w, Side side, Value v) {
   if (witness_is_poison(w, side, v))
     buffer_add(out, "poison");
+  else if (ir_bits(w->functions[side], v) == 1)
+    buffer_add(out, witness_scalar(w, side, v).bits ? "true" : "false");
   else
     buffer_add_signed(out, bits_signed(witness_scalar(w, side, v).bits, ir_bits(w->functions[side], v)));
 }
@@ -154,13 +175,13 @@ static char *describe_wrong_flag(const MirCheck *c, const Witness *w, WrongFlag 
 }
 
 static char *describe_wrong_register(const MirCheck *c, const Witness *w) {
-  Rewrite wrong = find_wrong_register(c, w);
-  Value poison = wrong.to ? 0 : first_poison(c, w);
-  const MirInstruction *last = origin_of(c, last_resort(w));
+  Value poison = first_poison(c, w);
   if (poison)
-    return format_string("`%s` breaks what it claims, and gives poison", origin_of(c, poison)->line);
+    return format_string("`%s` gives poison", origin_of(c, poison)->line);
+  Rewrite wrong = find_wrong_register(c, w);
+  const MirInstruction *last = origin_of(c, last_resort(w));
   if (!wrong.to)
-    return last ? format_string("no one register is wrong before `%s`", last->line) : NULL;
+    return last ? format_string("it shows at `%s`", last->line) : NULL;
   Buffer text = {0};
   buffer_printf(&text, "`%s` gives ", origin_of(c, wrong.to)->line);
   add_value(&text, w, TARGET, wrong.to);
