@@ -171,7 +171,8 @@ static Value load_bytes(Lifter *l, Content address, const MirAccess *access, Typ
                   type.bits > BYTE_BITS;
   if (by_bytes)
     load.type = type_vector(type_int(BYTE_BITS), type.bits / BYTE_BITS);
-  Value v = lift_freeze(l, add_access(l, access, load, &pointer));
+  Value v = add_access(l, access, load, &pointer);
+  v = lift_is_weakened(l) ? v : lift_freeze(l, v); // a weakened one is frozen once it has been merged
   return by_bytes ? build(&l->b, operation_of(OP_BITCAST, type), &v, 1) : v;
 }
 

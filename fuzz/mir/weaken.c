@@ -92,6 +92,18 @@ static void restore_operations(IrBuilder *b) {
   }
 }
 
+static void freeze_loads(IrBuilder *b) {
+  Function *f = b->f;
+  for (Value v = 1, count = f->nodes.count; v < count; v++) {
+    if (!ir_is_placed(f, v) || ir_op(f, v) != OP_LOAD)
+      continue;
+    b->before = ir_next(f, v);
+    Value frozen = build_arbitrary(b, ir_type(f, v));
+    ir_replace_uses(f, v, frozen);
+    ir_set_operand(f, ir_slot(f, frozen, 0), v);
+  }
+}
+
 // Such a pointer reaches any object, as the source's may.
 static void forget_provenance(IrBuilder *b) {
   Function *f = b->f;
@@ -111,6 +123,8 @@ void weaken(Lifter *l) {
   if (is_selected)
     restore_selects(l);
   merge_accesses(b, l->request.source, &l->hints);
+  if (l->request.form == LIFT_WEAKENED)
+    freeze_loads(b);
   fold_identities(b->f);
   simplify_slices(b);
   if (is_selected)

@@ -195,6 +195,7 @@ static void add_what_running_shows(Buffer *out, const Subject *subject, const Fu
   vec_assign(&arguments, &subject->options.arguments);
   if (subject->options.mir == MIR_LEGALIZER)
     vec_push(&arguments, (char *)"-global-isel");
+  vec_push(&arguments, (char *)"-global-isel-abort=0"); // the program round the function has inline assembly
   runner.options.kind = &llc_subject;
   runner.options.arguments = (StringList){0};
   subject_set_arguments(&runner, &arguments);
@@ -218,7 +219,7 @@ static void explain_refutation(Subject *subject, const Function *f, const Subjec
                                SubjectResult *result) {
   Checker *checker = subject->checker;
   bool was_terse = checker->options.terse;
-  char *flag = mir_explain(c, checker), *opcodes = flag ? NULL : machine_opcodes_in(f);
+  char *flag = mir_explain(c), *opcodes = flag ? NULL : machine_opcodes_in(f);
   checker->options.terse = true;
   const char *pass = guilty_pass(subject, output, c);
   checker->options.terse = was_terse;

@@ -2,9 +2,13 @@
 #include "engine/ir/print.h" // DEBUG
 #include <stdio.h> // DEBUG
 
+enum { QUERY_WORK = 100000, ARITHMETIC_WORK = 10000 }; // nearly every query that Z3 decides takes less
+
 static Outcome not_understood(const Error *why) {
   return outcome_undecided(VERDICT_UNSUPPORTED, why->message, "--mir does not handle %s", why->message);
 }
+
+static bool is_in_haste(const Checker *checker) { return checker->options.budget <= MIR_BUDGET; }
 
 // Only whether it is proved matters. A counterexample is kept, to be tried on the exact form.
 static Outcome check_weakened(const MirCheck *c, Checker *checker, LiftForm form) {
@@ -13,10 +17,12 @@ static Outcome check_weakened(const MirCheck *c, Checker *checker, LiftForm form
   Outcome outcome = {.verdict = VERDICT_REFUTED};
   bool was_terse = checker->options.terse;
   Function *tidied = mir_tidied_source(c->source, c->request.mir);
+  if (form == LIFT_UNFROZEN && c->request.stage == MIR_ISEL)
+    mir_define_source(tidied);
   request.form = form;
   request.source = tidied;
   Aim usual = checker->options.aim;
-  if (usual == AIM_DECIDE && checker->options.budget <= MIR_BUDGET)
+  if (usual == AIM_DECIDE && is_in_haste(checker))
     checker->options.aim = AIM_REFUTE;
   checker->options.terse = true;
   if (mir_lift(&request, &lifted, &(Error){0})) {
@@ -38,7 +44,7 @@ static Outcome check_exact(MirCheck *c, Checker *checker, Aim aim) {
   Outcome outcome = check_pair(checker, c->source, c->exact.function);
   checker->options.aim = usual;
   if (outcome.verdict == VERDICT_REFUTED)
-    model_assign(&c->counterexample, &checker->replay.model, NULL);
+    c->witness = witness_of_replay(&checker->replay, c->source, c->exact.function);
   return outcome;
 }
 
@@ -69,9 +75,10 @@ static Outcome decide(MirCheck *c, Checker *checker) {
   Error why;
   if (!mir_lift(&c->request, &c->exact, &why))
     return not_understood(&why);
-  solver_limit_undecided(checker->ladder.solver, MAX(checker->options.budget / MIR_BUDGET, 1));
+  if (is_in_haste(checker))
+    solver_set_limit(checker->ladder.solver, (SolverLimit){QUERY_WORK, ARITHMETIC_WORK, 1});
   Outcome outcome = check_forms(c, checker);
-  solver_limit_undecided(checker->ladder.solver, 0);
+  solver_set_limit(checker->ladder.solver, (SolverLimit){0});
   return outcome;
 }
 
@@ -88,12 +95,13 @@ static void look_behind_flags(MirCheck *c, Checker *checker) {
   bare.request.drops_flags = true;
   bare.outcome = decide(&bare, checker);
   bool fails = bare.outcome.verdict == VERDICT_REFUTED;
+  c->is_right_without_flags = bare.outcome.verdict == VERDICT_PROVED;
   outcome_free(fails ? &c->outcome : &bare.outcome);
   lifted_free(fails ? &c->exact : &bare.exact);
-  model_free(fails ? &c->counterexample : &bare.counterexample);
+  witness_free(fails ? c->witness : bare.witness);
   if (!fails)
     return;
-  c->counterexample = bare.counterexample;
+  c->witness = bare.witness;
   c->request = bare.request;
   c->exact = bare.exact;
   c->outcome = bare.outcome;
@@ -117,9 +125,9 @@ void mir_check(MirCheck *c, Checker *checker, const Function *f, const char *doc
 }
 
 void mir_check_free(MirCheck *c) {
+  witness_free(c->witness);
   mir_function_free(&c->mir);
   function_free(c->source);
   lifted_free(&c->exact);
   outcome_free(&c->outcome);
-  model_free(&c->counterexample);
 }

@@ -4,7 +4,7 @@
 #include "fuzz/mir/lift.h"
 #include "fuzz/subject/witness.h"
 
-enum { MIR_BUDGET = 2000000 }; // the default; each multiple of it allows one query that Z3 does not decide
+enum { MIR_BUDGET = 2000000 }; // the default, up to which a function is given up with its first hard query
 
 typedef struct {
   MirFunction mir;
@@ -12,7 +12,8 @@ typedef struct {
   Function *source;
   Lifted exact;
   Outcome outcome;
-  Model counterexample; // of a refutation
+  Witness *witness; // of a refutation; may be NULL
+  bool is_right_without_flags;
 } MirCheck;
 
 // `like` gives the stage, the release of LLVM, and whether flags are dropped. The check must not be moved.
@@ -21,4 +22,4 @@ void mir_check_free(MirCheck *c);
 
 // mir_explain.c. Rewrites a refutation in terms of the machine IR. If a flag is all that is wrong, returns its name,
 // such as "nsw on G_ADD", which the caller frees; and otherwise NULL.
-char *mir_explain(MirCheck *c, Checker *checker);
+char *mir_explain(MirCheck *c);

@@ -44,7 +44,7 @@ typedef struct {
 static WrongFlag find_wrong_flag(const MirCheck *c, const Witness *w) {
   WrongFlag first = {0};
   Map tried = {0};
-  if (c->request.drops_flags || fails_with_only(c, w, 0, 0))
+  if (c->request.drops_flags || (!c->is_right_without_flags && fails_with_only(c, w, 0, 0)))
     return first;
   VEC_EACH (step, &witness_run(w, TARGET)->trace) {
     Value v = step->instruction;
@@ -200,29 +200,19 @@ static void describe_target(const MirCheck *c, const Witness *w, Counterexample 
   shown->target = format_string("undefined behaviour at `%s`: %s", origin_of(c, run->at)->line, run->problem);
 }
 
-// The counterexample is found again, so that the witness has the run that is shown.
-char *mir_explain(MirCheck *c, Checker *checker) {
-  Aim usual = checker->options.aim;
-  checker->options.aim = AIM_REFUTE_BY_RUNNING;
-  model_assign(&checker->last_counterexample, &c->counterexample, NULL);
-  Witness *w = witness_find(checker, c->source, c->exact.function);
-  checker->options.aim = usual;
-  if (!w)
-    w = witness_find(checker, c->source, c->exact.function);
-  if (!w)
-    return NULL;
-  WrongFlag wrong = find_wrong_flag(c, w);
-  if (c->outcome.counterexample) {
-    char *first = wrong.value ? describe_wrong_flag(c, w, wrong) : describe_wrong_register(c, w);
-    outcome_free(&(Outcome){.counterexample = c->outcome.counterexample});
-    c->outcome.reason = w->replay.difference.reason;
-    Counterexample *shown = c->outcome.counterexample = replay_describe(&w->replay);
+char *mir_explain(MirCheck *c) {
+  const Witness *w = c->witness;
+  Counterexample *shown = c->outcome.counterexample;
+  WrongFlag wrong = w ? find_wrong_flag(c, w) : (WrongFlag){0};
+  if (shown) {
     free(shown->first_difference);
-    shown->first_difference = first;
+    shown->first_difference = NULL;
     shown->culprit = 0;
+  }
+  if (shown && w) {
+    shown->first_difference = wrong.value ? describe_wrong_flag(c, w, wrong) : describe_wrong_register(c, w);
     describe_target(c, w, shown);
   }
-  witness_free(w);
   if (!wrong.value)
     return NULL;
   c->outcome.reason = REASON_POISON;

@@ -43,12 +43,14 @@ Witness *witness_find(Checker *checker, const Function *source, const Function *
   Outcome outcome = check_pair(checker, source, target);
   bool is_refuted = outcome.verdict == VERDICT_REFUTED;
   outcome_free(&outcome);
-  if (!is_refuted)
-    return NULL;
+  return is_refuted ? witness_of_replay(&checker->replay, source, target) : NULL;
+}
+
+Witness *witness_of_replay(const Replay *refuting, const Function *source, const Function *target) {
   Witness *w = NEW(Witness, 1);
   w->functions[SOURCE] = source;
   w->functions[TARGET] = target;
-  if (!replay_like(&w->replay, &w->context, &checker->replay, source, target)) {
+  if (!replay_like(&w->replay, &w->context, refuting, source, target)) {
     witness_free(w);
     return NULL;
   }

@@ -19,6 +19,7 @@ typedef struct {
 } Rewrite;
 
 Witness *witness_find(Checker *checker, const Function *source, const Function *target); // NULL unless refuted
+Witness *witness_of_replay(const Replay *refuting, const Function *source, const Function *target); // may be NULL
 void witness_free(Witness *w);
 static inline const Run *witness_run(const Witness *w, Side side) { return &w->replay.runs[side]; }
 bool witness_has_value(const Witness *w, Side side, Value v); // the run got to it

@@ -19,7 +19,7 @@ struct Solver {
   Z3_model model;
   uint64_t terms_seen, context_work; // in this context
   uint64_t work;
-  uint64_t undecided, undecided_limit; // queries on bit-vectors; no limit while it is 0
+  SolverLimit limit;
 };
 
 Solver *solver_new(void) { return NEW(Solver, 1); }
@@ -34,7 +34,7 @@ static void drop_context(Solver *solver) {
   drop_model(solver);
   if (solver->z3)
     Z3_del_context(solver->z3);
-  *solver = (Solver){.work = solver->work, .undecided = solver->undecided, .undecided_limit = solver->undecided_limit};
+  *solver = (Solver){.work = solver->work, .limit = solver->limit};
 }
 
 void solver_free(Solver *solver) {
@@ -160,13 +160,9 @@ static void count_work(Solver *solver, Z3_solver z3_solver) {
 
 uint64_t solver_work(const Solver *solver) { return solver->work; }
 
-void solver_limit_undecided(Solver *solver, uint64_t queries) {
-  solver->undecided_limit = queries ? solver->undecided + queries : 0;
-}
+void solver_set_limit(Solver *solver, SolverLimit limit) { solver->limit = limit; }
 
-static bool has_given_up(const Solver *solver) {
-  return solver->undecided_limit && solver->undecided >= solver->undecided_limit;
-}
+static bool has_given_up(const Solver *solver) { return solver->limit.work && !solver->limit.undecided; }
 
 static SolverAnswer check_once(Solver *solver, const Terms *terms, Term formula, Query query) {
   Z3_context z3 = prepare(solver, terms->nodes.count);
@@ -199,6 +195,8 @@ SolverAnswer solver_check(Solver *solver, const Terms *terms, Term formula, Quer
   // Z3 4.8 finds models of these that are none.
   if (has_given_up(solver) || (query.all_source_choices && quantifies_floats(terms, formula)))
     return SOLVER_UNKNOWN;
+  if (solver->limit.work)
+    query = (Query){MIN(query.budget, solver->limit.work), query.abstract_arithmetic, query.all_source_choices, query.is_portable, false};
   // Z3 counts little of what it spends on the circuits of floats.
   if (!query.abstract_arithmetic && term_has_floats(terms, formula) && term_has_hard_arithmetic(terms, formula))
     query = (Query){.budget = query.budget / FLOAT_WORK_FACTOR, .all_source_choices = query.all_source_choices};
@@ -208,7 +206,7 @@ SolverAnswer solver_check(Solver *solver, const Terms *terms, Term formula, Quer
     return answer;
   // The work that a query takes depends on what the context has seen, and a verdict should not.
   drop_context(solver);
-  solver->undecided++;
+  solver->limit.undecided -= solver->limit.undecided != 0;
   if (!reused || !query.retry_fresh)
     return answer;
   answer = check_once(solver, terms, formula, query);
@@ -233,6 +231,8 @@ SolverAnswer solver_check_arithmetic(Solver *solver, const Terms *terms, Term fo
   enum { MAX_ARITHMETIC_TERMS = 600 };
   if (has_given_up(solver) || term_size(terms, formula) > MAX_ARITHMETIC_TERMS)
     return SOLVER_UNKNOWN;
+  if (solver->limit.work)
+    budget = MIN(budget, solver->limit.arithmetic_work);
   Z3_context z3 = prepare(solver, terms->nodes.count);
   Z3_solver z3_solver = Z3_mk_simple_solver(z3);
   Z3_solver_inc_ref(z3, z3_solver);

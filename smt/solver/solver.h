@@ -17,8 +17,14 @@ typedef struct Solver Solver;
 
 Solver *solver_new(void);
 void solver_free(Solver *solver);
-// After so many more queries that Z3 does not decide, it is asked no others. 0 lifts the limit.
-void solver_limit_undecided(Solver *solver, uint64_t queries);
+
+// For a caller that would rather lose a hard proof than wait for it. With no `work`, nothing is limited.
+typedef struct {
+  uint64_t work, arithmetic_work; // of any one query, on bit-vectors or on integers
+  uint64_t undecided;             // after so many such queries on bit-vectors, Z3 is asked nothing more
+} SolverLimit;
+
+void solver_set_limit(Solver *solver, SolverLimit limit);
 SolverAnswer solver_check(Solver *solver, const Terms *terms, Term formula, Query query);
 // As arithmetic on integers. There is no model afterwards.
 SolverAnswer solver_check_arithmetic(Solver *solver, const Terms *terms, Term formula, uint64_t budget);
