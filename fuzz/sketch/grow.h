@@ -71,18 +71,30 @@ bool sketch_set_lanes(Sketch *s, TypeShape lanes);
 // mutate.c. The donor may be NULL, and must share the pool.
 void sketch_mutate(Sketch *s, const Sketch *donor, Random *random, unsigned version);
 bool sketch_shift_constants(Grower *g, uint32_t position); // one of the line's, and those that are related to it
-bool sketch_wrap_operand(Grower *g, uint32_t operand);
 bool sketch_hoist_line(Grower *g, uint32_t position);
-bool sketch_duplicate_line(Sketch *s, uint32_t position);
-bool sketch_end_in_tail_call(Grower *g, uint32_t position); // of a return
+
+// vary.c
+bool sketch_swap_word(Grower *g, uint32_t position);
 bool sketch_toggle_volatile(Sketch *s, uint32_t position);
 bool sketch_make_atomic(Sketch *s, uint32_t position, Random *random);
-bool sketch_swap_word(Grower *g, uint32_t position);
+bool sketch_wrap_operand(Grower *g, uint32_t operand);
+bool sketch_repeat_line(Sketch *s, uint32_t position);
+bool sketch_duplicate_line(Sketch *s, uint32_t position);
+bool sketch_end_in_tail_call(Grower *g, uint32_t position); // of a return
 
 // neighbours.c
 typedef VEC(Sketch) Sketches;
+Sketch *sketches_add_copy(Sketches *out, const Sketch *s);
+void sketches_keep_if(Sketches *out, bool is_wanted);                                 // the last one
+void sketches_thin_out(Sketches *out, uint32_t first, uint32_t most, Random *random); // of those from `first` on
 void sketch_add_smaller(Sketches *out, const Sketch *s, Random *random);
 void sketch_add_easier(Sketches *out, const Sketch *s, Random *random); // for the solver
 void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigned version);
 uint32_t sketch_size(const Sketch *s);
 uint64_t sketch_outline(const Sketch *s); // a hash of its opcodes and callees, and how they are joined
+
+// prune.c. The terminator goes only to one of its last two operands. Fails if it has no choice, or gives a value.
+bool sketch_take_one_way(Sketch *s, uint32_t position, uint32_t way);
+
+// boundaries.c
+void sketch_add_boundaries(Sketches *out, const Sketch *s, Random *random, unsigned version, uint32_t most);
