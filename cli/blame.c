@@ -116,10 +116,8 @@ static bool record_steps(Blaming *b, const Buffer *text, const Optimization *wan
   int level = options->no_codegen || options->mir ? NO_CODEGEN : wanted->codegen_level;
   subject_set_pass(&b->subject, options->pass ? options->pass : wanted->pipeline, false);
   bool recorded =
-      read_for_tracing(module, &b->subject, &arguments, (Reader){.target = subject_target(&b->subject)}, text,
-                       error) &&
-      (trace_record(&b->trace, &b->subject, module, level) ||
-       fail(error, "%s", b->subject.error.message));
+      read_for_tracing(module, &b->subject, &arguments, (Reader){.target = subject_target(&b->subject)}, text, error) &&
+      (trace_record(&b->trace, &b->subject, module, level) || fail(error, "%s", b->subject.error.message));
   if (recorded && !b->trace.steps.count && !b->trace.repeats && strstr(buffer_string(module), " optnone "))
     complain_of("warning: %s: LLVM skips optnone functions, as all those from -O0 are; put -O2 after --", b->file);
   string_list_free(&arguments);

@@ -13,7 +13,7 @@ typedef struct {
   Store store; // of --out; or a scratch one, since --known may list what a failure is called once it is reduced
   Map seen;    // steps
   const char *file;
-  Trace trace; // of that file
+  Trace trace;              // of that file
   Subject machine;          // of --llc and --mir
   VEC(Function *) compiled; // while the steps are that subject's: the function of each
 } Blaming;

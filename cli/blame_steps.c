@@ -41,8 +41,8 @@ static char *file_finding(StepJob *job) {
                              json_text(name.pass));
   json_object_update(origin, job->entry.extra);
   Triaged triaged = {0};
-  BlamedStep blamed = {
-      subject_of(b), &b->trace, step_of(job), &job->checked.result, origin, seconds_now() - b->batch.started};
+  BlamedStep blamed = {subject_of(b),        &b->trace, step_of(job),
+                       &job->checked.result, origin,    seconds_now() - b->batch.started};
   if (b->compiled.count)
     blamed_function_file(&blamed, b->compiled.items[job->index], b->store.folder, &triaged);
   else
@@ -101,7 +101,8 @@ static void check_step(Blaming *b, uint32_t index, bool may_reduce, Buffer *mess
   if (b->compiled.count)
     job.checked.result = subject_judge(&b->machine, b->compiled.items[index], index);
   else
-    job.checked = step_check(&b->subject, &b->trace, step_of(&job), may_reduce ? 0 : b->batch.options->timeout, &job.pool);
+    job.checked =
+        step_check(&b->subject, &b->trace, step_of(&job), may_reduce ? 0 : b->batch.options->timeout, &job.pool);
   CheckResult *check = &job.checked.result.check;
   bool fails = verdict_is_failure(check->outcome.verdict);
   job.entry.counts =

@@ -5,6 +5,7 @@ set(full_tests
   lit/blame/older.test        # clang 14, older LLVMs
   lit/check/agreement.test    # slow
   lit/subjects/machine.test   # older LLVMs, lld, QEMU
+  lit/subjects/mir.test       # lld, QEMU
   lit/subjects/older.test     # older LLVMs, lld
   lit/subjects/programs.test  # older LLVMs, lld, QEMU
   system/afl.sh               # AFL++
@@ -15,12 +16,15 @@ set(full_tests
   system/install.sh           # slow; gcc, git, LLVM 19, AFL++, Debian's packaging tools
   system/llvm_bugs.sh         # older LLVMs
   system/llvm_campaign.sh     # older LLVMs, lld, QEMU
+  system/mir_planted.sh       # lld, QEMU
   system/other_reducers.sh    # C-Vise
   system/plugins.sh           # slow
   system/releases.sh          # clang 14, older LLVMs
   system/report.sh            # Chromium
   system/slurm.sh             # Slurm
   system/verdicts_paranoid.sh # slow
+  unit/mir_damage_test        # slow
+  unit/mir_rows_test          # lld, QEMU
 )
 
 # Only Debian's package database can say which programs those are. Elsewhere a core test keeps the whole PATH.

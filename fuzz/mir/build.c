@@ -29,7 +29,8 @@ static bool is_at_hand(const IrBuilder *b, Value v, const Operation *operation, 
 
 Value build(IrBuilder *b, Operation operation, const Value *operands, uint32_t count) {
   Function *f = b->f;
-  uint64_t key = hash_bytes(&operation, sizeof operation) ^ (count ? hash_bytes(operands, count * sizeof *operands) : 0);
+  uint64_t key =
+      hash_bytes(&operation, sizeof operation) ^ (count ? hash_bytes(operands, count * sizeof *operands) : 0);
   Value v = folded(f, &operation, operands, count);
   if (v)
     return v;

@@ -48,4 +48,4 @@ Value build_load(IrBuilder *b, Operation load, Value pointer);
 Value add_phi_like(Function *f, Value phi, Type type); // beside it, with its blocks and no values yet
 Value first_after_phis(const Function *f, Value block);
 void remove_unused_values(Function *f); // but no load or division, since it may be undefined
-void fold_identities(Function *f); // such as x + 0 and x / x, whose division stays
+void fold_identities(Function *f);      // such as x + 0 and x / x, whose division stays

@@ -276,7 +276,8 @@ MirInstruction mir_instruction_read(Pool *strings, const char *line) {
   const char *equals = token_find(instruction.line, "=");
   Cursor c = {strings, *equals ? skip_spaces(equals + 1) : instruction.line};
   if (*equals)
-    read_list(strings, &instruction, PART_DEFS, instruction.line, equals - (equals > instruction.line && equals[-1] == ' '));
+    read_list(strings, &instruction, PART_DEFS, instruction.line,
+              equals - (equals > instruction.line && equals[-1] == ' '));
   while (take_flag(&c, &instruction)) {
   }
   instruction.opcode = take_token(&c);

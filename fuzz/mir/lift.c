@@ -1,8 +1,8 @@
 // Lifting a function, and each of its instructions by its row.
 //
-// Registers and memory hold bits, so poison only arises inside the function. Generic machine IR passes it on as IR does.
-// A selected instruction gives bits too: where it breaks one of its flags, later passes may make it give any, so its
-// result is arbitrary.
+// Registers and memory hold bits, so poison only arises inside the function. Generic machine IR passes it on as IR
+// does. A selected instruction gives bits too: where it breaks one of its flags, later passes may make it give any, so
+// its result is arbitrary.
 #include "fuzz/mir/lifter.h"
 
 #include "engine/ir/verify.h"

@@ -9,7 +9,7 @@ typedef struct MirTarget MirTarget;
 
 // abi.c
 const char *mir_stage_name(MirStage stage);
-MirStage mir_stage_named(const char *name);                                   // MIR_NO_STAGE if there is none
+MirStage mir_stage_named(const char *name);                                        // MIR_NO_STAGE if there is none
 const MirTarget *mir_target_for(const char *triple, MirStage stage, Error *error); // or NULL
 
 // source.c: the function as a caller in machine code sees it. Its arguments are bits, and so never poison. Its result

@@ -54,6 +54,7 @@ typedef struct {
   Value access;
   const char *pointer;
   int64_t offset;
+  bool is_selected; // so its address was computed as an integer
 } AccessHint;
 
 typedef VEC(AccessHint) AccessHints;
@@ -82,10 +83,10 @@ struct Lifter {
 
   // Of the block and the instruction in hand.
   uint32_t block;
-  Value condition;    // of a branch whose other edge is not yet known
-  uint32_t taken;     // likewise
+  Value condition;              // of a branch whose other edge is not yet known
+  uint32_t taken;               // likewise
   const MirInstruction *branch; // likewise
-  bool has_left;      // by a jump or a return
+  bool has_left;                // by a jump or a return
   const MirInstruction *instruction;
   const MirOpcode *opcode;
   const MirRow *row;
@@ -94,9 +95,9 @@ struct Lifter {
   const MirOperand *outputs[MAX_OUTPUTS], *inputs[MAX_INPUTS];
   char letters[MAX_INPUTS]; // of the inputs
   unsigned output_count, input_count;
-  Value first_new; // of those that it makes
+  Value first_new;        // of those that it makes
   unsigned written_units; // a bit for each
-  StatusFlags status; // as the instruction found them
+  StatusFlags status;     // as the instruction found them
 };
 
 // lift.c. After a failure, each function here still returns a value of the right type.
@@ -151,7 +152,7 @@ void lift_insert_sub_register(Lifter *l);
 void lift_sub_register_to_register(Lifter *l);
 
 // x86_status.c
-bool status_is_wanted(const Lifter *l); // the instruction does not say that the flags it sets are dead
+bool status_is_wanted(const Lifter *l);           // the instruction does not say that the flags it sets are dead
 Value status_condition(Lifter *l, unsigned code); // of the flags that the instruction found
 Value status_carry(Lifter *l);
 

@@ -120,7 +120,7 @@ static Value add_access(Lifter *l, const MirAccess *access, Operation operation,
   if (access->is_volatile && !source_has_volatile(l, operation.op, type))
     lift_fail(l, (Type){0}, "a volatile access that may have been split or retyped");
   Value v = build(&l->b, operation, operands, access->is_store ? 2 : 1);
-  vec_push(&l->hints, (AccessHint){v, access->pointer, access->offset});
+  vec_push(&l->hints, (AccessHint){v, access->pointer, access->offset, l->request.stage == MIR_ISEL});
   return v;
 }
 

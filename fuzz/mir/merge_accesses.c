@@ -17,7 +17,7 @@ typedef VEC(Piece) Pieces;
 
 // A step with flags is only passed if it stays within the whole access, since that access then implies the flags.
 static Value without_steps(const Function *f, Value v, uint64_t within, uint64_t *offset) {
-  for (v = ir_op(f, v) == OP_INTTOPTR ? ir_operand(f, v, 0) : v;; v = ir_operand(f, v, 0)) {
+  for (;; v = ir_operand(f, v, 0)) {
     Opcode op = ir_op(f, v);
     if ((op != OP_ADD && op != OP_GEP) || !ir_is_int_constant(f, ir_operand(f, v, 1)))
       return op == OP_PTRTOINT ? ir_operand(f, v, 0) : v;
@@ -35,7 +35,10 @@ static bool piece_of(const Function *f, const AccessHint *hint, Piece *piece) {
   if (operation->flags || operation->attributes || type.kind != TYPE_INT || hint->offset < 0 ||
       hint->offset + type_store_size(type) > MAX_BYTES || (uint64_t)hint->offset & bits_mask(operation->align_log2))
     return false;
-  Value root = without_steps(f, ir_use(f, ir_address_slot(f, hint->access))->value, (uint64_t)hint->offset, &distance);
+  Value address = ir_use(f, ir_address_slot(f, hint->access))->value;
+  if (hint->is_selected && ir_op(f, address) == OP_INTTOPTR)
+    address = ir_operand(f, address, 0);
+  Value root = without_steps(f, address, (uint64_t)hint->offset, &distance);
   *piece = (Piece){.access = hint->access,
                    .root = root,
                    .pointer = hint->pointer,

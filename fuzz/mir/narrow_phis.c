@@ -1,5 +1,5 @@
-// A promoted phi has bits that nothing uses, and that stand for nothing in the source. Here it loses them, and its users
-// get arbitrary ones in their place. That is sound whichever bits go.
+// A promoted phi has bits that nothing uses, and that stand for nothing in the source. Here it loses them, and its
+// users get arbitrary ones in their place. That is sound whichever bits go.
 #include "fuzz/mir/lifter.h"
 
 // How many of an operand's low bits decide the `wanted` low bits of its user.

@@ -133,7 +133,8 @@ static void lift_move_immediate(Lifter *l) { output(l, input(l, 0)); }
 
 // Of `detail` bits.
 static void lift_riscv_load(Lifter *l) {
-  output(l, build_resize(&l->b, lift_load(l, address(l, l->inputs[0]), type_int(l->row->detail)), WORD_BITS, l->row->op));
+  output(l,
+         build_resize(&l->b, lift_load(l, address(l, l->inputs[0]), type_int(l->row->detail)), WORD_BITS, l->row->op));
 }
 
 static void lift_riscv_store(Lifter *l) {

@@ -1,14 +1,15 @@
 // Shifts, masks and casts that only move the bits of one value about. Where they come to a field of that value, it is
-// written in one way. Each of them is poison just when that value is, so nothing changes but the spelling.
+// written in one way. Each of them is poison just when that value is, so nothing changes but the spelling, and
+// that arbitrary bits are chosen anew.
 #include "fuzz/mir/lifter.h"
 
 #include "engine/ir/cfg.h"
 
-enum { BIT_ZERO = -1, BIT_ONE = -2, BIT_UNKNOWN = -3 };
+enum { BIT_ZERO = -1, BIT_ONE = -2, BIT_UNKNOWN = -3, BIT_ARBITRARY = -4 };
 
 typedef struct {
-  Value root;     // 0 for a constant
-  unsigned steps; // other than casts
+  Value root;             // 0 for a constant
+  unsigned steps;         // other than casts
   int16_t bits[MAX_BITS]; // which bit of the root each is
 } Slice;
 
@@ -86,11 +87,11 @@ static bool describe(const Analysis *a, Value v, Slice *slice) {
   if (!is_cast)
     return opcode_is_shift(op) ? describe_shift(f, v, slice) : describe_logic(a, v, slice);
   for (unsigned i = from; i < ir_bits(f, v); i++)
-    slice->bits[i] = (int16_t)(op == OP_SEXT ? slice->bits[from - 1] : op == OP_ZEXT ? BIT_ZERO : BIT_UNKNOWN);
+    slice->bits[i] = (int16_t)(op == OP_SEXT ? slice->bits[from - 1] : op == OP_ZEXT ? BIT_ZERO : BIT_ARBITRARY);
   return !ir_flags(f, v);
 }
 
-// Zeroes, then a field of the root, and then zeroes or copies of the field's sign. Otherwise 0.
+// Zeroes, then a field of the root, and then zeroes, copies of the field's sign or arbitrary bits. Otherwise 0.
 static Value respelled(IrBuilder *b, const Slice *slice, unsigned bits) {
   unsigned shift = 0, length = 1;
   while (shift < bits && slice->bits[shift] == BIT_ZERO)
@@ -100,12 +101,13 @@ static Value respelled(IrBuilder *b, const Slice *slice, unsigned bits) {
   const int16_t *field = slice->bits + shift;
   while (shift + length < bits && field[length] == field[length - 1] + 1)
     length++;
-  bool is_signed = shift + length < bits && field[length] == field[length - 1];
+  int filling = shift + length < bits ? field[length] : BIT_ZERO;
   for (unsigned i = length; shift + i < bits; i++)
-    if (field[i] != (is_signed ? field[length - 1] : BIT_ZERO))
+    if (field[i] != filling || (filling != field[length - 1] && filling != BIT_ZERO && filling != BIT_ARBITRARY))
       return 0;
+  Opcode extension = filling == BIT_ZERO ? OP_ZEXT : filling == BIT_ARBITRARY ? OP_ANYEXT : OP_SEXT;
   Value v = build_extract(b, slice->root, (unsigned)field[0], length);
-  return build_with(b, OP_SHL, build_resize(b, v, bits, is_signed ? OP_SEXT : OP_ZEXT), shift);
+  return build_with(b, OP_SHL, build_resize(b, v, bits, extension), shift);
 }
 
 void simplify_slices(IrBuilder *b) {

@@ -26,7 +26,8 @@ static bool has_known_abi(const Function *f, Error *error) {
 }
 
 // The register that stands for a poison argument holds some value, and the source is no less defined on that value than
-// on poison. So it is enough to check all values. That does not go for an argument that its attributes turn into poison.
+// on poison. So it is enough to check all values. That does not go for an argument that its attributes turn into
+// poison.
 static void define_argument(Function *f, Value argument) {
   Attributes attributes = *ir_attributes(f, argument);
   Buffer kept = {0};

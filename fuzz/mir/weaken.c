@@ -16,7 +16,8 @@ static void fold_diamond(IrBuilder *b, Value branch, Value join) {
   Function *f = b->f;
   Value head = ir_block(f, branch), arms[2] = {ir_operand(f, branch, 1), ir_operand(f, branch, 2)};
   if (ir_op(f, ir_next(f, join)) != OP_PHI || ir_operand_count(f, ir_next(f, join)) != 4 || arms[0] == arms[1] ||
-      (arms[0] != join && past_empty_arm(f, arms[0]) != join) || (arms[1] != join && past_empty_arm(f, arms[1]) != join))
+      (arms[0] != join && past_empty_arm(f, arms[0]) != join) ||
+      (arms[1] != join && past_empty_arm(f, arms[1]) != join))
     return;
   b->before = branch;
   for (Value phi; ir_op(f, phi = ir_next(f, join)) == OP_PHI; ir_erase(f, phi))

@@ -86,9 +86,8 @@ static void lift_with_carry(Lifter *l) {
   Opcode op = l->row->op;
   Value left = input(l, 0), right = input(l, 1), carry = status_carry(l);
   // Whatever the register holds cancels out, which is how a carry is spread over an undefined one.
-  if (op == OP_SUB && l->letters[1] == 'r' && l->inputs[0]->kind == MIR_VIRTUAL &&
-      l->inputs[1]->kind == MIR_VIRTUAL && l->inputs[0]->index == l->inputs[1]->index &&
-      l->inputs[0]->sub_register == l->inputs[1]->sub_register)
+  if (op == OP_SUB && l->letters[1] == 'r' && l->inputs[0]->kind == MIR_VIRTUAL && l->inputs[1]->kind == MIR_VIRTUAL &&
+      l->inputs[0]->index == l->inputs[1]->index && l->inputs[0]->sub_register == l->inputs[1]->sub_register)
     left = right = build_constant(b, l->bits, 0);
   Value partial = build_binary(b, op, left, right),
         result = build_binary(b, op, partial, build_resize(b, carry, l->bits, OP_ZEXT));
@@ -119,7 +118,7 @@ static void lift_complement(Lifter *l) { output(l, build_not(&l->b, input(l, 0))
 
 // It is an operand, or else 1 or in $cl, as the form's name says.
 static Value shift_count(Lifter *l, unsigned index, unsigned bits) {
-  Value count = index < l->input_count               ? input(l, index)
+  Value count = index < l->input_count             ? input(l, index)
                 : ends_with(l->opcode->name, "CL") ? read_physical(l, "$cl")
                                                    : build_constant(&l->b, bits, 1);
   return build_with(&l->b, OP_AND, build_resize(&l->b, count, bits, OP_ZEXT), MAX(l->bits, HALF_WORD_BITS) - 1);
@@ -193,7 +192,8 @@ static bool is_extended(Lifter *l, Value low, Value high, Opcode extension) {
       whole = ir_operand(f, whole, 0);
     return ir_op(f, whole) == extension && ir_bits(f, ir_operand(f, whole, 0)) <= l->bits;
   }
-  return high == (extension == OP_SEXT ? build_with(&l->b, OP_ASHR, low, l->bits - 1) : build_constant(&l->b, l->bits, 0));
+  return high ==
+         (extension == OP_SEXT ? build_with(&l->b, OP_ASHR, low, l->bits - 1) : build_constant(&l->b, l->bits, 0));
 }
 
 // It traps on a divisor of zero, and on a quotient that does not fit.
@@ -240,7 +240,9 @@ static void lift_address(Lifter *l) {
     output(l, build_resize(&l->b, content_value(l, sum, type_int(WORD_BITS)), l->bits, OP_ZEXT));
 }
 
-static Value condition(Lifter *l) { return status_condition(l, input_number(l, l->input_count - 1, 0, LAST_CONDITION)); }
+static Value condition(Lifter *l) {
+  return status_condition(l, input_number(l, l->input_count - 1, 0, LAST_CONDITION));
+}
 
 static void lift_conditional_move(Lifter *l) {
   Value if_false = input(l, 0), if_true = input(l, 1);

@@ -27,8 +27,9 @@ static void load_genome(Reduction *r, const Buffer *contents) {
                                   .plant = engine->plant}};
   const Target *own = harness_configure(&harness, &genome);
   r->module = generated_module(&r->pool, r->subject.target ? r->subject.target : own);
-  vec_push(&r->module->functions,
-           genome_decode(&genome, r->module, "f", (Dialect){r->subject.version, subject->kind->generates_code, subject->kind->takes_only_scalars}));
+  vec_push(&r->module->functions, genome_decode(&genome, r->module, "f",
+                                                (Dialect){r->subject.version, subject->kind->generates_code,
+                                                          subject->kind->takes_only_scalars}));
   if (!subject->kind->takes_engine_options)
     return;
   *engine = harness.subject.options.engine;

@@ -127,7 +127,8 @@ static bool transform(Subject *subject, Function *const *functions, uint32_t cou
     return read_outputs(subject, subject->machine_ir, functions, count, outputs);
   uint32_t size = subject->stops_at_failure ? count : BATCH_SIZE;
   for (uint32_t first = 0; first < count; first += size)
-    if (!transform_by_bisection(subject, run_batch, functions + first, MIN(size, count - first), false, outputs + first))
+    if (!transform_by_bisection(subject, run_batch, functions + first, MIN(size, count - first), false,
+                                outputs + first))
       return false;
   return true;
 }

@@ -1,6 +1,4 @@
 #include "fuzz/subject/mir_check.h"
-#include "engine/ir/print.h" // DEBUG
-#include <stdio.h> // DEBUG
 
 enum { QUERY_WORK = 100000, ARITHMETIC_WORK = 10000 }; // nearly every query that Z3 decides takes less
 
@@ -27,7 +25,6 @@ static Outcome check_weakened(const MirCheck *c, Checker *checker, LiftForm form
   checker->options.terse = true;
   if (mir_lift(&request, &lifted, &(Error){0})) {
     outcome = check_pair(checker, tidied, lifted.function);
-    if (getenv("MIRDEBUG")) { Buffer t = {0}; ir_display_function(&t, lifted.function); printf("FORM %d: %s %s\n%s", form, verdict_name(outcome.verdict), outcome.detail ? outcome.detail : "", t.items); fflush(stdout); } // DEBUG
     if (outcome.verdict == VERDICT_REFUTED)
       model_assign(&checker->last_counterexample, &checker->replay.model, NULL);
   }

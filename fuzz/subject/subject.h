@@ -44,7 +44,7 @@ typedef struct {
   char *pass;      // whose step the check is of, in a pipeline of several; else NULL
   char *pipeline_cause, *former_cause; // then, the names of the failure of the pipeline's two ends, if they fail too
   bool changed;
-  bool is_in_flag; // the signature names the flag of machine IR that is all that is wrong
+  bool is_in_flag;       // the signature names the flag of machine IR that is all that is wrong
   int promotions;        // how many more operations it widens than the baseline does
   bool in_baseline;      // the baseline fails too, so this does not count
   bool same_as_baseline; // so it was not checked, and does not count

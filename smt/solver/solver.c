@@ -196,7 +196,8 @@ SolverAnswer solver_check(Solver *solver, const Terms *terms, Term formula, Quer
   if (has_given_up(solver) || (query.all_source_choices && quantifies_floats(terms, formula)))
     return SOLVER_UNKNOWN;
   if (solver->limit.work)
-    query = (Query){MIN(query.budget, solver->limit.work), query.abstract_arithmetic, query.all_source_choices, query.is_portable, false};
+    query = (Query){MIN(query.budget, solver->limit.work), query.abstract_arithmetic, query.all_source_choices,
+                    query.is_portable, false};
   // Z3 counts little of what it spends on the circuits of floats.
   if (!query.abstract_arithmetic && term_has_floats(terms, formula) && term_has_hard_arithmetic(terms, formula))
     query = (Query){.budget = query.budget / FLOAT_WORK_FACTOR, .all_source_choices = query.all_source_choices};

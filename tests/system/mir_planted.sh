@@ -13,6 +13,10 @@ grep -v '^#' "$root/corpus/mir/planted.tsv" | while IFS=$'\t' read -r stage targ
   fi
   echo "$stage, $target, @$name: $kind"
   sed "/^name: *$name\$/,/^\.\.\./{$edit}" "$right" >wrong.mir
+  if [[ $blamed == '(endless)' ]]; then # a target that only loops for too long is neither refuted nor proved
+    exits 3 "$widen" check --json --llc llc-22 --mir "$stage" --fn "$name" wrong.mir | summary_holds '.bounded == 1'
+    continue
+  fi
   exits 1 "$widen" check --json --llc llc-22 --mir "$stage" --fn "$name" wrong.mir >result.json
   # shellcheck disable=SC2016 # the dollar is jq's
   holds --arg blamed "$blamed" 'select(.function) | .verdict == "refuted" and

@@ -12,21 +12,44 @@
 enum { DAMAGES = 6, TRIES = 200 };
 
 // Where the first is found, the second takes its place, and the other way round.
-static const char *const swaps[][2] = {
-    {"ZEXT", "SEXT"},    {"G_ZEXT ", "G_ANYEXT "}, {"G_LSHR", "G_ASHR"}, {"G_AND", "G_OR"},     {"G_ADD", "G_SUB"},
-    {"G_UDIV", "G_SDIV"}, {"G_ZEXTLOAD", "G_LOAD"}, {"SRL", "SRA"},       {"LBU", "LB"},         {" LB", " LH"},
-    {" SB ", " SH "},    {"ADDW", "ADD"},          {"ADDIW", "ADDI"},    {"SLLIW", "SLLI"},     {" OR ", " ADD "},
-    {"BEQ", "BNE"},      {"BLTU", "BLT"},          {"MOVZX", "MOVSX"},   {"SHR", "SAR"},        {"MOV32rr", "COPY"},
-    {"(s8)", "(s16)"},   {"(s16)", "(s32)"},       {", align 1", ""},    {")\n", ", align 4)\n"}, {" = ", " = nsw "},
-    {" = ", " = nuw "},  {" = ", " = exact "},     {" = ", " = disjoint "}, {"= G_PTR_ADD", "= inbounds G_PTR_ADD"},
-    {"(load", "(dereferenceable load"}};
+static const char *const swaps[][2] = {{"ZEXT", "SEXT"},
+                                       {"G_ZEXT ", "G_ANYEXT "},
+                                       {"G_LSHR", "G_ASHR"},
+                                       {"G_AND", "G_OR"},
+                                       {"G_ADD", "G_SUB"},
+                                       {"G_UDIV", "G_SDIV"},
+                                       {"G_ZEXTLOAD", "G_LOAD"},
+                                       {"SRL", "SRA"},
+                                       {"LBU", "LB"},
+                                       {" LB", " LH"},
+                                       {" SB ", " SH "},
+                                       {"ADDW", "ADD"},
+                                       {"ADDIW", "ADDI"},
+                                       {"SLLIW", "SLLI"},
+                                       {" OR ", " ADD "},
+                                       {"BEQ", "BNE"},
+                                       {"BLTU", "BLT"},
+                                       {"MOVZX", "MOVSX"},
+                                       {"SHR", "SAR"},
+                                       {"MOV32rr", "COPY"},
+                                       {"(s8)", "(s16)"},
+                                       {"(s16)", "(s32)"},
+                                       {", align 1", ""},
+                                       {")\n", ", align 4)\n"},
+                                       {" = ", " = nsw "},
+                                       {" = ", " = nuw "},
+                                       {" = ", " = exact "},
+                                       {" = ", " = disjoint "},
+                                       {"= G_PTR_ADD", "= inbounds G_PTR_ADD"},
+                                       {"(load", "(dereferenceable load"}};
 
 static uint64_t setting(const char *name, uint64_t otherwise) {
   const char *text = getenv(name);
   return text ? strtoull(text, NULL, 10) : otherwise;
 }
 
-// A number changes, be it a register, an immediate or an offset; or a word does; or two lines change places, or one goes.
+// A number changes, be it a register, an immediate or an offset; or a word does; or two lines change places, or one
+// goes.
 static char *damaged(const char *document, Random *random) {
   const char *body = strstr(document, "\nbody:");
   for (unsigned tries = 0; tries < TRIES; tries++) {
@@ -87,7 +110,8 @@ static void damage(const char *target, MirStage stage) {
   }
   Subject subject;
   Counts counts = {0};
-  assert_true(subject_open(&subject, &(SubjectOptions){.kind = &mir_subject, .program = "llc-22", .mir = stage}, checker));
+  assert_true(
+      subject_open(&subject, &(SubjectOptions){.kind = &mir_subject, .program = "llc-22", .mir = stage}, checker));
   assert_true(subject_transform(&subject, module->functions.items, module->functions.count, false));
   VEC_EACH (output, &subject.outputs)
     for (unsigned i = 0; output->machine_ir && i < DAMAGES; i++)

@@ -123,7 +123,8 @@ static void add_x86_implicit(Buffer *out, const MirOpcode *opcode, unsigned bits
   if (ends_with(opcode->name, "CL"))
     buffer_add(out, ", implicit $cl");
   for (unsigned is_high = 0; bits && is_high < 2; is_high++)
-    buffer_printf(out, ", implicit-def %s, implicit %s", x86_accumulator(bits, is_high), x86_accumulator(bits, is_high));
+    buffer_printf(out, ", implicit-def %s, implicit %s", x86_accumulator(bits, is_high),
+                  x86_accumulator(bits, is_high));
   if (bits == 8)
     buffer_add(out, ", implicit-def $ax, implicit $ax");
 }
@@ -133,7 +134,11 @@ static void add_x86_widening(Buffer *out, unsigned to, unsigned from, unsigned b
   if (bits == 32)
     buffer_printf(out, "%%%u:gr64 = SUBREG_TO_REG 0, %%%u, %%subreg.sub_32bit\n", to, from);
   else
-    buffer_printf(out, "%%%u:gr64 = %s %%%u\n", to, bits == 8 ? "MOVZX64rr8" : bits == 16 ? "MOVZX64rr16" : "COPY", from);
+    buffer_printf(out, "%%%u:gr64 = %s %%%u\n", to,
+                  bits == 8    ? "MOVZX64rr8"
+                  : bits == 16 ? "MOVZX64rr16"
+                               : "COPY",
+                  from);
 }
 
 // A bit for each condition, with the carry lowest. None of these instructions changes a flag.
@@ -151,7 +156,8 @@ static void add_x86_result(Buffer *out, const MirOpcode *opcode, unsigned bits, 
   const char *signature = opcode->signature;
   unsigned own = x86_accumulator_bits(opcode);
   for (unsigned is_high = 0; own && is_high < (wants_flags ? 1 : 2); is_high++) {
-    buffer_printf(out, "%%%u:gr%u = COPY %s\n", 40 + is_high, MAX(own, 16), x86_accumulator(MAX(own, 16), is_high && own > 8));
+    buffer_printf(out, "%%%u:gr%u = COPY %s\n", 40 + is_high, MAX(own, 16),
+                  x86_accumulator(MAX(own, 16), is_high && own > 8));
     add_x86_widening(out, 10 + is_high, 40 + is_high, MAX(own, 16));
   }
   if (strchr(signature, 'b'))
@@ -179,7 +185,8 @@ static void add_x86_case(Bench *b, const MirOpcode *opcode, unsigned variant, bo
     unsigned width = signature[i] == 'n' ? opcode->source_bits : bits;
     buffer_add(&operands, ", ");
     if (strchr("rn", signature[i])) {
-      buffer_printf(&body, "%%%u:gr%u%s = COPY %%%u%s\n", 50 + i, width, width == 8 ? norex : "", used++, x86_part(width));
+      buffer_printf(&body, "%%%u:gr%u%s = COPY %%%u%s\n", 50 + i, width, width == 8 ? norex : "", used++,
+                    x86_part(width));
       buffer_printf(&operands, "%%%u", 50 + i);
     } else if (!add_constant_operand(&operands, b, opcode, signature[i], variant)) {
       buffer_add(&operands, "%stack.0, 1, $noreg, 0, $noreg");
@@ -210,7 +217,8 @@ static const char *const x86_bodies[] = {
     "%11:gr64 = MOV64rm $rip, 1, $noreg, @g + 8, $noreg\n",
     "%20:gr64 = MOV64rm $rip, 1, $noreg, target-flags(x86-gotpcrel) @g, $noreg\n"
     "%10:gr64 = MOV64rm %20, 1, $noreg, 8, $noreg\n%11:gr64 = MOV64rm $rip, 1, $noreg, %const.0, $noreg\n",
-    "%20:gr64 = IMPLICIT_DEF\n%21:gr16 = COPY %0.sub_16bit\n%10:gr64_with_sub_8bit = INSERT_SUBREG %20, %21, %subreg.sub_16bit\n"
+    "%20:gr64 = IMPLICIT_DEF\n%21:gr16 = COPY %0.sub_16bit\n%10:gr64_with_sub_8bit = INSERT_SUBREG %20, %21, "
+    "%subreg.sub_16bit\n"
     "%22:gr8 = COPY %2.sub_8bit\n%11:gr64_with_sub_8bit = INSERT_SUBREG %1, %22, %subreg.sub_8bit\n",
     "%20:gr32_abcd = COPY %0.sub_32bit\n%21:gr8_norex = COPY %20.sub_8bit_hi\n%22:gr32_norex = MOVZX32rr8_NOREX %21\n"
     "%10:gr64 = SUBREG_TO_REG 0, %22, %subreg.sub_32bit\n%11:gr64 = COPY %1\n",
@@ -253,7 +261,8 @@ static void add_generic_case(Bench *b, const MirOpcode *opcode, unsigned variant
 }
 
 static void add_generic_cases(Bench *b, const MirOpcode *opcode) {
-  for (unsigned bits = opcode->bits ? opcode->bits : 16; bits <= (strchr(opcode->signature, 'w') ? 32 : WORD_BITS); bits *= 2)
+  for (unsigned bits = opcode->bits ? opcode->bits : 16; bits <= (strchr(opcode->signature, 'w') ? 32 : WORD_BITS);
+       bits *= 2)
     for (unsigned variant = 0; variant < variants_of(opcode, PREDICATE_COUNT); variant++)
       add_generic_case(b, opcode, variant, bits);
 }
@@ -317,7 +326,8 @@ static const Machine machines[] = {
      {"-start-after=finalize-isel"},
      MIR_ISEL,
      "liveins: $rdi, $rsi, $rdx, $rcx\n%0:gr64_with_sub_8bit = COPY $rdi\n%1:gr64_with_sub_8bit = COPY $rsi\n"
-     "%2:gr64_with_sub_8bit = COPY $rdx\n%3:gr64_with_sub_8bit = COPY $rcx\nMOV64mr %stack.0, 1, $noreg, 0, $noreg, %1\n",
+     "%2:gr64_with_sub_8bit = COPY $rdx\n%3:gr64_with_sub_8bit = COPY $rcx\nMOV64mr %stack.0, 1, $noreg, 0, $noreg, "
+     "%1\n",
      "$rax = COPY %10\n$rdx = COPY %11\nRET 0, $rax, $rdx\n",
      add_x86_cases,
      x86_bodies},
@@ -325,8 +335,9 @@ static const Machine machines[] = {
 
 // Its signature does not say enough to write a function round it, so a body above must have it.
 static bool needs_own_body(const MirOpcode *opcode, MirStage stage) {
-  static const char *const names[] = {"COPY", "IMPLICIT_DEF", "G_IMPLICIT_DEF", "G_UBFX",    "G_SBFX", "G_INTTOPTR",
-                                      "ADDI", "LEA64r",       "LEA64_32r",      "PseudoRET", "RET_ReallyLR"};
+  static const char *const names[] = {"COPY",      "IMPLICIT_DEF", "G_IMPLICIT_DEF", "G_UBFX",
+                                      "G_SBFX",    "G_INTTOPTR",   "ADDI",           "LEA64r",
+                                      "LEA64_32r", "PseudoRET",    "RET_ReallyLR"};
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (strcmp(opcode->name, names[i]) == 0)
       return true;
@@ -353,10 +364,12 @@ static void add_indented(Buffer *out, const char *text) {
 // Where GlobalISel gives up, llc compiles the IR in its place.
 static Buffer print_cases(const Bench *b) {
   Buffer out = {0};
-  buffer_printf(&out, "--- |\n  target triple = \"%s\"\n  @g = dso_local constant [16 x i8] c\"0123456789abcde\\F7\", align 16\n",
-                b->machine->triple);
+  buffer_printf(
+      &out, "--- |\n  target triple = \"%s\"\n  @g = dso_local constant [16 x i8] c\"0123456789abcde\\F7\", align 16\n",
+      b->machine->triple);
   for (uint32_t i = 0; i < b->cases.count; i++)
-    buffer_printf(&out, "  define i128 @t%u(i64, i64, i64, i64) {\n    load i8, ptr @g\n    ret i128 %d\n  }\n", i, NOT_COMPILED);
+    buffer_printf(&out, "  define i128 @t%u(i64, i64, i64, i64) {\n    load i8, ptr @g\n    ret i128 %d\n  }\n", i,
+                  NOT_COMPILED);
   for (uint32_t i = 0; i < b->cases.count; i++) {
     buffer_printf(&out,
                   "...\n---\nname: t%u\ntracksRegLiveness: true\nstack:\n  - { id: 0, size: 8, alignment: 8 }\n"
@@ -385,23 +398,27 @@ static Buffer print_driver(const Bench *b, const LinuxAbi *abi, const char *mark
   buffer_add(&out, "]\n");
   for (uint32_t i = 0; i < count; i++)
     buffer_printf(&out, "declare i128 @t%u(i64, i64, i64, i64)\n", i);
-  buffer_printf(&out,
-                "define void @_start() \"stackrealign\" {\nentry:\n  br label %%loop\nloop:\n"
-                "  %%i = phi i64 [0, %%entry], [%%next, %%latch]\n  %%mark.at = getelementptr i8, ptr @marks, i64 %%i\n"
-                "  %%mark = load i8, ptr %%mark.at\n  %%is = trunc i8 %%mark to i1\n  br i1 %%is, label %%call, label %%latch\n"
-                "call:\n  %%which = udiv i64 %%i, %d\n  %%input = urem i64 %%i, %d\n"
-                "  %%f.at = getelementptr ptr, ptr @functions, i64 %%which\n  %%f = load ptr, ptr %%f.at\n",
-                INPUTS, INPUTS);
+  buffer_printf(
+      &out,
+      "define void @_start() \"stackrealign\" {\nentry:\n  br label %%loop\nloop:\n"
+      "  %%i = phi i64 [0, %%entry], [%%next, %%latch]\n  %%mark.at = getelementptr i8, ptr @marks, i64 %%i\n"
+      "  %%mark = load i8, ptr %%mark.at\n  %%is = trunc i8 %%mark to i1\n  br i1 %%is, label %%call, label %%latch\n"
+      "call:\n  %%which = udiv i64 %%i, %d\n  %%input = urem i64 %%i, %d\n"
+      "  %%f.at = getelementptr ptr, ptr @functions, i64 %%which\n  %%f = load ptr, ptr %%f.at\n",
+      INPUTS, INPUTS);
   for (int k = 0; k < ARGUMENTS; k++)
-    buffer_printf(&out, "  %%at%d = getelementptr [4 x i64], ptr @inputs, i64 %%input, i64 %d\n  %%a%d = load i64, ptr %%at%d\n",
-                  k, k, k, k);
-  buffer_printf(&out,
-                "  %%r = call i128 %%f(i64 %%a0, i64 %%a1, i64 %%a2, i64 %%a3)\n"
-                "  %%r.at = getelementptr i128, ptr @results, i64 %%i\n  store i128 %%r, ptr %%r.at\n  br label %%latch\n"
-                "latch:\n  %%next = add i64 %%i, 1\n  %%more = icmp ult i64 %%next, %u\n  br i1 %%more, label %%loop, label %%done\n"
-                "done:\n  call i64 asm sideeffect %s(i64 %u, i64 1, i64 ptrtoint (ptr @results to i64), i64 %zu)\n"
-                "  call i64 asm sideeffect %s(i64 %u, i64 0, i64 0, i64 0)\n  unreachable\n}\n",
-                calls, abi->system_call, abi->write, calls * sizeof(Bits), abi->system_call, abi->exit);
+    buffer_printf(
+        &out, "  %%at%d = getelementptr [4 x i64], ptr @inputs, i64 %%input, i64 %d\n  %%a%d = load i64, ptr %%at%d\n",
+        k, k, k, k);
+  buffer_printf(
+      &out,
+      "  %%r = call i128 %%f(i64 %%a0, i64 %%a1, i64 %%a2, i64 %%a3)\n"
+      "  %%r.at = getelementptr i128, ptr @results, i64 %%i\n  store i128 %%r, ptr %%r.at\n  br label %%latch\n"
+      "latch:\n  %%next = add i64 %%i, 1\n  %%more = icmp ult i64 %%next, %u\n  br i1 %%more, label %%loop, label "
+      "%%done\n"
+      "done:\n  call i64 asm sideeffect %s(i64 %u, i64 1, i64 ptrtoint (ptr @results to i64), i64 %zu)\n"
+      "  call i64 asm sideeffect %s(i64 %u, i64 0, i64 0, i64 0)\n  unreachable\n}\n",
+      calls, abi->system_call, abi->write, calls * sizeof(Bits), abi->system_call, abi->exit);
   return out;
 }
 
@@ -424,8 +441,8 @@ static Buffer real_results(const Bench *b, const Buffer *text, const char *marks
   char *cases = format_string("%s/cases.o", folder), *driver = format_string("%s/driver.o", folder),
        *program = format_string("%s/program", folder);
   Buffer driver_text = print_driver(b, abi, marks);
-  run_program((const char *[]){"llc-22", "-x=mir", "-O0", "-filetype=obj", "-o", cases, features, options[0], options[1],
-                               options[2], NULL},
+  run_program((const char *[]){"llc-22", "-x=mir", "-O0", "-filetype=obj", "-o", cases, features, options[0],
+                               options[1], options[2], NULL},
               text);
   run_program((const char *[]){"llc-22", "-filetype=obj", "-o", driver, features, NULL}, &driver_text);
   run_program((const char *[]){"ld.lld-22", "-static", cases, driver, "-o", program, NULL}, NULL);
@@ -512,7 +529,8 @@ static bool compare_case(Interpreted *it, const Bench *b, const char *body, cons
 
 // QEMU 7.2's ctzw goes on into the upper word, where the specification gives 32.
 static bool is_emulated_rightly(const Bench *b, const MirOpcode *opcode, uint64_t first) {
-  return !starts_with(b->machine->triple, "riscv") || !opcode || opcode->row->op != OP_CTTZ || (uint32_t)first || !first;
+  return !starts_with(b->machine->triple, "riscv") || !opcode || opcode->row->op != OP_CTTZ || (uint32_t)first ||
+         !first;
 }
 
 static void run_cases(const Bench *b, Pool *tested) {
@@ -527,20 +545,25 @@ static void run_cases(const Bench *b, Pool *tested) {
   for (uint32_t i = 0; i < b->cases.count; i++) {
     lift_case(&all[i], b, &file, module->functions.items[i], b->cases.items[i].body);
     for (unsigned k = 0; k < INPUTS; k++)
-      buffer_add_char(&marks, is_emulated_rightly(b, b->cases.items[i].opcode, b->inputs[k][0]) && interpret(&all[i], b->inputs[k], 1, &(Bits){0}) ? '1' : '0');
+      buffer_add_char(&marks, is_emulated_rightly(b, b->cases.items[i].opcode, b->inputs[k][0]) &&
+                                      interpret(&all[i], b->inputs[k], 1, &(Bits){0})
+                                  ? '1'
+                                  : '0');
   }
   Buffer results = real_results(b, &text, buffer_string(&marks));
   assert_int_equal(results.count, marks.count * sizeof(Bits));
-  const MirOpcodes *opcodes = mir_opcodes(mir_target_for(b->machine->triple, b->machine->stage, &error), b->machine->stage);
+  const MirOpcodes *opcodes =
+      mir_opcodes(mir_target_for(b->machine->triple, b->machine->stage, &error), b->machine->stage);
   for (uint32_t i = 0; i < b->cases.count; i++) {
     const Case *c = &b->cases.items[i];
     bool ran = compare_case(&all[i], b, c->body, marks.items + i * INPUTS, results.items + i * INPUTS * sizeof(Bits));
     VEC_EACH (opcode, opcodes)
-      if (ran && (opcode == c->opcode ||
-                  (needs_own_body(opcode, b->machine->stage) &&
-                   (mentions(c->body, opcode->name) || mentions(b->machine->prologue, opcode->name) ||
-                    mentions(b->machine->epilogue, opcode->name)))))
-        pool_intern(tested, &(const void *[]){opcode->row, (const void *)(opcode->row->forms ? opcode : NULL)}, 2 * sizeof(void *));
+      if (ran &&
+          (opcode == c->opcode || (needs_own_body(opcode, b->machine->stage) &&
+                                   (mentions(c->body, opcode->name) || mentions(b->machine->prologue, opcode->name) ||
+                                    mentions(b->machine->epilogue, opcode->name)))))
+        pool_intern(tested, &(const void *[]){opcode->row, (const void *)(opcode->row->forms ? opcode : NULL)},
+                    2 * sizeof(void *));
     run_free(&all[i].run);
     model_free(&all[i].model);
     context_free(&all[i].context);
@@ -579,7 +602,8 @@ static void every_opcode_is_the_real_one(void **state) {
   for (const MirTarget *target = mir_targets; target < mir_targets + COUNT_OF(mir_targets); target++) {
     for (MirStage stage = MIR_LEGALIZER; stage < MIR_STAGE_COUNT; stage++) {
       VEC_EACH (opcode, mir_opcodes(target, stage)) {
-        if (pool_find(&tested, &(const void *[]){opcode->row, (const void *)(opcode->row->forms ? opcode : NULL)}, 2 * sizeof(void *)))
+        if (pool_find(&tested, &(const void *[]){opcode->row, (const void *)(opcode->row->forms ? opcode : NULL)},
+                      2 * sizeof(void *)))
           continue;
         print_error("%s of %s was not run\n", opcode->name, target->name);
         untested++;
