@@ -202,6 +202,24 @@ bool mir_lift(const LiftRequest *request, Lifted *lifted, Error *error) {
   return is_lifted;
 }
 
+void lifted_fill(Lifted *lifted, Filling filling) {
+  Function *f = lifted->function;
+  IrBuilder b = {.f = f};
+  for (Value v = 1, count = f->nodes.count; v < count; v++) {
+    if (!ir_is_placed(f, b.before = v) || ir_op(f, v) != OP_ANYEXT)
+      continue;
+    Value narrow = ir_operand(f, v, 0);
+    unsigned bits = ir_bits(f, v);
+    Bits highest = bits_mask(bits - 1), ones = bits_mask(bits);
+    Bits pattern = filling == FILL_HIGHEST ? highest : filling == FILL_LOWEST ? ones - highest : ones;
+    ir_replace_uses(
+        f, v, build_with(&b, OP_OR, build_resize(&b, narrow, bits, OP_ZEXT), pattern & ~bits_mask(ir_bits(f, narrow))));
+    ir_erase(f, v);
+  }
+  map_free(&b.shared);
+  vec_extend(&lifted->origins, f->nodes.count);
+}
+
 void lifted_free(Lifted *lifted) {
   function_free(lifted->function);
   vec_free(&lifted->origins);

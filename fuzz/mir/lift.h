@@ -47,3 +47,7 @@ typedef struct {
 // Fails with the name of what is not understood. The result must be freed in either case.
 bool mir_lift(const LiftRequest *request, Lifted *lifted, Error *error);
 void lifted_free(Lifted *lifted);
+
+// Makes one choice for the bits that are arbitrary above a narrow value. What refutes the result refutes the original.
+typedef enum { FILL_HIGHEST, FILL_LOWEST, FILL_ONES, FILLING_COUNT } Filling;
+void lifted_fill(Lifted *lifted, Filling filling);

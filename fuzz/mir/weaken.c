@@ -93,6 +93,32 @@ static void restore_operations(IrBuilder *b) {
   }
 }
 
+// Other than those of a constant.
+static IdList freezes_of(const Function *f) {
+  IdList freezes = {0};
+  VEC_EACH (block, &f->blocks)
+    IR_EACH_INSTRUCTION (v, f, *block)
+      if (ir_op(f, v) == OP_FREEZE && ir_op(f, ir_operand(f, v, 0)) != OP_POISON && type_is_scalar_int(ir_type(f, v)))
+        vec_push(&freezes, v);
+  return freezes;
+}
+
+// The legalizer widens a freeze. Whatever that can give, so can an any-extension of a narrower one.
+static void narrow_freezes(IrBuilder *b, const Function *source) {
+  Function *f = b->f;
+  IdList wide = freezes_of(f), narrow = freezes_of(source);
+  for (uint32_t i = 0; wide.count == narrow.count && i < wide.count; i++) {
+    Value v = b->before = wide.items[i];
+    unsigned bits = ir_bits(source, narrow.items[i]);
+    if (bits >= ir_bits(f, v))
+      continue;
+    Value frozen = build_unary(b, OP_FREEZE, 0, build_resize(b, ir_operand(f, v, 0), bits, OP_ZEXT));
+    ir_replace_uses(f, v, build_resize(b, frozen, ir_bits(f, v), OP_ANYEXT));
+  }
+  vec_free(&wide);
+  vec_free(&narrow);
+}
+
 static void freeze_loads(IrBuilder *b) {
   Function *f = b->f;
   for (Value v = 1, count = f->nodes.count; v < count; v++) {
@@ -123,6 +149,8 @@ void weaken(Lifter *l) {
   bool is_selected = l->request.stage == MIR_ISEL;
   if (is_selected)
     restore_selects(l);
+  else
+    narrow_freezes(b, l->request.source);
   merge_accesses(b, l->request.source, &l->hints);
   if (l->request.form == LIFT_WEAKENED)
     freeze_loads(b);

@@ -52,19 +52,47 @@ static bool stands(Outcome *outcome, bool if_refuted) {
   return false;
 }
 
+static bool has_flags(const MirFunction *mir) {
+  VEC_EACH (instruction, &mir->instructions)
+    if (instruction->flags)
+      return true;
+  return false;
+}
+
+// A flag often breaks only where arbitrary bits are extreme, as a run seldom makes them.
+static bool extremes_refute(MirCheck *c, Checker *checker, Outcome *outcome) {
+  for (Filling filling = 0; filling < FILLING_COUNT && !c->request.drops_flags && has_flags(&c->mir); filling++) {
+    MirCheck filled = {.source = c->source};
+    bool is_refuted = mir_lift(&c->request, &filled.exact, &(Error){0});
+    if (is_refuted) {
+      lifted_fill(&filled.exact, filling);
+      *outcome = check_exact(&filled, checker, AIM_REFUTE_BY_RUNNING);
+      is_refuted = stands(outcome, true);
+    }
+    lifted_free(is_refuted ? &c->exact : &filled.exact);
+    if (is_refuted) {
+      c->exact = filled.exact;
+      c->witness = filled.witness;
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool runs_refute(MirCheck *c, Checker *checker, Outcome *outcome) {
+  *outcome = check_exact(c, checker, AIM_REFUTE_BY_RUNNING);
+  return stands(outcome, true) || extremes_refute(c, checker, outcome);
+}
+
 // The weakest form is the easiest to prove. What refutes it may be no more than its weakness.
 static Outcome check_forms(MirCheck *c, Checker *checker) {
   Outcome outcome = check_weakened(c, checker, LIFT_UNFROZEN);
-  if (stands(&outcome, false))
-    return outcome;
-  outcome = check_exact(c, checker, AIM_REFUTE_BY_RUNNING);
-  if (stands(&outcome, true))
+  if (stands(&outcome, false) || runs_refute(c, checker, &outcome))
     return outcome;
   outcome = check_weakened(c, checker, LIFT_WEAKENED);
-  if (stands(&outcome, false))
+  if (stands(&outcome, false) || runs_refute(c, checker, &outcome))
     return outcome;
-  outcome = check_exact(c, checker, AIM_REFUTE_BY_RUNNING);
-  return stands(&outcome, true) ? outcome : check_exact(c, checker, checker->options.aim);
+  return check_exact(c, checker, checker->options.aim);
 }
 
 // Once Z3 has given up on one query of a function, such as a division by a constant, it seldom decides the others.
@@ -77,13 +105,6 @@ static Outcome decide(MirCheck *c, Checker *checker) {
   Outcome outcome = check_forms(c, checker);
   solver_set_limit(checker->ladder.solver, (SolverLimit){0});
   return outcome;
-}
-
-static bool has_flags(const MirFunction *mir) {
-  VEC_EACH (instruction, &mir->instructions)
-    if (instruction->flags)
-      return true;
-  return false;
 }
 
 // A flag that is wrongly kept is common, and must not hide a fault that would be there without it.

@@ -197,7 +197,9 @@ static void describe_target(const MirCheck *c, const Witness *w, Counterexample 
   if (run->end != RUN_UNDEFINED || !origin_of(c, run->at))
     return;
   free(shown->target);
-  shown->target = format_string("undefined behaviour at `%s`: %s", origin_of(c, run->at)->line, run->problem);
+  bool is_assumed = ir_op(c->exact.function, run->at) == OP_ASSUME;
+  shown->target = format_string("undefined behaviour at `%s`: %s", origin_of(c, run->at)->line,
+                                is_assumed ? "it traps, or its address is less aligned than it says" : run->problem);
 }
 
 char *mir_explain(MirCheck *c) {
