@@ -18,14 +18,16 @@ decide() {
   seconds=$(prove "${FUNCTIONS:-1000}")
   jq -rs --argjson seconds "$seconds" 'map(select(.function)) |
     "\(length / $seconds | round) functions/s: \(group_by(.verdict) | map("\(length) \(.[0].verdict)") | join(", "))",
-    (map(select(.verdict == "refuted")) | group_by([.cause, .counterexample.running])[] |
-      "  \(length)\t\(.[0].function)\t\(.[0].cause)\t\(.[0].counterexample.running)")' proof.json
+    (map(select(.verdict == "refuted") | .why =
+      if .detail | contains("running the code shows") then "running shows it"
+      elif .cause | endswith("does not hold") then "a flag, from the \(.pass)"
+      else "\(.function): \(.counterexample.first_difference)" end) | group_by(.why)[] | "  \(length)\t\(.[0].why)")' proof.json
 }
 
 agree() {
   local selector=()
   [[ $stage == isel ]] || selector=(--arg=-global-isel --arg=-global-isel-abort=0)
-  prove "${AGREEING:-2500}" >/dev/null
+  prove "${AGREEING:-3000}" >/dev/null
   jq -r 'select(.verdict == "proved") | "--func=\(.function)"' proof.json >proved
   llvm-extract-22 -S @proved functions.ll -o proved.ll
   allowing 0,1,3 "$widen" check -j1 --json --llc llc-22 "${selector[@]}" proved.ll >run.json
