@@ -30,7 +30,7 @@ static bool makes_poison_only_by_flags(const Function *f, Value v) {
 static Value raw_operation(Definer *d, Value v) {
   Function *f = d->b.f;
   Operation operation = *ir_operation(f, v);
-  Value operands[3];
+  Value operands[3] = {0};
   bool is_same = !operation.flags;
   for (uint32_t i = 0; i < ir_operand_count(f, v); i++) {
     if (!(operands[i] = raw_of(d, ir_operand(f, v, i))))

@@ -83,7 +83,8 @@ static bool read_outputs(Subject *subject, const char *text, Function *const *fu
   Error error = {0};
   Module *module = subject->machine_ir ? functions[0]->module : NULL;
   bool is_read = mir_file_read(&file, text, &error);
-  if (is_read && !module && (module = read_printed_module(ir_pool(functions[0]), buffer_string(&file.ir), &error)))
+  if (is_read && !subject->machine_ir &&
+      (module = read_printed_module(ir_pool(functions[0]), buffer_string(&file.ir), &error)))
     vec_push(&subject->modules, module);
   is_read = is_read && module &&
             (subject->machine_ir || ends_with(text, "\n...\n") || fail(&error, "the output is cut short"));

@@ -6,7 +6,8 @@ planted=0
 grep -v '^#' "$root/corpus/mir/planted.tsv" | while IFS=$'\t' read -r stage target name kind edit blamed; do
   right=$stage-$target.mir
   if [[ ! -f $right ]]; then
-    [[ $stage == isel ]] && options=(-stop-after=finalize-isel) || options=(-global-isel -stop-after=legalizer)
+    options=(-global-isel -stop-after=legalizer)
+    [[ $stage != isel ]] || options=(-stop-after=finalize-isel)
     [[ $target != riscv64 ]] || options+=(-mattr=+m)
     llc-22 -mtriple="$target" "${options[@]}" "$root/corpus/mir/planted.ll" -o "$right"
     "$widen" check --json --llc llc-22 --mir "$stage" "$right" | summary_holds '.proved == 11'

@@ -105,7 +105,7 @@ static const char *x86_part(unsigned bits) {
 
 static const char *x86_accumulator(unsigned bits, bool is_high) {
   static const char *const names[][2] = {{"$al", "$ah"}, {"$ax", "$dx"}, {"$eax", "$edx"}, {"$rax", "$rdx"}};
-  return names[bits_trailing_zeros(bits / 8)][is_high];
+  return names[(bits > 8) + (bits > 16) + (bits > 32)][is_high];
 }
 
 // The width at which it works on $rax and $rdx, or 0.
