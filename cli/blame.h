@@ -1,4 +1,4 @@
-// What the two halves of blame share: finding the steps of each input, and checking them.
+// What the parts of blame share: finding the steps of each input, and checking them.
 #pragma once
 
 #include "cli/batch.h"
@@ -13,7 +13,11 @@ typedef struct {
   Store store; // of --out; or a scratch one, since --known may list what a failure is called once it is reduced
   Map seen;    // steps
   const char *file;
-  Trace trace; // of that file
+  Trace trace;              // of that file
+  Subject machine;          // of --llc and --mir
+  VEC(Function *) compiled; // while the steps are that subject's: the function of each
 } Blaming;
 
 void blame_check_steps(Blaming *b);
+// Gives what the optimizer makes of the input to that llc, and checks its IR passes and then its machine IR.
+bool blame_machine(Blaming *b, const Buffer *input, int level, Error *error);

@@ -207,7 +207,7 @@ bool probe_open(Probe *probe, Subject *subject, const Module *module, Function *
     vec_push(&probe->arguments, copy_string(*argument));
   subject->is_probed = true;
   vec_extend(&probe->usual,
-             MIN(module->functions.count, subject->options.kind->runs_code ? MAX_COMPILED_FUNCTIONS : UINT32_MAX));
+             MIN(module->functions.count, subject->options.kind->generates_code ? MAX_COMPILED_FUNCTIONS : UINT32_MAX));
   take_fingerprints(probe, (Trial){0}, module->functions.items, probe->usual.count, probe->usual.items);
   uint32_t sound = 0;
   while (sound < probe->usual.count && probe->usual.items[sound] != BROKEN)
@@ -271,7 +271,7 @@ static bool rewrites_input(Probe *probe, Trial alone, Function *f) {
 // With the arguments of the last trial.
 static bool stops_code_running(Probe *probe) {
   probe->subject->is_probed = false;
-  bool stops = probe->subject->options.kind->runs_code && !canary_survives(probe->subject, probe->canary);
+  bool stops = probe->subject->options.kind->generates_code && !canary_survives(probe->subject, probe->canary);
   probe->subject->is_probed = true;
   return stops;
 }
@@ -340,5 +340,11 @@ bool canary_survives(Subject *subject, Function *canary) {
   if (!subject_transform(subject, &canary, 1, false))
     return false;
   const SubjectOutput *output = subject->outputs.items;
-  return output->function || output->outcome.verdict == VERDICT_BOUNDED;
+  if (!output->machine_ir)
+    return output->function || output->outcome.verdict == VERDICT_BOUNDED;
+  // An option may change the ABI, or bring opcodes that are not known.
+  SubjectResult result = subject->options.kind->judge(subject, canary, output);
+  bool is_proved = result.check.outcome.verdict == VERDICT_PROVED;
+  subject_result_free(&result);
+  return is_proved;
 }
