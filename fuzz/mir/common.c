@@ -3,13 +3,8 @@
 
 enum { HALF_WORD_BITS = 32 };
 
-static void lift_copy(Lifter *l) {
-  Content content = read_content(l, l->inputs[0]);
-  // A register is not left undefined by a copy, which is how a freeze is selected.
-  if (content.holding == HOLDS_UNDEFINED)
-    content = content_of(l, content_value(l, content, content.type));
-  write_content(l, l->outputs[0], content);
-}
+// A copy of an undefined register is undefined too: later passes take it for another IMPLICIT_DEF.
+static void lift_copy(Lifter *l) { write_content(l, l->outputs[0], read_content(l, l->inputs[0])); }
 
 void lift_undefined(Lifter *l) {
   write_content(l, l->outputs[0], (Content){.holding = HOLDS_UNDEFINED, .type = defined_type(l, l->outputs[0])});
@@ -35,8 +30,13 @@ void lift_insert_sub_register(Lifter *l) {
   IrBuilder *b = &l->b;
   NamedBits part = sub_register(l, l->inputs[1]);
   Content whole = read_content(l, l->inputs[0]);
+  if (whole.holding == HOLDS_UNDEFINED && read_content(l, l->inputs[1]).holding == HOLDS_UNDEFINED) {
+    lift_undefined(l);
+    return;
+  }
   Value v = read_register(l, l->inputs[1], part.bits);
-  if (whole.holding == HOLDS_UNDEFINED && !part.low)
+  // The move of 32 bits clears the rest, unless it is coalesced away.
+  if ((whole.holding == HOLDS_UNDEFINED && !part.low) || part.bits == HALF_WORD_BITS)
     v = build_resize(b, v, l->bits, OP_ANYEXT);
   else
     v = build_insert(b, content_value(l, whole, type_int(l->bits)), v, part.low);
@@ -53,6 +53,10 @@ void lift_sub_register_to_register(Lifter *l) {
     return;
   }
   Content low = read_content(l, source);
+  if (low.holding == HOLDS_UNDEFINED) {
+    lift_undefined(l);
+    return;
+  }
   Value v = content_value(l, low, type_int(HALF_WORD_BITS));
   v = low.upper ? build_concatenation(&l->b, v, low.upper) : build_resize(&l->b, v, WORD_BITS, OP_ANYEXT);
   write_content(l, l->outputs[0], content_of(l, v));

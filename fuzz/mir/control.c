@@ -100,8 +100,26 @@ void lift_return(Lifter *l) {
   l->has_left = true;
 }
 
+// Later passes take such a phi for another IMPLICIT_DEF.
+static bool merges_only_undefined(const Lifter *l) {
+  bool has_undefined = false;
+  VEC_EACH (o, &l->instruction->operands) {
+    if (o->is_def || o->kind != MIR_VIRTUAL)
+      continue;
+    Holding holding = o->index < l->virtuals.count ? l->virtuals.items[o->index].holding : HOLDS_NOTHING;
+    if (!o->is_undef && holding != HOLDS_UNDEFINED)
+      return false;
+    has_undefined = true;
+  }
+  return has_undefined;
+}
+
 void lift_phi(Lifter *l) {
   Function *f = l->b.f;
+  if (merges_only_undefined(l)) {
+    lift_undefined(l);
+    return;
+  }
   Value phi = ir_create(f, operation_of(OP_PHI, defined_type(l, l->outputs[0])), NULL, 0);
   for (const MirInstruction *earlier = l->request.mir->instructions.items + block_at(l, l->block)->first;
        earlier < l->instruction; earlier++)

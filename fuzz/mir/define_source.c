@@ -54,7 +54,7 @@ static Value raw_operation(Definer *d, Value v) {
   return build(&d->b, operation, operands, ir_operand_count(f, v));
 }
 
-static bool may_start_undefined(const Function *f) {
+bool may_start_undefined(const Function *f) {
   bool may = ir_has_opcode(f, OP_ALLOCA) || ir_has_opcode(f, OP_OPAQUE_CONSTANT);
   VEC_EACH (global, &f->module->globals)
     may |= global->may_hold_undef || global->definition;

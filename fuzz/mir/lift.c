@@ -85,6 +85,8 @@ static bool match_signature(Lifter *l) {
 static void clobber_implicit(Lifter *l) {
   VEC_EACH (o, &l->instruction->implicit) {
     PhysicalRegister place;
+    if (!o->is_def && o->is_undef)
+      lift_fail(l, (Type){0}, "an implicit use of %s that is undefined", o->name);
     if (!o->is_def)
       continue;
     if (strcmp(o->name, "$eflags") == 0) {

@@ -18,7 +18,8 @@ Function *mir_source(const Function *f, const MirTarget *target, Error *error);
 
 // tidy_source.c: a refinement of that source which is more like the machine function. It serves only for a proof.
 Function *mir_tidied_source(const Function *source, const MirFunction *mir);
-void mir_define_source(Function *f); // define_source.c: likewise, for a machine function that freezes nothing
+bool may_start_undefined(const Function *f); // its memory, so that not all that it loads before a store is bits
+void mir_define_source(Function *f);         // define_source.c: likewise, for a machine function that freezes nothing
 
 // The less defined a lifted function is, the harder it is to be right, so a proof of any of these is a proof of the
 // machine code. Only the exact one can refute it.

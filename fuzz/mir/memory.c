@@ -197,10 +197,14 @@ static Value load_known(Lifter *l, Content address, unsigned bits) {
 
 Value lift_load(Lifter *l, Content address, Type type) {
   MirAccess access = claims_of(l, false, type.bits);
-  if (address.holding > HOLDS_UNDEFINED && address.holding != HOLDS_HIGH_PART)
+  bool is_known = address.holding > HOLDS_UNDEFINED && address.holding != HOLDS_HIGH_PART;
+  if (is_known && (access.range_bits || access.is_volatile))
+    return lift_fail(l, type, "a load of an argument or a constant that is volatile or has a !range");
+  if (is_known)
     return content_value(l, content_of(l, load_known(l, address, type.bits)), type);
   // An aligned load cannot cross into another page, so it may take in bytes that are not its own, and that are unknown.
-  if (access.bits < type.bits && access.bits % BYTE_BITS == 0 && type.bits <= (Bits)BYTE_BITS << access.align_log2)
+  if (access.bits < type.bits && !access.is_volatile && access.bits % BYTE_BITS == 0 &&
+      type.bits <= (Bits)BYTE_BITS << access.align_log2)
     return build_resize(&l->b, load_bytes(l, address, &access, type_int(access.bits)), type.bits, OP_ANYEXT);
   if (type.bits % BYTE_BITS == 0)
     return load_bytes(l, address, &access, type);

@@ -120,6 +120,8 @@ Content read_content(Lifter *l, const MirOperand *o) {
   const NamedBits *part = find_named_bits(l->request.target->sub_registers, o->sub_register);
   if (!part || part->low + part->bits > whole.type.bits)
     return content_of(l, lift_fail(l, whole.type, "the sub-register %s", o->sub_register));
+  if (whole.holding == HOLDS_UNDEFINED)
+    return (Content){.holding = HOLDS_UNDEFINED, .type = type_int(part->bits)};
   return content_of(l, build_extract(&l->b, content_value(l, whole, type_int(whole.type.bits)), part->low, part->bits));
 }
 
@@ -127,7 +129,10 @@ Value content_value(Lifter *l, Content content, Type type) {
   if (content.type.bits != type.bits)
     return lift_malformed(l, type);
   switch (content.holding) {
-  case HOLDS_UNDEFINED: content.value = build_arbitrary(&l->b, type_int(type.bits)); break;
+  case HOLDS_UNDEFINED: // GlobalISel's combiners fold it as IR's undef, so what is computed from it varies too
+    content.value = l->request.stage == MIR_LEGALIZER ? ir_undef(l->b.f, type_int(type.bits))
+                                                      : build_arbitrary(&l->b, type_int(type.bits));
+    break;
   case HOLDS_VALUE: break;
   case HOLDS_STACK_ADDRESS: return lift_fail(l, type, "the address of an argument on the stack");
   case HOLDS_HIGH_PART: return lift_fail(l, type, "the high part of an address on its own");
@@ -148,7 +153,7 @@ void write_content(Lifter *l, const MirOperand *o, Content content) {
   if (content.type.bits != type.bits || *o->sub_register || !o->is_def)
     lift_malformed(l, (Type){0});
   if (o->kind == MIR_PHYSICAL) {
-    write_physical(l, o->name, content.value);
+    write_physical(l, o->name, content.holding == HOLDS_UNDEFINED ? 0 : content.value);
     return;
   }
   vec_extend(&l->virtuals, o->index + 1);

@@ -15,6 +15,8 @@ static bool is_passed_plainly(const Function *f, Type type, Text attributes, Err
 static bool has_known_abi(const Function *f, Error *error) {
   if (f->module->pointer_bits != WORD_BITS || f->module->big_endian)
     return fail(error, "a data layout that is not the target's");
+  if (f->module->text && strstr(f->module->text, "!\"lp64e\""))
+    return fail(error, "the ABI lp64e");
   if (f->variadic)
     return fail(error, "a variadic function");
   if (f->convention)

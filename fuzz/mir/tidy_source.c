@@ -80,7 +80,7 @@ Function *mir_tidied_source(const Function *source, const MirFunction *mir) {
     if (loaded_bits(f, v))
       vec_push(&early, v);
   VEC_EACH (load, &early)
-    if (ir_is_placed(f, *load))
+    if (ir_is_placed(f, *load) && !may_start_undefined(f))
       join_loads(&b, *load);
   vec_free(&early);
   map_free(&b.shared);

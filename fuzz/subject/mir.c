@@ -113,6 +113,18 @@ static bool takes_triple(const SubjectOptions *options, const char *triple, Erro
   return mir_target_for(*triple ? triple : target_default()->triple, options->mir, error);
 }
 
+// RISC-V's embedded ABI has fewer registers for arguments.
+static bool keeps_usual_abi(Subject *subject) {
+  VEC_EACH (argument, &subject->options.arguments) {
+    const char *feature = strstr(*argument, "mattr=") ? strstr(*argument, "+e") : NULL;
+    while (feature && feature[2] && feature[2] != ',')
+      feature = strstr(feature + 1, "+e");
+    if (feature || ends_with(*argument, "lp64e"))
+      return fail(&subject->error, "--mir does not know the ABI that %s chooses", *argument);
+  }
+  return true;
+}
+
 // In batches, since a function on which llc hangs costs the time of all that go with it.
 static bool transform(Subject *subject, Function *const *functions, uint32_t count, bool whole,
                       SubjectOutput *outputs) {
@@ -122,7 +134,8 @@ static bool transform(Subject *subject, Function *const *functions, uint32_t cou
   history->functions.count = 0;
   for (uint32_t i = 0; i < count; i++)
     vec_push(&history->functions, functions[i]);
-  if (!takes_triple(&subject->options, ir_text(functions[0], functions[0]->module->triple), &subject->error))
+  if (!takes_triple(&subject->options, ir_text(functions[0], functions[0]->module->triple), &subject->error) ||
+      !keeps_usual_abi(subject))
     return false;
   if (subject->machine_ir)
     return read_outputs(subject, subject->machine_ir, functions, count, outputs);
