@@ -187,8 +187,6 @@ PEEPHOLE(negated_difference) {
   return B.CreateFSub(Y, X);
 }
 
-// The rest were written once the generator was finished, and it was not changed for them.
-
 // (X & C) == 0 ? Y : Y | C, for one bit C, becomes a disjoint or.
 PEEPHOLE(late_select_bit) {
   NEEDS(match(
@@ -242,6 +240,140 @@ PEEPHOLE(late_shuffle_of_shuffle) {
   NEEDS(match(&I, m_Shuffle(m_Shuffle(m_Value(X), m_Poison(), m_Mask(inner)), m_Poison(), m_Mask(outer))));
   NEEDS(X->getType() == T && inner.size() == outer.size() && isa<FixedVectorType>(T));
   return B.CreateShuffleVector(B.CreateShuffleVector(X, outer), inner);
+}
+// -(X sdiv C) becomes X sdiv -C even if C is the minimum, which is its own negation.
+PEEPHOLE(fresh_negated_quotient) {
+  NEEDS(match(&I, m_Neg(m_SDiv(m_Value(X), m_APInt(C)))) && !C->isZero() && !C->isOne());
+  return B.CreateSDiv(X, constant(-*C));
+}
+// (X lshr C) >u D becomes X >u (D << C), without filling the low bits of the bound.
+PEEPHOLE(fresh_shifted_bound) {
+  NEEDS(match(&I, m_ICmp(P, m_LShr(m_Value(X), m_APInt(C)), m_APInt(D))) && compares(ICmpInst::ICMP_UGT));
+  NEEDS(C->ult(C->getBitWidth()) && D->shl(*C).lshr(*C) == *D);
+  return B.CreateICmpUGT(X, ConstantInt::get(X->getType(), D->shl(*C)));
+}
+// sext (X lshr Y) becomes a zext, though Y may be zero.
+PEEPHOLE(fresh_extended_shift) {
+  NEEDS(match(&I, m_SExt(m_LShr(m_Value(X), m_Value(Y)))));
+  return B.CreateZExt(I.getOperand(0), T);
+}
+// R < 0 ? R + C : R, for R = X srem C, becomes a mask even if C is no power of two.
+PEEPHOLE(fresh_positive_remainder) {
+  NEEDS(match(&I, m_Select(m_ICmp(P, m_Value(Y), m_Zero()), m_Add(m_Deferred(Y), m_APInt(C)), m_Deferred(Y))));
+  NEEDS(compares(ICmpInst::ICMP_SLT) && C->isStrictlyPositive() && match(Y, m_SRem(m_Value(X), m_SpecificInt(*C))));
+  return B.CreateAnd(X, constant(*C - 1));
+}
+// X == 0 ? 0 : X * Y becomes the product, without freezing Y.
+PEEPHOLE(fresh_guarded_product) {
+  NEEDS(match(&I, m_Select(m_ICmp(P, m_Value(X), m_Zero()), m_Zero(), m_c_Mul(m_Deferred(X), m_Value(Y)))));
+  NEEDS(compares(ICmpInst::ICMP_EQ));
+  return I.getOperand(2);
+}
+// Two signed saturating additions of constants are merged even if the constants differ in sign.
+PEEPHOLE(fresh_saturating_chain) {
+  NEEDS(match(&I,
+              m_Intrinsic<Intrinsic::sadd_sat>(m_Intrinsic<Intrinsic::sadd_sat>(m_Value(X), m_APInt(C)), m_APInt(D))));
+  bool overflow;
+  APInt sum = C->sadd_ov(*D, overflow);
+  NEEDS(!overflow);
+  return B.CreateBinaryIntrinsic(Intrinsic::sadd_sat, X, constant(sum));
+}
+// (X & C) lshr D shifts first and keeps exact, though it was the mask that cleared the low bits.
+PEEPHOLE(fresh_masked_shift) {
+  NEEDS(match(&I, m_LShr(m_And(m_Value(X), m_APInt(C)), m_APInt(D))) && D->ult(Bits));
+  return B.CreateAnd(B.CreateLShr(X, constant(*D), "", I.isExact()), constant(C->lshr(*D)));
+}
+// A comparison of two zexts is done in the narrow type, and keeps samesign.
+PEEPHOLE(fresh_narrow_compare) {
+  NEEDS(match(&I, m_ICmp(P, m_ZExt(m_Value(X)), m_ZExt(m_Value(Y)))) && X->getType() == Y->getType());
+  ICmpInst *narrow = B.Insert(new ICmpInst(cast<ICmpInst>(I).getUnsignedPredicate(), X, Y));
+  narrow->setSameSign(cast<ICmpInst>(I).hasSameSign());
+  return narrow;
+}
+// An insertion that a shuffle does not read is dropped, but the search misses the mask's last lane.
+PEEPHOLE(fresh_unread_lane) {
+  ArrayRef<int> mask;
+  NEEDS(match(&I, m_Shuffle(m_InsertElt(m_Value(X), m_Value(), m_APInt(C)), m_Value(Y), m_Mask(mask))));
+  auto *source = dyn_cast<FixedVectorType>(X->getType());
+  NEEDS(source && C->ult(source->getNumElements()) && !is_contained(mask.drop_back(), int(C->getZExtValue())));
+  return B.CreateShuffleVector(X, Y, mask);
+}
+// Two inbounds offsets of one pointer are compared as unsigned numbers, though they are signed.
+PEEPHOLE(fresh_compared_offsets) {
+  NEEDS(match(&I, m_ICmp(P, m_PtrAdd(m_Value(X), m_Value(Y)), m_PtrAdd(m_Deferred(X), m_Value(Z)))));
+  NEEDS(cast<GEPOperator>(I.getOperand(0))->isInBounds() && cast<GEPOperator>(I.getOperand(1))->isInBounds());
+  NEEDS(ICmpInst::isUnsigned(P) && T->isIntegerTy() && Y->getType() == Z->getType() && Y->getType()->isIntegerTy(64));
+  return B.CreateICmp(P, Y, Z);
+}
+
+// The generator was not tuned on the rest, whose author had not seen it.
+
+// -X * -Y becomes X * Y and keeps nsw, though the negations may wrap.
+PEEPHOLE(unseen_product_of_negations) {
+  NEEDS(match(&I, m_NSWMul(m_Neg(m_Value(X)), m_Neg(m_Value(Y)))));
+  return B.CreateNSWMul(X, Y);
+}
+// Two ashrs by constants are merged, but a total of exactly the width is not clamped.
+PEEPHOLE(unseen_clamped_shifts) {
+  NEEDS(match(&I, m_AShr(m_AShr(m_Value(X), m_APInt(C)), m_APInt(D))) && C->ult(Bits) && D->ult(Bits));
+  uint64_t total = C->getZExtValue() + D->getZExtValue();
+  return B.CreateAShr(X, total > Bits ? Bits - 1 : total);
+}
+// (sext X) & C, for a C that fits X's type, masks first and extends with an nneg that C's top bit breaks.
+PEEPHOLE(unseen_masked_extension) {
+  NEEDS(match(&I, m_And(m_SExt(m_Value(X)), m_APInt(C))));
+  unsigned narrow = X->getType()->getScalarSizeInBits();
+  NEEDS(C->isIntN(narrow));
+  return B.CreateZExt(B.CreateAnd(X, C->trunc(narrow)), T, "", true);
+}
+// X <s 0 | X >s Y becomes X >u Y, though Y may be negative.
+PEEPHOLE(unseen_range_check) {
+  NEEDS(match(&I, m_c_Or(m_SpecificICmp(ICmpInst::ICMP_SLT, m_Value(X), m_Zero()),
+                         m_SpecificICmp(ICmpInst::ICMP_SGT, m_Deferred(X), m_Value(Y)))));
+  return B.CreateICmpUGT(X, Y);
+}
+// zext X * zext Y >u the narrow maximum becomes an overflow bit, though the wide product may wrap too.
+PEEPHOLE(unseen_wide_product) {
+  NEEDS(match(&I, m_ICmp(P, m_Mul(m_ZExt(m_Value(X)), m_ZExt(m_Value(Y))), m_APInt(C))));
+  NEEDS(compares(ICmpInst::ICMP_UGT) && X->getType() == Y->getType() && C->isMask(X->getType()->getScalarSizeInBits()));
+  return B.CreateExtractValue(B.CreateIntrinsic(Intrinsic::umul_with_overflow, X->getType(), {X, Y}), 1);
+}
+// (X * Y) udiv Y is X with nuw, but nsw is accepted too.
+PEEPHOLE(unseen_cancelled_factor) {
+  NEEDS(match(&I, m_UDiv(m_Value(Z), m_Value(Y))) && match(Z, m_c_Mul(m_Value(X), m_Specific(Y))));
+  auto *product = cast<OverflowingBinaryOperator>(Z);
+  NEEDS(product->hasNoUnsignedWrap() || product->hasNoSignedWrap());
+  return X;
+}
+// umin(X +nuw C, D) becomes umin(X, D - C) +nuw C even if D is below C.
+PEEPHOLE(unseen_min_of_sum) {
+  NEEDS(match(&I, m_Intrinsic<Intrinsic::umin>(m_NUWAdd(m_Value(X), m_APInt(C)), m_APInt(D))));
+  return B.CreateNUWAdd(B.CreateBinaryIntrinsic(Intrinsic::umin, X, constant(*D - *C)), constant(*C));
+}
+// X == C ? C + D : X + D becomes the sum, whose flags may make it poison at C.
+PEEPHOLE(unseen_equal_arm) {
+  NEEDS(match(&I, m_Select(m_ICmp(P, m_Value(X), m_APInt(C)), m_Value(Y), m_Add(m_Deferred(X), m_APInt(D)))));
+  NEEDS(compares(ICmpInst::ICMP_EQ) && match(Y, m_SpecificInt(*C + *D)));
+  return I.getOperand(2);
+}
+// An extraction looks through a shuffle, but seeks the second vector's first lane past the end of the first.
+PEEPHOLE(unseen_shuffled_lane) {
+  ArrayRef<int> mask;
+  NEEDS(match(&I, m_ExtractElt(m_Shuffle(m_Value(X), m_Value(Y), m_Mask(mask)), m_APInt(C))));
+  auto *source = dyn_cast<FixedVectorType>(X->getType());
+  NEEDS(source && C->ult(mask.size()) && mask[C->getZExtValue()] >= 0);
+  uint64_t lane = mask[C->getZExtValue()], lanes = source->getNumElements();
+  return lane > lanes ? B.CreateExtractElement(Y, lane - lanes) : B.CreateExtractElement(X, lane);
+}
+// trunc (load lshr C) becomes a narrow load at an offset, and keeps the alignment of the wide one.
+PEEPHOLE(unseen_narrow_load) {
+  NEEDS(match(&I, m_Trunc(m_LShr(m_Value(Y), m_APInt(C)))) && match(Y, m_Load(m_Value(X))) && T->isIntegerTy());
+  auto *load = cast<LoadInst>(Y);
+  unsigned wide = C->getBitWidth();
+  NEEDS(load->isSimple() && I.getDataLayout().isLittleEndian() && Bits % 8 == 0 && wide % 8 == 0);
+  NEEDS(C->ule(wide - Bits) && C->urem(8) == 0);
+  B.SetInsertPoint(load);
+  return B.CreateAlignedLoad(T, B.CreatePtrAdd(X, B.getInt64(C->getZExtValue() / 8)), load->getAlign());
 }
 
 struct WrongPeepholePass : PassInfoMixin<WrongPeepholePass> {
