@@ -131,10 +131,10 @@ static void freeze_loads(IrBuilder *b) {
   }
 }
 
-// Such a pointer reaches any object, as the source's may.
-static void forget_provenance(IrBuilder *b) {
+// Such a pointer reaches any object, as the source's may. It is for the accesses below `count`.
+static void forget_provenance(IrBuilder *b, Value count) {
   Function *f = b->f;
-  for (Value v = 1, count = f->nodes.count; v < count; v++) {
+  for (Value v = 1; v < count; v++) {
     UseId slot = ir_is_placed(f, v) && !ir_flags(f, v) ? ir_address_slot(f, v) : 0;
     if (!slot)
       continue;
@@ -151,6 +151,7 @@ void weaken(Lifter *l) {
     restore_selects(l);
   else
     narrow_freezes(b, l->request.source);
+  Value first_merged = b->f->nodes.count;
   merge_accesses(b, l->request.source, &l->hints);
   if (l->request.form == LIFT_WEAKENED)
     freeze_loads(b);
@@ -160,8 +161,9 @@ void weaken(Lifter *l) {
     recover_pointers(b, l->request.source);
   else
     restore_operations(b);
+  // A merged access has lost the inbounds steps to its pieces, and implies them only while it keeps their object.
   if (ir_has_opcode(l->request.source, OP_INTTOPTR))
-    forget_provenance(b);
+    forget_provenance(b, is_selected ? b->f->nodes.count : first_merged);
   remove_unused_values(b->f);
   narrow_phis(b);
 }
