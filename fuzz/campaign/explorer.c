@@ -178,7 +178,7 @@ static void offer_parent(Explorer *e, const char *text, const Features *features
 static void add_parent(Explorer *e, const char *text, const Features *features, uint64_t feature) {
   bool is_seeded = e->family != *e->families.items;
   uint64_t keys[] = {is_seeded || !features->count ? hash_bytes(text, strlen(text)) : *features->items, feature};
-  offer_parent(e, text, &(Features){keys, 1 + (!is_seeded && feature && feature != *keys), 0});
+  offer_parent(e, text, &(Features){keys, !is_seeded && feature && feature != *keys ? 2 : 1, 0});
   e->family->tickets += is_seeded;
   if (is_seeded)
     vec_push(&e->lottery, e->family);

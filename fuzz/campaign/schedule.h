@@ -24,7 +24,7 @@ typedef enum {
 
 // Fair queueing: each stage has a clock that runs as it spends, and the more slowly the greater its weight.
 typedef struct {
-  uint64_t clocks[STAGE_COUNT], now;
+  uint64_t clocks[STAGE_COUNT];
   unsigned weight; // of the last stage that was chosen
   Stage stage;
 } Schedule;
