@@ -53,6 +53,8 @@ char *breakdown_signature(Reason reason, const char *errors) {
   if (!fatal)
     fatal = strstr(errors, "internal error");
   if (reason == REASON_INVALID_IR) {
+    while (starts_with(errors, "warning: ") && strchr(errors, '\n'))
+      errors = strchr(errors, '\n') + 1;
     // Our own verifier and LLVM's in process both name the place first.
     const char *colon = starts_with(errors, "invalid IR") || *errors == '%' ? strstr(errors, ": ") : NULL;
     add_wording(&signature, colon ? colon + 2 : errors);

@@ -134,6 +134,25 @@ bool subject_transform(Subject *subject, Function *const *functions, uint32_t co
   return false;
 }
 
+// A function that is printed alone loses its loops' properties, and that is not the subject's doing.
+static bool is_changed(const Function *f, const Function *output) {
+  if (functions_same(f, output))
+    return false;
+  Function *printed = NULL;
+  VEC_EACH (block, &f->blocks) {
+    Value latch = ir_terminator(f, *block);
+    if (!ir_operation(f, latch)->attributes || ir_op(f, latch) == OP_OPAQUE || ir_node(f, latch)->spelling.metadata)
+      continue;
+    printed = printed ? printed : function_clone(f);
+    ir_edit(printed, latch)->operation.attributes = 0;
+  }
+  if (!printed)
+    return true;
+  bool changed = !functions_same(printed, output);
+  function_free(printed);
+  return changed;
+}
+
 SubjectResult judge_output(Subject *subject, const Function *f, const SubjectOutput *output) {
   if (output->given)
     f = output->given;
@@ -141,7 +160,7 @@ SubjectResult judge_output(Subject *subject, const Function *f, const SubjectOut
                           .check.before = function_clone(f),
                           .signature = output->signature ? copy_string(output->signature) : NULL};
   if (output->function) {
-    result.changed = !functions_same(f, output->function);
+    result.changed = is_changed(f, output->function);
     result.check.outcome = check_pair(subject->checker, f, output->function);
     result.check.after = function_clone(output->function);
   } else {
@@ -208,7 +227,7 @@ SubjectResult subject_judge(Subject *subject, const Function *f, uint32_t index)
   if (subject->baseline && subject->skips_baseline_matches &&
       outputs_same(output, &subject->baseline->outputs.items[index]))
     return (SubjectResult){.check.outcome = outcome_of(VERDICT_UNKNOWN, REASON_NONE, "the same as the baseline's"),
-                           .changed = output->function && !functions_same(f, output->function),
+                           .changed = output->function && is_changed(f, output->function),
                            .in_baseline = true,
                            .same_as_baseline = true};
   if (subject->allowance)

@@ -18,7 +18,17 @@ static void a_fault_of_the_checker_blames_no_subject(void **state) {
   }
 }
 
+static void a_warning_does_not_name_invalid_ir(void **state) {
+  (void)state;
+  char *plain = breakdown_signature(REASON_INVALID_IR, "Instruction does not dominate all uses!\n"),
+       *warned = breakdown_signature(REASON_INVALID_IR, "warning: old\nInstruction does not dominate all uses!\n");
+  assert_string_equal(warned, plain);
+  free(plain);
+  free(warned);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(a_fault_of_the_checker_blames_no_subject)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(a_fault_of_the_checker_blames_no_subject),
+                                     cmocka_unit_test(a_warning_does_not_name_invalid_ir)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
