@@ -203,11 +203,9 @@ static void print_summary(Buffer *out, const Options *options, const Campaign *c
   buffer_printf(out, " (%.0f/s)\n", (double)campaign_checked(campaign) / seconds);
   print_rungs(out, &counts->tally);
   if (options->baseline)
-    buffer_printf(
-        out,
-        "%llu of them are the same as the baseline's; promotions gained in %llu and lost in %llu; see differences/\n",
-        (unsigned long long)counts->same_as_baseline, (unsigned long long)counts->gained,
-        (unsigned long long)counts->lost);
+    buffer_printf(out, "%llu of them are the same as the baseline's; promotions gained in %llu and lost in %llu%s\n",
+                  (unsigned long long)counts->same_as_baseline, (unsigned long long)counts->gained,
+                  (unsigned long long)counts->lost, counts->gained + counts->lost ? "; see differences/" : "");
   buffer_printf(out, "%llu undecided, %llu in the corpus, %llu finding%s (%llu new) in %s\n",
                 (unsigned long long)counts->undecided, (unsigned long long)campaign->corpus_size,
                 (unsigned long long)findings, plural(findings), (unsigned long long)campaign->new_findings,

@@ -3,6 +3,7 @@
 
 #include "engine/ir/print.h"
 #include "engine/ir/same.h"
+#include "engine/ir/token.h"
 #include "engine/support/file.h"
 #include "engine/support/janitor.h"
 #include "fuzz/subject/pass_table.h"
@@ -204,18 +205,37 @@ static bool fail_alike(const Subject *subject, const SubjectResult *result, cons
   return alike;
 }
 
+// LLVM numbers attribute groups and metadata across a batch, and two builds need not get or write the same batch.
+static char *print_renumbered(const Function *f) {
+  Buffer text = {0}, renumbered = {0};
+  Map numbers = {0};
+  ir_print_alone(&text, f);
+  for (const char *at = text.items, *end; *at; at = end) {
+    end = token_end(at);
+    if ((*at != '#' && *at != '!') || !token_is_name(at, end)) {
+      buffer_append(&renumbered, at, (size_t)(end - at));
+      continue;
+    }
+    uint64_t name = key_pair((uint32_t)*at, (uint32_t)strtoul(at + 1, NULL, 10));
+    if (!map_get(&numbers, name))
+      map_put(&numbers, name, numbers.count + 1);
+    buffer_printf(&renumbered, "%c%u", *at, map_get(&numbers, name));
+  }
+  map_free(&numbers);
+  vec_free(&text);
+  return buffer_release(&renumbered);
+}
+
 // The text has the globals, declarations and attributes that the function names, which may differ while it does not.
 static bool outputs_same(const SubjectOutput *a, const SubjectOutput *b) {
   if (a->hash && a->hash == b->hash)
     return true;
   if (!a->function || !b->function || !functions_same(a->function, b->function))
     return false;
-  Buffer first = {0}, second = {0};
-  ir_print_alone(&first, a->function);
-  ir_print_alone(&second, b->function);
-  bool same = strcmp(first.items, second.items) == 0;
-  vec_free(&first);
-  vec_free(&second);
+  char *first = print_renumbered(a->function), *second = print_renumbered(b->function);
+  bool same = strcmp(first, second) == 0;
+  free(first);
+  free(second);
   return same;
 }
 
