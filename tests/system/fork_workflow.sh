@@ -15,9 +15,15 @@ run_step() { exits "$1" bash -c "source step.bash; step $2"; }
 failures() { xmllint --xpath 'count(//failure)' "$1"; }
 
 sed -n 's/^  \(TESTS\|PASS\): /\1=/p' "$workflow" | mapfile -t settings
-export "${settings[@]}" SECONDS_TO_FUZZ=5 MIN_CHECKED=1
-mkdir -p widen "fork/$TESTS"
-ln -s "$build" widen/build
+export "${settings[@]}" SECONDS_TO_FUZZ=3600 MIN_CHECKED=1
+mkdir -p widen/build "fork/$TESTS"
+# The workflow's campaigns are random and run by the clock, which a test's must not.
+cat >widen/build/widen <<END
+#!/bin/bash
+[[ \$1 != fuzz ]] || set -- "\$@" --seed 3733526565 --runs 3000 -j 1
+exec "$widen" "\$@"
+END
+chmod +x widen/build/widen
 cat >fork/llvm/CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.21)
 project(fork NONE)
