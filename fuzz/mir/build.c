@@ -154,6 +154,40 @@ Value build_load(IrBuilder *b, Operation load, Value pointer) {
   return build(b, load, &pointer, 1);
 }
 
+static bool is_hoistable(const Function *f, Value v) {
+  return ir_is_placed(f, v) && (ir_is_pure(f, v) || ir_op(f, v) == OP_ANYEXT) && !opcode_is_division(ir_op(f, v));
+}
+
+// Operands are lifted before their users, so one pass down the numbers finds them all.
+Value build_hoisted(IrBuilder *b, Value v) {
+  Function *f = b->f;
+  Value *copies = NEW(Value, v + 1), last_fixed = 0;
+  copies[v] = v;
+  for (Value user = v; user; user--) {
+    for (uint32_t i = 0; copies[user] && is_hoistable(f, user) && i < ir_operand_count(f, user); i++)
+      copies[ir_operand(f, user, i)] = ir_operand(f, user, i);
+    if (copies[user] && !last_fixed && ir_is_placed(f, user) && !is_hoistable(f, user))
+      last_fixed = user;
+  }
+  b->before = ir_next(f, last_fixed ? last_fixed : f->blocks.items[0]);
+  if (ir_op(f, b->before) == OP_PHI)
+    b->before = first_after_phis(f, ir_block(f, last_fixed));
+  IdList operands = {0};
+  for (Value user = 1; user <= v; user++) {
+    if (!copies[user] || !is_hoistable(f, user))
+      continue;
+    for (operands.count = 0; operands.count < ir_operand_count(f, user);) {
+      Value operand = copies[ir_operand(f, user, operands.count)];
+      vec_push(&operands, operand);
+    }
+    copies[user] = build(b, *ir_operation(f, user), operands.items, operands.count);
+  }
+  v = copies[v];
+  vec_free(&operands);
+  free(copies);
+  return v;
+}
+
 Value add_phi_like(Function *f, Value phi, Type type) {
   Value like = ir_create(f, operation_of(OP_PHI, type), NULL, ir_operand_count(f, phi));
   ir_link_after(f, like, phi);
@@ -167,6 +201,24 @@ Value first_after_phis(const Function *f, Value block) {
   while (ir_op(f, v) == OP_PHI)
     v = ir_next(f, v);
   return v;
+}
+
+bool may_vary(const Function *f, Value v) {
+  IdList pending = {0};
+  Map seen = {0};
+  bool varies = false;
+  vec_push(&pending, v);
+  while (pending.count && !varies) {
+    v = vec_pop(&pending);
+    varies = ir_op(f, v) == OP_UNDEF;
+    if (ir_op(f, v) == OP_FREEZE || ir_op(f, v) == OP_LOAD || !map_add(&seen, v))
+      continue;
+    for (uint32_t i = 0; i < ir_operand_count(f, v); i++)
+      vec_push(&pending, ir_operand(f, v, i));
+  }
+  vec_free(&pending);
+  map_free(&seen);
+  return varies;
 }
 
 void remove_unused_values(Function *f) {
@@ -191,6 +243,9 @@ static Value identity_of(Function *f, Value v) {
   if (opcode_table[op].form != FORM_BINARY || !type_is_scalar_int(ir_type(f, v)))
     return 0;
   Value left = ir_operand(f, v, 0), right = ir_operand(f, v, 1);
+  // In one bit, 1 is -1.
+  if ((left == right && may_vary(f, left)) || (op == OP_MUL && ir_bits(f, v) == 1 && ir_flags(f, v)))
+    return 0;
   if (left == right && opcode_is_division(op))
     return ir_int(f, ir_type(f, v), op == OP_UDIV || op == OP_SDIV);
   if (left == right)

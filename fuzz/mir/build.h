@@ -45,7 +45,11 @@ Value build_anonymous_pointer(IrBuilder *b, Value pointer); // made from its add
 Value build_step(IrBuilder *b, unsigned flags, Value pointer, Value bytes);
 Value build_load(IrBuilder *b, Operation load, Value pointer);
 
+// Computes the value again as early as its operands allow, and leaves the builder there.
+Value build_hoisted(IrBuilder *b, Value v);
+
 Value add_phi_like(Function *f, Value phi, Type type); // beside it, with its blocks and no values yet
 Value first_after_phis(const Function *f, Value block);
-void remove_unused_values(Function *f); // but no load or division, since it may be undefined
-void fold_identities(Function *f);      // such as x + 0 and x / x, whose division stays
+bool may_vary(const Function *f, Value v); // from one use to the next, since it comes from undef
+void remove_unused_values(Function *f);    // but no load or division, since it may be undefined
+void fold_identities(Function *f);         // such as x + 0 and x / x, whose division stays

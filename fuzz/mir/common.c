@@ -26,15 +26,26 @@ static NamedBits sub_register(Lifter *l, const MirOperand *value) {
   return (NamedBits){"", 0, l->bits};
 }
 
-void lift_insert_sub_register(Lifter *l) {
-  IrBuilder *b = &l->b;
-  NamedBits part = sub_register(l, l->inputs[1]);
-  Content whole = read_content(l, l->inputs[0]);
-  if (whole.holding == HOLDS_UNDEFINED && read_content(l, l->inputs[1]).holding == HOLDS_UNDEFINED) {
+// Like a copy, it is undefined if both its parts are.
+static void insert_undefined(Lifter *l, Content whole, Content part, unsigned low) {
+  if (whole.holding == HOLDS_UNDEFINED && part.holding == HOLDS_UNDEFINED) {
     lift_undefined(l);
     return;
   }
-  Value v = read_register(l, l->inputs[1], part.bits);
+  Value rest = part.type.bits == HALF_WORD_BITS ? ir_undef(l->b.f, whole.type) : copied_value(l, whole);
+  write_content(l, l->outputs[0], varying_content(l, build_insert(&l->b, rest, copied_value(l, part), low)));
+}
+
+void lift_insert_sub_register(Lifter *l) {
+  IrBuilder *b = &l->b;
+  NamedBits part = sub_register(l, l->inputs[1]);
+  Content whole = read_content(l, l->inputs[0]), inserted = read_content(l, l->inputs[1]);
+  if (may_be_undefined(l, whole) && may_be_undefined(l, inserted) && whole.type.bits == l->bits &&
+      inserted.type.bits == part.bits) {
+    insert_undefined(l, whole, inserted, part.low);
+    return;
+  }
+  Value v = content_value(l, inserted, type_int(part.bits));
   // The move of 32 bits clears the rest, unless it is coalesced away.
   if ((whole.holding == HOLDS_UNDEFINED && !part.low) || part.bits == HALF_WORD_BITS)
     v = build_resize(b, v, l->bits, OP_ANYEXT);
@@ -53,8 +64,8 @@ void lift_sub_register_to_register(Lifter *l) {
     return;
   }
   Content low = read_content(l, source);
-  if (low.holding == HOLDS_UNDEFINED) {
-    lift_undefined(l);
+  if (may_be_undefined(l, low) && low.type.bits == HALF_WORD_BITS) {
+    insert_undefined(l, (Content){.holding = HOLDS_UNDEFINED, .type = type_int(WORD_BITS)}, low, 0);
     return;
   }
   Value v = content_value(l, low, type_int(HALF_WORD_BITS));

@@ -100,26 +100,8 @@ void lift_return(Lifter *l) {
   l->has_left = true;
 }
 
-// Later passes take such a phi for another IMPLICIT_DEF.
-static bool merges_only_undefined(const Lifter *l) {
-  bool has_undefined = false;
-  VEC_EACH (o, &l->instruction->operands) {
-    if (o->is_def || o->kind != MIR_VIRTUAL)
-      continue;
-    Holding holding = o->index < l->virtuals.count ? l->virtuals.items[o->index].holding : HOLDS_NOTHING;
-    if (!o->is_undef && holding != HOLDS_UNDEFINED)
-      return false;
-    has_undefined = true;
-  }
-  return has_undefined;
-}
-
 void lift_phi(Lifter *l) {
   Function *f = l->b.f;
-  if (merges_only_undefined(l)) {
-    lift_undefined(l);
-    return;
-  }
   Value phi = ir_create(f, operation_of(OP_PHI, defined_type(l, l->outputs[0])), NULL, 0);
   for (const MirInstruction *earlier = l->request.mir->instructions.items + block_at(l, l->block)->first;
        earlier < l->instruction; earlier++)
@@ -127,7 +109,8 @@ void lift_phi(Lifter *l) {
       lift_fail(l, (Type){0}, "a phi after %s", earlier->opcode);
   ir_link_after(f, phi, ir_previous(f, first_after_phis(f, l->b.before)));
   vec_push(&l->phis, (struct PendingPhi){phi, l->block, l->instruction});
-  write_content(l, l->outputs[0], content_of(l, phi));
+  bool varies = map_get(l->undefined_phis, key_pointer(l->instruction));
+  write_content(l, l->outputs[0], varies ? varying_content(l, phi) : content_of(l, phi));
 }
 
 static Value incoming_value(Lifter *l, const struct PendingPhi *pending, const Edge *edge) {
@@ -136,8 +119,13 @@ static Value incoming_value(Lifter *l, const struct PendingPhi *pending, const E
   l->b.before = ir_terminator(l->b.f, edge->source);
   for (uint32_t i = 1; i + 1 < phi->operands.count; i += 2) {
     const MirOperand *value = &phi->operands.items[i], *block = value + 1;
-    if (block->kind == MIR_BLOCK && block->index == block_at(l, edge->from)->number && value->kind == MIR_VIRTUAL)
-      return content_value(l, read_content(l, value), type);
+    if (block->kind != MIR_BLOCK || block->index != block_at(l, edge->from)->number || value->kind != MIR_VIRTUAL)
+      continue;
+    Content content = read_content(l, value);
+    if (l->request.stage != MIR_ISEL || !may_be_undefined(l, content) || !type_equal(content.type, type))
+      return content_value(l, content, type);
+    map_add(l->undefined_phis, key_pointer(phi));
+    return copied_value(l, content);
   }
   return lift_fail(l, type, "a phi with no register for one of its predecessors");
 }

@@ -174,11 +174,8 @@ static bool is_in_ssa_form(const Lifter *l) {
   return dominates || fail(l->error, "a register whose definition does not dominate its use");
 }
 
-bool mir_lift(const LiftRequest *request, Lifted *lifted, Error *error) {
-  *lifted = (Lifted){0};
-  if (!is_all_known(request, error))
-    return false;
-  Lifter l = {.request = *request, .lifted = lifted, .error = error};
+static bool lift_once(const LiftRequest *request, Lifted *lifted, Map *undefined_phis, Error *error) {
+  Lifter l = {.request = *request, .lifted = lifted, .error = error, .undefined_phis = undefined_phis};
   l.b.f = lifted->function = empty_like(request->source);
   l.blocks = NEW(BlockState, request->mir->blocks.count);
   l.b.before = l.blocks[0].head = ir_add_block(l.b.f);
@@ -200,7 +197,22 @@ bool mir_lift(const LiftRequest *request, Lifted *lifted, Error *error) {
   vec_free(&l.phis);
   vec_free(&l.crossings);
   vec_free(&l.hints);
+  map_free(&l.varying);
   free(l.blocks);
+  return is_lifted;
+}
+
+bool mir_lift(const LiftRequest *request, Lifted *lifted, Error *error) {
+  *lifted = (Lifted){0};
+  Map undefined_phis = {0};
+  bool is_lifted = is_all_known(request, error);
+  for (uint32_t known = UINT32_MAX; is_lifted && known != undefined_phis.count;) {
+    known = undefined_phis.count;
+    lifted_free(lifted);
+    *lifted = (Lifted){0};
+    is_lifted = lift_once(request, lifted, &undefined_phis, error);
+  }
+  map_free(&undefined_phis);
   return is_lifted;
 }
 

@@ -80,6 +80,9 @@ struct Lifter {
   }) phis;
   IdList crossings; // pairs of a block that defines a register, and another that uses it
   AccessHints hints;
+  // After selection, a phi with an undefined input may become an IMPLICIT_DEF on that path, and so may its copies.
+  Map varying;         // their values, which are frozen at each use
+  Map *undefined_phis; // by instruction; one that is found late has the function lifted again
 
   // Of the block and the instruction in hand.
   uint32_t block;
@@ -127,6 +130,9 @@ static inline Content content_of(const Lifter *l, Value v) {
 Type defined_type(Lifter *l, const MirOperand *o);
 Content read_content(Lifter *l, const MirOperand *o);
 Value content_value(Lifter *l, Content content, Type type); // a pointer and its address stand for each other
+bool may_be_undefined(const Lifter *l, Content content);
+Value copied_value(Lifter *l, Content content); // of one that may be undefined, not yet frozen
+Content varying_content(Lifter *l, Value v);
 Value read_register(Lifter *l, const MirOperand *o, unsigned bits);
 Value read_physical(Lifter *l, const char *name);
 void write_content(Lifter *l, const MirOperand *o, Content content);
@@ -142,6 +148,7 @@ Content high_part(Lifter *l, const MirOperand *symbol, const char *target_flags)
 Content join_parts(Lifter *l, Content high, const MirOperand *low, const char *target_flags);
 Content displaced(Lifter *l, Content address, Bits offset);
 const MirAccess *find_access(const Lifter *l, bool is_store); // or NULL
+bool loads_only_bits(const Lifter *l, Value load);            // or else poison too, where its !range does not hold
 Value lift_load(Lifter *l, Content address, Type type);
 void lift_store(Lifter *l, Content address, Value v);
 

@@ -2,7 +2,7 @@
 // through a pointer that is made from an integer. What a memory operand claims is checked, and not assumed.
 #include "fuzz/mir/lifter.h"
 
-enum { BYTE_BITS = 8, WORD_BYTES = 8, LOW_PART_ALIGN_LOG2 = 11 };
+enum { BYTE_BITS = 8, WORD_BYTES = 8, LOW_PART_ALIGN_LOG2 = 11, STACK_ALIGN_LOG2 = 4 };
 
 static const MirObject *find_object(const Lifter *l, const MirOperand *o) {
   VEC_EACH (object, &l->request.mir->objects)
@@ -147,12 +147,13 @@ static void check_load_claims(Lifter *l, const MirAccess *access, Value pointer,
     lift_fail(l, (Type){0}, "an invariant load of what is not a constant");
   if (!access->is_dereferenceable || (Bits)(uint64_t)offset + bits / BYTE_BITS <= size)
     return;
-  l->b.before = ir_next(f, ir_is_placed(f, root) ? root : f->blocks.items[0]);
-  if (ir_op(f, l->b.before) == OP_PHI)
-    l->b.before = first_after_phis(f, ir_block(f, root));
-  Content hoisted = displaced(l, content_of(l, root), (uint64_t)offset);
+  Content hoisted = displaced(l, content_of(l, build_hoisted(&l->b, root)), (uint64_t)offset);
   build_load(&l->b, (Operation){.type = type_int(bits)}, pointer_for(l, hoisted, &(MirAccess){0}));
   l->b.before = here;
+}
+
+bool loads_only_bits(const Lifter *l, Value load) {
+  return l->request.stage == MIR_ISEL || !ir_attributes(l->b.f, load)->range_count;
 }
 
 static Value load_bytes(Lifter *l, Content address, const MirAccess *access, Type type) {
@@ -172,7 +173,8 @@ static Value load_bytes(Lifter *l, Content address, const MirAccess *access, Typ
   if (by_bytes)
     load.type = type_vector(type_int(BYTE_BITS), type.bits / BYTE_BITS);
   Value v = add_access(l, access, load, &pointer);
-  v = lift_is_weakened(l) ? v : lift_freeze(l, v); // a weakened one is frozen once it has been merged
+  if (!lift_is_weakened(l) && loads_only_bits(l, v)) // a weakened one is frozen once it has been merged
+    v = lift_freeze(l, v);
   return by_bytes ? build(&l->b, operation_of(OP_BITCAST, type), &v, 1) : v;
 }
 
@@ -195,11 +197,24 @@ static Value load_known(Lifter *l, Content address, unsigned bits) {
   return build_constant(&l->b, bits, constant->value >> (unsigned)address.offset * BYTE_BITS);
 }
 
+// LLVM gives an entry of the GOT the alignment of its symbol, so that claim is left out of the verdict.
+static bool is_aligned_as_claimed(const Lifter *l, Content address, const MirAccess *access) {
+  if (address.holding == HOLDS_GOT_ADDRESS)
+    return true;
+  const MirObject *constant = address.holding == HOLDS_POOL_ADDRESS ? find_object(l, address.symbol) : NULL;
+  unsigned known = constant ? constant->align_log2 : STACK_ALIGN_LOG2;
+  return MAX(access->align_log2, access->base_align_log2) <= known &&
+         !((Bits)address.offset & bits_mask(access->align_log2)) &&
+         !(((Bits)address.offset - (Bits)access->offset) & bits_mask(access->base_align_log2));
+}
+
 Value lift_load(Lifter *l, Content address, Type type) {
   MirAccess access = claims_of(l, false, type.bits);
   bool is_known = address.holding > HOLDS_UNDEFINED && address.holding != HOLDS_HIGH_PART;
   if (is_known && (access.range_bits || access.is_volatile))
     return lift_fail(l, type, "a load of an argument or a constant that is volatile or has a !range");
+  if (is_known && !is_aligned_as_claimed(l, address, &access))
+    return lift_fail(l, type, "a load of an argument or a constant that claims more alignment than it has");
   if (is_known)
     return content_value(l, content_of(l, load_known(l, address, type.bits)), type);
   // An aligned load cannot cross into another page, so it may take in bytes that are not its own, and that are unknown.

@@ -70,14 +70,45 @@ Type defined_type(Lifter *l, const MirOperand *o) {
   return type_int(class ? class->bits : WORD_BITS);
 }
 
-Value read_physical(Lifter *l, const char *name) {
+bool may_be_undefined(const Lifter *l, Content content) {
+  return content.holding == HOLDS_UNDEFINED || (content.holding == HOLDS_VALUE && map_get(&l->varying, content.value));
+}
+
+Value copied_value(Lifter *l, Content content) {
+  return content.holding == HOLDS_UNDEFINED ? ir_undef(l->b.f, type_int(content.type.bits)) : content.value;
+}
+
+Content varying_content(Lifter *l, Value v) {
+  map_add(&l->varying, v);
+  return content_of(l, v);
+}
+
+static Content part_of(Lifter *l, Content whole, unsigned low, unsigned bits) {
+  if (whole.holding == HOLDS_UNDEFINED)
+    return (Content){.holding = HOLDS_UNDEFINED, .type = type_int(bits)};
+  bool varies = may_be_undefined(l, whole);
+  Value v = varies ? whole.value : content_value(l, whole, type_int(whole.type.bits));
+  v = build_extract(&l->b, build_resize(&l->b, v, MAX(low + bits, whole.type.bits), OP_ANYEXT), low, bits);
+  return varies ? varying_content(l, v) : content_of(l, v);
+}
+
+static Content physical_content(Lifter *l, const char *name) {
   PhysicalRegister place = physical_register(l, name);
   if (place.unit == MAX_UNITS)
-    return build_constant(&l->b, place.bits, 0);
+    return content_of(l, build_constant(&l->b, place.bits, 0));
   Value held = l->physical.units[place.unit];
-  if (!held)
-    return build_arbitrary(&l->b, type_int(place.bits));
-  return build_extract(&l->b, build_resize(&l->b, held, place.low + place.bits, OP_ANYEXT), place.low, place.bits);
+  Content content =
+      part_of(l, held ? content_of(l, held) : (Content){.holding = HOLDS_UNDEFINED}, place.low, place.bits);
+  // A copy of the low half keeps the upper one or clears it, which is then the same.
+  if (held && place.bits == HALF_WORD_BITS && ir_op(l->b.f, held) == OP_ZEXT && !ir_flags(l->b.f, held) &&
+      ir_bits(l->b.f, held) == WORD_BITS && ir_bits(l->b.f, ir_operand(l->b.f, held, 0)) <= HALF_WORD_BITS)
+    content.upper = build_constant(&l->b, HALF_WORD_BITS, 0);
+  return content;
+}
+
+Value read_physical(Lifter *l, const char *name) {
+  Content content = physical_content(l, name);
+  return content_value(l, content, content.type);
 }
 
 // A copy may come to nothing, so not even one of 32 bits is known to clear the rest.
@@ -111,7 +142,7 @@ static Content read_virtual(Lifter *l, const MirOperand *o) {
 Content read_content(Lifter *l, const MirOperand *o) {
   if (o->kind == MIR_PHYSICAL && !*o->sub_register)
     return o->is_undef ? (Content){.holding = HOLDS_UNDEFINED, .type = defined_type(l, o)}
-                       : content_of(l, read_physical(l, o->name));
+                       : physical_content(l, o->name);
   if (o->kind != MIR_VIRTUAL)
     return content_of(l, lift_malformed(l, type_int(WORD_BITS)));
   Content whole = read_virtual(l, o);
@@ -120,9 +151,7 @@ Content read_content(Lifter *l, const MirOperand *o) {
   const NamedBits *part = find_named_bits(l->request.target->sub_registers, o->sub_register);
   if (!part || part->low + part->bits > whole.type.bits)
     return content_of(l, lift_fail(l, whole.type, "the sub-register %s", o->sub_register));
-  if (whole.holding == HOLDS_UNDEFINED)
-    return (Content){.holding = HOLDS_UNDEFINED, .type = type_int(part->bits)};
-  return content_of(l, build_extract(&l->b, content_value(l, whole, type_int(whole.type.bits)), part->low, part->bits));
+  return part_of(l, whole, part->low, part->bits);
 }
 
 Value content_value(Lifter *l, Content content, Type type) {
@@ -133,7 +162,7 @@ Value content_value(Lifter *l, Content content, Type type) {
     content.value = l->request.stage == MIR_LEGALIZER ? ir_undef(l->b.f, type_int(type.bits))
                                                       : build_arbitrary(&l->b, type_int(type.bits));
     break;
-  case HOLDS_VALUE: break;
+  case HOLDS_VALUE: content.value = may_be_undefined(l, content) ? lift_freeze(l, content.value) : content.value; break;
   case HOLDS_STACK_ADDRESS: return lift_fail(l, type, "the address of an argument on the stack");
   case HOLDS_HIGH_PART: return lift_fail(l, type, "the high part of an address on its own");
   default: return lift_fail(l, type, "the address of the constant pool or of the GOT");
@@ -148,7 +177,7 @@ Value read_register(Lifter *l, const MirOperand *o, unsigned bits) {
 
 void write_content(Lifter *l, const MirOperand *o, Content content) {
   Type type = defined_type(l, o);
-  if (content.holding == HOLDS_VALUE || o->kind == MIR_PHYSICAL)
+  if (!may_be_undefined(l, content) && (content.holding == HOLDS_VALUE || o->kind == MIR_PHYSICAL))
     content.value = content_value(l, content, type);
   if (content.type.bits != type.bits || *o->sub_register || !o->is_def)
     lift_malformed(l, (Type){0});

@@ -125,6 +125,13 @@ static void lift_upper_immediate(Lifter *l) {
     result(l, build_with(&l->b, OP_SHL, operand(l, 0), IMMEDIATE_BITS));
 }
 
+// An offset would go into the relocation, and not be added to the address that is loaded.
+static void lift_got_entry(Lifter *l) {
+  if (l->inputs[0]->value)
+    lift_malformed(l, (Type){0});
+  lift_symbol(l);
+}
+
 static void lift_both_parts(Lifter *l) {
   write_content(l, l->outputs[0], join_parts(l, high_part(l, l->inputs[0], "riscv-hi"), l->inputs[1], "riscv-lo"));
 }
@@ -195,7 +202,7 @@ static const MirRow rows[] = {
   {.name = "PseudoMovImm", "dq", lift_move_immediate},
   {.name = "PseudoMovAddr", "dss", lift_both_parts},
   {.name = "PseudoLLA", "ds", lift_symbol},
-  {.name = "PseudoLGA", "ds", lift_symbol},
+  {.name = "PseudoLGA", "ds", lift_got_entry},
 
   {.name = "MUL", "drr", lift_operation, OP_MUL},
   {.name = "MULW", "drr", lift_operation, OP_MUL, 0, ROW_ON_WORDS},

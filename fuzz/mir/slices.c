@@ -39,7 +39,7 @@ static int16_t combined_bit(Opcode op, int16_t left, int16_t right) {
 
 static bool describe_logic(const Analysis *a, Value v, Slice *slice) {
   Slice other = slice_of(a, ir_operand(a->f, v, 1));
-  bool holds = !slice->root || !other.root || slice->root == other.root;
+  bool holds = !slice->root || !other.root || (slice->root == other.root && !may_vary(a->f, other.root));
   slice->root = slice->root ? slice->root : other.root;
   slice->steps += other.steps + 1;
   for (unsigned i = 0; i < ir_bits(a->f, v); i++) {

@@ -1,5 +1,6 @@
 // Bringing a lifted function nearer to its source, so that a proof in lockstep can follow both. Each step gives a
 // function that the one before it refines. So a guess that is wrong can lose a proof, and never make one.
+// No step may merge two uses of a value that comes from undef, since they can see different bits.
 #include "fuzz/mir/lifter.h"
 
 // The block to which it only jumps, if nothing else leads to it; or else the block itself.
@@ -61,7 +62,7 @@ static Value remainder_for(IrBuilder *b, Value v) {
   Value product = ir_operand(f, v, 1), quotient = ir_operand(f, product, 0), divisor = ir_operand(f, product, 1);
   bool is_signed = is_plain(f, quotient, OP_SDIV);
   if ((!is_signed && !is_plain(f, quotient, OP_UDIV)) || ir_operand(f, quotient, 0) != ir_operand(f, v, 0) ||
-      ir_operand(f, quotient, 1) != divisor)
+      ir_operand(f, quotient, 1) != divisor || may_vary(f, quotient))
     return 0;
   return build_binary(b, is_signed ? OP_SREM : OP_UREM, ir_operand(f, v, 0), divisor);
 }
@@ -119,10 +120,11 @@ static void narrow_freezes(IrBuilder *b, const Function *source) {
   vec_free(&narrow);
 }
 
-static void freeze_loads(IrBuilder *b) {
+static void freeze_loads(Lifter *l) {
+  IrBuilder *b = &l->b;
   Function *f = b->f;
   for (Value v = 1, count = f->nodes.count; v < count; v++) {
-    if (!ir_is_placed(f, v) || ir_op(f, v) != OP_LOAD)
+    if (!ir_is_placed(f, v) || ir_op(f, v) != OP_LOAD || !loads_only_bits(l, v))
       continue;
     b->before = ir_next(f, v);
     Value frozen = build_arbitrary(b, ir_type(f, v));
@@ -154,7 +156,7 @@ void weaken(Lifter *l) {
   Value first_merged = b->f->nodes.count;
   merge_accesses(b, l->request.source, &l->hints);
   if (l->request.form == LIFT_WEAKENED)
-    freeze_loads(b);
+    freeze_loads(l);
   fold_identities(b->f);
   simplify_slices(b);
   if (is_selected)

@@ -17,12 +17,14 @@ static Content address(Lifter *l, const MirOperand *operands) {
   Type word = type_int(WORD_BITS);
   bool is_relative = strcmp(base->name, "$rip") == 0, has_index = index->kind != MIR_NO_REGISTER,
        is_symbol = offset->kind == MIR_GLOBAL || offset->kind == MIR_POOL;
+  if (segment->kind != MIR_NO_REGISTER)
+    return content_of(l, lift_malformed(l, word));
   if (is_relative && is_symbol && !has_index && strcmp(offset->target_flags, "x86-gotpcrel") == 0)
     return (Content){.holding = HOLDS_GOT_ADDRESS, .type = word, .symbol = offset};
   if (*offset->target_flags)
     return content_of(l, lift_fail(l, word, "target-flags(%s) in %s", offset->target_flags, l->opcode->name));
-  if (segment->kind != MIR_NO_REGISTER || scale->kind != MIR_IMMEDIATE || !bits_power_of_two(scale->value) ||
-      scale->value > 8 || (is_relative && (has_index || !is_symbol)) ||
+  if (scale->kind != MIR_IMMEDIATE || !bits_power_of_two(scale->value) || scale->value > 8 ||
+      (is_relative && (has_index || !is_symbol)) ||
       (!is_symbol && (offset->kind != MIR_IMMEDIATE || bits_signed_length((SignedBits)offset->value) > HALF_WORD_BITS)))
     return content_of(l, lift_malformed(l, word));
   bool has_base = !is_relative && base->kind != MIR_NO_REGISTER;
@@ -85,10 +87,6 @@ static void lift_with_carry(Lifter *l) {
   IrBuilder *b = &l->b;
   Opcode op = l->row->op;
   Value left = input(l, 0), right = input(l, 1), carry = status_carry(l);
-  // Whatever the register holds cancels out, which is how a carry is spread over an undefined one.
-  if (op == OP_SUB && l->letters[1] == 'r' && l->inputs[0]->kind == MIR_VIRTUAL && l->inputs[1]->kind == MIR_VIRTUAL &&
-      l->inputs[0]->index == l->inputs[1]->index && l->inputs[0]->sub_register == l->inputs[1]->sub_register)
-    left = right = build_constant(b, l->bits, 0);
   Value partial = build_binary(b, op, left, right),
         result = build_binary(b, op, partial, build_resize(b, carry, l->bits, OP_ZEXT));
   if (status_is_wanted(l)) {
@@ -160,8 +158,9 @@ static void write_accumulators(Lifter *l, Value low, Value high) {
     write_physical(l, "$ax", build_concatenation(&l->b, low, high));
     return;
   }
-  write_physical(l, accumulator(l->bits, false), low);
-  write_physical(l, accumulator(l->bits, true), high);
+  unsigned bits = l->bits == HALF_WORD_BITS ? WORD_BITS : l->bits; // an instruction of 32 bits clears the rest
+  write_physical(l, accumulator(bits, false), build_resize(&l->b, low, bits, OP_ZEXT));
+  write_physical(l, accumulator(bits, true), build_resize(&l->b, high, bits, OP_ZEXT));
 }
 
 // `op` extends the operands. The instruction's flags are those of the low half.
