@@ -45,8 +45,9 @@ static Outcome check_exact(MirCheck *c, Checker *checker, Aim aim) {
   return outcome;
 }
 
-static bool stands(Outcome *outcome, bool if_refuted) {
-  if ((outcome->verdict == VERDICT_REFUTED) == if_refuted)
+// It is freed unless it is.
+static bool is_refutation(Outcome *outcome) {
+  if (outcome->verdict == VERDICT_REFUTED)
     return true;
   outcome_free(outcome);
   return false;
@@ -67,7 +68,7 @@ static bool extremes_refute(MirCheck *c, Checker *checker, Outcome *outcome) {
     if (is_refuted) {
       lifted_fill(&filled.exact, filling);
       *outcome = check_exact(&filled, checker, AIM_REFUTE_BY_RUNNING);
-      is_refuted = stands(outcome, true);
+      is_refuted = is_refutation(outcome);
     }
     lifted_free(is_refuted ? &c->exact : &filled.exact);
     if (is_refuted) {
@@ -81,17 +82,21 @@ static bool extremes_refute(MirCheck *c, Checker *checker, Outcome *outcome) {
 
 static bool runs_refute(MirCheck *c, Checker *checker, Outcome *outcome) {
   *outcome = check_exact(c, checker, AIM_REFUTE_BY_RUNNING);
-  return stands(outcome, true) || extremes_refute(c, checker, outcome);
+  return is_refutation(outcome) || extremes_refute(c, checker, outcome);
 }
 
 // The weakest form is the easiest to prove. What refutes it may be no more than its weakness.
 static Outcome check_forms(MirCheck *c, Checker *checker) {
-  Outcome outcome = check_weakened(c, checker, LIFT_UNFROZEN);
-  if (stands(&outcome, false) || runs_refute(c, checker, &outcome))
-    return outcome;
-  outcome = check_weakened(c, checker, LIFT_WEAKENED);
-  if (stands(&outcome, false) || runs_refute(c, checker, &outcome))
-    return outcome;
+  static const LiftForm forms[] = {LIFT_UNFROZEN, LIFT_WEAKENED};
+  for (size_t i = 0; i < COUNT_OF(forms); i++) {
+    Outcome weak = check_weakened(c, checker, forms[i]), exact;
+    bool is_refuted = weak.verdict != VERDICT_PROVED && runs_refute(c, checker, &exact);
+    if (!is_refuted && weak.verdict != VERDICT_REFUTED)
+      return weak;
+    outcome_free(&weak);
+    if (is_refuted)
+      return exact;
+  }
   return check_exact(c, checker, checker->options.aim);
 }
 
