@@ -105,8 +105,10 @@ static Outcome decide(MirCheck *c, Checker *checker) {
   Error why;
   if (!mir_lift(&c->request, &c->exact, &why))
     return not_understood(&why);
+  // After selection every address is an integer, and longer queries on integers cost much and decide little.
+  uint64_t arithmetic_work = c->request.stage == MIR_ISEL ? ARITHMETIC_WORK : QUERY_WORK;
   if (is_in_haste(checker))
-    solver_set_limit(checker->ladder.solver, (SolverLimit){QUERY_WORK, ARITHMETIC_WORK, 1});
+    solver_set_limit(checker->ladder.solver, (SolverLimit){QUERY_WORK, arithmetic_work, 1});
   Outcome outcome = check_forms(c, checker);
   solver_set_limit(checker->ladder.solver, (SolverLimit){0});
   return outcome;
