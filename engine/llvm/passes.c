@@ -1,9 +1,11 @@
 #include "engine/llvm/passes.h"
 
+#include "engine/llvm/fingerprint.h"
 #include "engine/llvm/observer.h"
 #include "engine/llvm/parse.h"
 #include "engine/llvm/pass_log.h"
 #include "engine/llvm/plugin.h"
+#include "engine/support/map.h"
 #include "engine/support/process.h"
 
 #include <llvm-c/ErrorHandling.h>
@@ -165,23 +167,41 @@ static bool run_pipeline(LLVMModuleRef module, const char *pipeline, LLVMTargetM
   return false;
 }
 
-static PassesEnd run_on_module(Buffer *out, LLVMModuleRef module, const char *pipeline, const StringList *arguments,
-                               Error *error) {
+static void take_fingerprints(Map *fingerprints, LLVMModuleRef module) {
+  for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+    if (!LLVMIsDeclaration(f))
+      map_put(fingerprints, key_pointer(f), body_fingerprint(f));
+}
+
+static void list_unchanged(Buffer *out, LLVMModuleRef module, const Map *fingerprints) {
+  for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
+    size_t length;
+    if (map_get(fingerprints, key_pointer(f)) == body_fingerprint(f))
+      buffer_printf(out, "%s\n", LLVMGetValueName2(f, &length));
+  }
+}
+
+static void print_module(Buffer *out, LLVMModuleRef module) {
+  char *printed = LLVMPrintModuleToString(module);
+  buffer_add(out, printed);
+  LLVMDisposeMessage(printed);
+}
+
+// If `fingerprints` is given, it gets those of the functions as the passes find them.
+static PassesEnd run_on_module(LLVMModuleRef module, const char *pipeline, const StringList *arguments,
+                               Map *fingerprints, Error *error) {
   LLVMTargetMachineRef machine;
   const char *level = last_tool_option(arguments, "codegen-opt-level=", "2");
   bool is_level = (*level >= '0' && *level <= '3' && !level[1]) || fail(error, "there is no level '%s'", level);
   if (!is_level || !prepare_machine(module, arguments, (LLVMCodeGenOptLevel)(*level - '0'), &machine, error))
     return PASSES_REFUSED;
+  if (fingerprints)
+    take_fingerprints(fingerprints, module);
   bool ran = run_pipeline(module, pipeline, machine, false, error);
   LLVMDisposeTargetMachine(machine);
   if (!ran)
     return PASSES_REFUSED;
-  if (!llvm_verify(module, error))
-    return PASSES_BROKE_IR;
-  char *printed = LLVMPrintModuleToString(module);
-  buffer_add(out, printed);
-  LLVMDisposeMessage(printed);
-  return PASSES_RAN;
+  return llvm_verify(module, error) ? PASSES_RAN : PASSES_BROKE_IR;
 }
 
 // The pipeline cannot be built, so nothing runs, and the error names the first pass that is unknown.
@@ -205,18 +225,35 @@ bool llvm_knows_pass(const char *name) {
   return is_known;
 }
 
-PassesEnd llvm_run_passes(Buffer *out, const char *text, const char *pipeline, const StringList *arguments,
-                          bool first_call) {
+static PassesEnd run_on_text(Buffer *out, const char *text, const char *pipeline, const StringList *arguments,
+                             bool first_call, Map *fingerprints) {
   static Error unloaded; // without its plugin, no later run would be the one that was asked for
   if (first_call)
     set_pass_options(arguments, &unloaded);
   Error error = unloaded;
   LLVMModuleRef module = *unloaded.message ? NULL : llvm_parse(text, strlen(text), &error);
   PassesEnd unread = *unloaded.message ? PASSES_REFUSED : PASSES_CANNOT_READ,
-            end = module ? run_on_module(out, module, pipeline, arguments, &error) : unread;
+            end = module ? run_on_module(module, pipeline, arguments, fingerprints, &error) : unread;
   if (end != PASSES_RAN)
     buffer_add(out, error.message);
+  else if (fingerprints)
+    list_unchanged(out, module, fingerprints);
+  else
+    print_module(out, module);
   llvm_dispose(module);
+  return end;
+}
+
+PassesEnd llvm_run_passes(Buffer *out, const char *text, const char *pipeline, const StringList *arguments,
+                          bool first_call) {
+  return run_on_text(out, text, pipeline, arguments, first_call, NULL);
+}
+
+PassesEnd llvm_list_unchanged(Buffer *out, const char *text, const char *pipeline, const StringList *arguments,
+                              bool first_call) {
+  Map fingerprints = {0};
+  PassesEnd end = run_on_text(out, text, pipeline, arguments, first_call, &fingerprints);
+  map_free(&fingerprints);
   return end;
 }
 

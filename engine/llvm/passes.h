@@ -15,6 +15,9 @@ bool llvm_knows_pass(const char *name); // runs nothing, so any process may call
 // Adds the module as LLVM prints it, or else the reason why there is none.
 PassesEnd llvm_run_passes(Buffer *out, const char *text, const char *pipeline, const StringList *arguments,
                           bool first_call);
+// Likewise, but in place of the module it adds a line with the name of each function that the passes leave alone.
+PassesEnd llvm_list_unchanged(Buffer *out, const char *text, const char *pipeline, const StringList *arguments,
+                              bool first_call);
 
 enum { NO_CODEGEN = -1 };
 // The stack protector is the last of the code generator's IR passes, and is meant to change what a function does.

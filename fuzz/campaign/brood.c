@@ -128,7 +128,8 @@ static bool reads_the_same(const char *own, const char *end, const char *theirs,
 
 static bool run_all(Brood *brood, Subject *subject, Buffer *output) {
   Buffer text = write_module(brood, 0, brood->candidates.count);
-  bool ran = text.count && subject->options.kind->run_text(subject, text.items, output);
+  const SubjectKind *kind = subject->options.kind;
+  bool ran = text.count && (kind->list_unchanged ? kind->list_unchanged : kind->run_text)(subject, text.items, output);
   vec_free(&text);
   return ran;
 }
@@ -138,6 +139,23 @@ static uint32_t count_left(const Brood *brood) {
   VEC_EACH (candidate, &brood->candidates)
     count += !candidate->is_out;
   return count;
+}
+
+static void drop_listed(Brood *brood, const char *names) {
+  for (const char *line = names; *line; line = next_line(line))
+    if (candidate_named(brood, line))
+      candidate_named(brood, line)->is_out = true;
+}
+
+static void drop_same_text(Brood *brood, const char *output) {
+  Map groups = {0};
+  for (const char *line = output; (line = strstr(line, "\ndefine ")); line++) {
+    Candidate *c = candidate_named(brood, token_find(line + 1, "@") + 1);
+    const char *own = brood->functions.items;
+    if (c && !c->is_out)
+      c->is_out = reads_the_same(own + c->start, own + c->end - 1, line + 1, output, &groups);
+  }
+  map_free(&groups);
 }
 
 uint32_t brood_screen(Brood *brood, Subject *subject) {
@@ -150,19 +168,10 @@ uint32_t brood_screen(Brood *brood, Subject *subject) {
     if (count_left(brood) == before || !run_all(brood, subject, &output))
       return 0;
   }
-  Map groups = {0};
-  uint32_t unchanged = 0;
-  for (const char *line = buffer_string(&output); (line = strstr(line, "\ndefine ")); line++) {
-    Candidate *c = candidate_named(brood, token_find(line + 1, "@") + 1);
-    const char *own = brood->functions.items;
-    if (c && !c->is_out && reads_the_same(own + c->start, own + c->end - 1, line + 1, output.items, &groups)) {
-      c->is_out = true;
-      unchanged++;
-    }
-  }
-  map_free(&groups);
+  uint32_t tried = count_left(brood);
+  (subject->options.kind->list_unchanged ? drop_listed : drop_same_text)(brood, buffer_string(&output));
   vec_free(&output);
-  return unchanged;
+  return tried - count_left(brood);
 }
 
 void brood_free(Brood *brood) {

@@ -10,6 +10,9 @@ typedef struct {
   StringList accepted; // arguments that LLVM is known to take
 } Linked;
 
+// It is a comment to LLVM.
+#define ASKS_FOR_UNCHANGED "; widen: list what is unchanged\n"
+
 // The request is the module; the reply is a PassesEnd in one byte, then the output.
 static void serve_passes(void *state, const Buffer *request, Buffer *reply) {
   Subject *subject = state;
@@ -20,7 +23,8 @@ static void serve_passes(void *state, const Buffer *request, Buffer *reply) {
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 1);
   tool_add_machine_arguments(&arguments, subject, strstr(request->items, "target triple") != NULL);
   buffer_add_char(reply, 0);
-  PassesEnd end = llvm_run_passes(reply, request->items, pipeline, &arguments, linked->worker_is_fresh);
+  PassesEnd end = (starts_with(request->items, ASKS_FOR_UNCHANGED) ? llvm_list_unchanged : llvm_run_passes)(
+      reply, request->items, pipeline, &arguments, linked->worker_is_fresh);
   reply->items[0] = (char)end;
   linked->worker_is_fresh = false;
   string_list_free(&arguments);
@@ -116,6 +120,13 @@ static bool run_text(Subject *subject, const char *text, Buffer *output) {
   return tool_take_output(&run, output);
 }
 
+static bool list_unchanged(Subject *subject, const char *text, Buffer *names) {
+  char *request = format_string(ASKS_FOR_UNCHANGED "%s", text);
+  bool ran = run_text(subject, request, names);
+  free(request);
+  return ran;
+}
+
 static bool transform(Subject *subject, Function *const *functions, uint32_t count, bool whole,
                       SubjectOutput *outputs) {
   pipeline_prepare(subject, functions, count, whole);
@@ -138,6 +149,7 @@ const SubjectKind linked_subject = {
     .data_layout = linked_data_layout,
     .describe = describe,
     .run_text = run_text,
+    .list_unchanged = list_unchanged,
     .transform = transform,
     .judge = pipeline_judge,
     .explain = optimizer_explain,

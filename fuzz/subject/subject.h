@@ -113,6 +113,8 @@ struct SubjectKind {
 
   // Of a subject that runs a pass: the text that it makes of a module. Fails, however the run goes wrong.
   bool (*run_text)(Subject *subject, const char *text, Buffer *output);
+  // Likewise, where it need not be printed: a line with the name of each function that the pass leaves alone.
+  bool (*list_unchanged)(Subject *subject, const char *text, Buffer *names);
   bool (*transform)(Subject *subject, Function *const *functions, uint32_t count, bool whole, SubjectOutput *outputs);
   SubjectResult (*judge)(Subject *subject, const Function *f, const SubjectOutput *output);
   CauseKind (*explain)(Buffer *out, const SubjectResult *refuted);
