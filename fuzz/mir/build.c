@@ -155,11 +155,12 @@ Value build_load(IrBuilder *b, Operation load, Value pointer) {
 }
 
 static bool is_hoistable(const Function *f, Value v) {
-  return ir_is_placed(f, v) && (ir_is_pure(f, v) || ir_op(f, v) == OP_ANYEXT) && !opcode_is_division(ir_op(f, v));
+  return ir_is_placed(f, v) && (ir_is_pure(f, v) || ir_op(f, v) == OP_ANYEXT || ir_op(f, v) == OP_FREEZE) &&
+         !opcode_is_division(ir_op(f, v));
 }
 
 // Operands are lifted before their users, so one pass down the numbers finds them all.
-Value build_hoisted(IrBuilder *b, Value v) {
+Value build_hoisted(IrBuilder *b, Value v, Value *bound) {
   Function *f = b->f;
   Value *copies = NEW(Value, v + 1), last_fixed = 0;
   copies[v] = v;
@@ -180,9 +181,13 @@ Value build_hoisted(IrBuilder *b, Value v) {
       Value operand = copies[ir_operand(f, user, operands.count)];
       vec_push(&operands, operand);
     }
+    // Outside its guard a condition may be poison, and a machine still takes one side.
+    if (ir_op(f, user) == OP_SELECT)
+      operands.items[0] = build_unary(b, OP_FREEZE, 0, operands.items[0]);
     copies[user] = build(b, *ir_operation(f, user), operands.items, operands.count);
   }
   v = copies[v];
+  *bound = last_fixed;
   vec_free(&operands);
   free(copies);
   return v;

@@ -45,8 +45,9 @@ Value build_anonymous_pointer(IrBuilder *b, Value pointer); // made from its add
 Value build_step(IrBuilder *b, unsigned flags, Value pointer, Value bytes);
 Value build_load(IrBuilder *b, Operation load, Value pointer);
 
-// Computes the value again as early as its operands allow, and leaves the builder there.
-Value build_hoisted(IrBuilder *b, Value v);
+// Computes the value again as early as its operands allow, and leaves the builder there. `bound` is set to the
+// instruction that it cannot rise above, or 0.
+Value build_hoisted(IrBuilder *b, Value v, Value *bound);
 
 Value add_phi_like(Function *f, Value phi, Type type); // beside it, with its blocks and no values yet
 Value first_after_phis(const Function *f, Value block);

@@ -197,6 +197,7 @@ static bool lift_once(const LiftRequest *request, Lifted *lifted, Map *undefined
   vec_free(&l.phis);
   vec_free(&l.crossings);
   vec_free(&l.hints);
+  vec_free(&l.dereferenceable);
   map_free(&l.varying);
   free(l.blocks);
   return is_lifted;
@@ -212,6 +213,7 @@ bool mir_lift(const LiftRequest *request, Lifted *lifted, Error *error) {
     *lifted = (Lifted){0};
     is_lifted = lift_once(request, lifted, &undefined_phis, error);
   }
+  lifted->has_undefined_phi = undefined_phis.count;
   map_free(&undefined_phis);
   return is_lifted;
 }

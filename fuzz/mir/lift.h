@@ -41,8 +41,9 @@ typedef struct {
 
 typedef struct {
   Function *function;
-  IdList origins;   // by value: 1 + the machine instruction that it was made for, or 0
-  IdList registers; // the values that machine instructions leave in registers
+  IdList origins;         // by value: 1 + the machine instruction that it was made for, or 0
+  IdList registers;       // the values that machine instructions leave in registers
+  bool has_undefined_phi; // after selection, one that receives an undefined register
 } Lifted;
 
 // Fails with the name of what is not understood. The result must be freed in either case.

@@ -80,6 +80,7 @@ struct Lifter {
   }) phis;
   IdList crossings; // pairs of a block that defines a register, and another that uses it
   AccessHints hints;
+  IdList dereferenceable; // the loads that may be hoisted
   // After selection, a phi with an undefined input may become an IMPLICIT_DEF on that path, and so may its copies.
   Map varying;         // their values, which are frozen at each use
   Map *undefined_phis; // by instruction; one that is found late has the function lifted again

@@ -147,7 +147,10 @@ static void check_load_claims(Lifter *l, const MirAccess *access, Value pointer,
     lift_fail(l, (Type){0}, "an invariant load of what is not a constant");
   if (!access->is_dereferenceable || (Bits)(uint64_t)offset + bits / BYTE_BITS <= size)
     return;
-  Content hoisted = displaced(l, content_of(l, build_hoisted(&l->b, root)), (uint64_t)offset);
+  Value bound;
+  Content hoisted = displaced(l, content_of(l, build_hoisted(&l->b, root, &bound)), (uint64_t)offset);
+  if (id_list_contains(&l->dereferenceable, bound))
+    lift_fail(l, (Type){0}, "a dereferenceable load whose address comes from another");
   build_load(&l->b, (Operation){.type = type_int(bits)}, pointer_for(l, hoisted, &(MirAccess){0}));
   l->b.before = here;
 }
@@ -173,6 +176,8 @@ static Value load_bytes(Lifter *l, Content address, const MirAccess *access, Typ
   if (by_bytes)
     load.type = type_vector(type_int(BYTE_BITS), type.bits / BYTE_BITS);
   Value v = add_access(l, access, load, &pointer);
+  if (access->is_dereferenceable || access->is_invariant)
+    vec_push(&l->dereferenceable, v);
   if (!lift_is_weakened(l) && loads_only_bits(l, v)) // a weakened one is frozen once it has been merged
     v = lift_freeze(l, v);
   return by_bytes ? build(&l->b, operation_of(OP_BITCAST, type), &v, 1) : v;

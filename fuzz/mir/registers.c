@@ -162,7 +162,9 @@ Value content_value(Lifter *l, Content content, Type type) {
     content.value = l->request.stage == MIR_LEGALIZER ? ir_undef(l->b.f, type_int(type.bits))
                                                       : build_arbitrary(&l->b, type_int(type.bits));
     break;
-  case HOLDS_VALUE: content.value = may_be_undefined(l, content) ? lift_freeze(l, content.value) : content.value; break;
+  case HOLDS_VALUE:
+    content.value = may_be_undefined(l, content) ? build_unary(&l->b, OP_FREEZE, 0, content.value) : content.value;
+    break;
   case HOLDS_STACK_ADDRESS: return lift_fail(l, type, "the address of an argument on the stack");
   case HOLDS_HIGH_PART: return lift_fail(l, type, "the high part of an address on its own");
   default: return lift_fail(l, type, "the address of the constant pool or of the GOT");

@@ -245,6 +245,9 @@ static void explain_refutation(Subject *subject, const Function *f, const Subjec
     Buffer detail = {0};
     buffer_add(&detail, "machine IR:\n");
     mir_print_body(&detail, output->machine_ir);
+    if (c->exact.has_undefined_phi)
+      buffer_add(&detail,
+                 "a phi receives an undefined register, so later passes may give each of its uses other bits\n");
     add_what_running_shows(&detail, subject, f);
     free(c->outcome.detail);
     c->outcome.detail = buffer_release(&detail);
