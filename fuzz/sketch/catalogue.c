@@ -43,7 +43,10 @@ const SketchRecipe recipes[] = {
     {30, "i", ANY_LANES, WITH_NOTHING, 0, "%1 = icmp P T ?, ?\n%r = select B %1, T ^, T ^"},
     {170, "i", ANY_LANES, WITH_NOTHING, 0, // a special case is set apart
      "%1 = icmp `eq T ?, 0|eq T ?, 0|ne T ?, 0|slt T ?, 0|sgt T ?, -1|eq T ?, #|P T ?, #|P T ?, ?`\n"
-     "%r = select B %1, `T #, T &|T &, T #|T 0, T &|T ^, T &|T &, T ^`"},
+     "%r = select B %1, `T #, T &|T &, T #|T 0, T &|T ^, T &|T &, T ^|T &, T &`"},
+    {20, "i", ANY_LANES, WITH_NOTHING, 0, // both results of one operation are used
+     "%1 = call { T, B } @llvm.`u|s``add|sub|mul`.with.overflow.$T(T ?, T ?)\n%2 = extractvalue { T, B } %1, 0\n"
+     "%3 = extractvalue { T, B } %1, 1\n%r = select B %3, `T #, T %2|T #, T %2|T ?, T %2|T %2, T #`"},
     {20, "i", ANY_LANES, WITH_NOTHING, 0, "%1 = shl T ?, #\n%2 = `lshr|lshr|ashr` T `^|^|?`, #\n%r = `or|or|add|xor` T %1, %2"},
     {150, "b", ANY_LANES, WITH_INTEGER, 0, "%1 = and U ?, `K|K|#`\n%r = icmp `eq|eq|ne` U %1, 0"},
     {50, "b", ANY_LANES, WITH_INTEGER, 0, "%1 = add U ?, #\n%r = icmp `ult|ult|ugt` U %1, #"},
@@ -59,9 +62,15 @@ const SketchRecipe recipes[] = {
     {40, "b", ANY_LANES, WITH_INTEGER, 0, "%r = trunc U ? to T"},
     {60, "b", ANY_LANES, WITH_INTEGER, 0, "%1 = call { U, T } @llvm.`u|s``add|sub|mul`.with.overflow.$U(U ?, U ?)\n"
                                           "%r = extractvalue { U, T } %1, 1"},
+    {15, "b", ANY_LANES, WITH_INTEGER, 0,
+     "%1 = call { U, T } @llvm.`u|s``add|sub|mul`.with.overflow.$U(U ?, U ?)\n%2 = extractvalue { U, T } %1, 0\n"
+     "%3 = extractvalue { U, T } %1, 1\n%4 = icmp P U %2, `0|#|^`\n%r = `and|or|xor` T %3, %4"},
     // Floating point, which is where the arithmetic recipes end
     {900, "f", ANY_LANES, WITH_NOTHING, 0, "%r = `fadd|fsub|fmul|fdiv|fadd|fsub|fmul|fdiv|frem` T ?, ?"},
     {250, "f", ANY_LANES, WITH_NOTHING, 0, "%r = fneg T ?"},
+    {120, "f", ANY_LANES, WITH_NOTHING, 0, "%1 = fcmp Q T ?, ?\n%r = select B %1, T ^, T ^"},
+    {200, "f", ANY_LANES, WITH_NOTHING, 0,
+     "%1 = fcmp Q T ?, `zeroinitializer|#`\n%r = select B %1, `T #, T &|T &, T #|T #, T ^|T ^, T &|T &, T ^`"},
     {150, "f", ANY_LANES, WITH_NOTHING, 0, "%r = call T @llvm.fabs.$T(T ?)"},
     {120, "f", ANY_LANES, WITH_NOTHING, 0,
      "%r = call T @llvm.`sqrt|canonicalize|floor|ceil|trunc|round|roundeven|rint|nearbyint`.$T(T ?)"},
@@ -76,6 +85,7 @@ const SketchRecipe recipes[] = {
     {2, "i", ANY_LANES, WITH_FLOAT, 0, "%r = call T @llvm.`fptoui|fptosi`.sat.$T.$U(U ?)"},
     {40, "b", ANY_LANES, WITH_POINTER, 0, "%r = icmp P U ?, ?"},
     {70, "b", ANY_LANES, WITH_FLOAT, 0, "%r = fcmp Q U ?, ?"},
+    {30, "b", ANY_LANES, WITH_FLOAT, 0, "%r = fcmp Q U ?, zeroinitializer"},
     {10, "b", ANY_LANES, WITH_FLOAT, 15, "%r = call T @llvm.is.fpclass.$U(U ?, i32 `3|96|516|504|60|960|144|519|264`)"},
     {40, "ibf", ANY_LANES, WITH_SAME_SIZE, 0, "%r = bitcast U ? to T"},
     {10, "if", ANY_LANES, WITH_SAME_SIZE, 0, "%1 = bitcast T ? to U\n%r = bitcast U %1 to T"},
@@ -102,6 +112,7 @@ const SketchRecipe recipes[] = {
     {60, "p", ONE_LANE, WITH_NOTHING, 0, "%r = getelementptr { i32, i8, i64 }, T ?, I ?, i32 `0|1|2`"},
     {50, "p", ANY_LANES, WITH_INTEGER, 0, "%r = inttoptr U ? to T"},
     {20, "i", ANY_LANES, WITH_POINTER, 0, "%r = ptrtoint U ? to T"},
+    {10, "i", ANY_LANES, WITH_POINTER, 0, "%1 = ptrtoint U ? to T\n%2 = ptrtoint U ? to T\n%r = sub T %1, %2"},
     {25, "p", ONE_LANE, WITH_NOTHING, 0, "%r = call T @llvm.ptrmask.$T.$I(T ?, I ?)"},
     {8, "p", ONE_LANE, WITH_NOTHING, 0, "%r = call T @llvm.`launder|strip`.invariant.group.$T(T ?)"},
     {8, "p", ONE_LANE, WITH_NOTHING, 0, "%1 = addrspacecast ptr ? to ptr addrspace(3)\n%r = addrspacecast ptr addrspace(3) %1 to ptr"},
@@ -110,6 +121,8 @@ const SketchRecipe recipes[] = {
     {10, "p", ONE_LANE, WITH_NOTHING, 22, "%r = alloca [16 x i8], align 8\ncall void @llvm.lifetime.start.p0(ptr %r)"},
     {10, "p", ONE_LANE, WITH_NOTHING, 0, "%r = call ptr @`malloc(|calloc(i64 2, `i64 `4|16`)"},
     {220, "ibfpa", ANY_LANES, WITH_NOTHING, 0, "%r = load `||||||||||volatile `T, ptr ?, align `1|1|2|4|8`"},
+    {20, "i", ANY_LANES, WITH_INTEGER, 0, // a load is repeated past a write
+     "%1 = load T, ptr ?, align 1\nstore U #, ptr &, align 1\n%2 = load T, ptr ^, align 1\n%r = `sub|xor` T %1, %2"},
     {3, "i", ONE_LANE, WITH_SAME_SIZE, 0, "%r = load atomic T, ptr ? `unordered|monotonic|acquire|seq_cst`, align 16"},
     {3, "i", ONE_LANE, WITH_SAME_SIZE, 0, "%r = atomicrmw `xchg|add|sub|and|nand|or|xor|max|min|umax|umin` ptr ?, T ? "
                                           "`monotonic|acquire|release|acq_rel|seq_cst`, align 16"},

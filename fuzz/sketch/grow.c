@@ -3,7 +3,7 @@
 // small graph with shared operands, which is what a rewrite looks for.
 #include "fuzz/sketch/grow.h"
 
-enum { TWIN_PERCENT = 22, ECHO_PERCENT = 10, ATTEMPTS = 8 };
+enum { TWIN_PERCENT = 22, ECHO_PERCENT = 10, ATTEMPTS = 8, CAST_DISTANCE = 3 };
 
 // What is known of a hole's surroundings.
 typedef struct {
@@ -95,6 +95,33 @@ static Text related_constant(Grower *g, const SketchOperand *other, Text type, b
   return 0;
 }
 
+// Another width than `own`, from which a cast beneath the user comes. 0 if there is none.
+static unsigned neighbouring_width(const Grower *g, const SketchLine *user, unsigned own, unsigned distance) {
+  const Sketch *s = g->sketch;
+  unsigned found = 0;
+  for (uint32_t i = 0; i < user->count && !found && distance; i++) {
+    const SketchOperand *operand = sketch_operand(s, user, i);
+    TypeShape shape = text_shape(s->pool, operand->type);
+    uint32_t at = operand->role == ROLE_FIXED ? s->lines.count : sketch_position_of(s, operand->local);
+    if (user->kind == LINE_CAST && shape.sort == SORT_INT && shape.bits != own)
+      found = shape.bits;
+    else if (at < s->lines.count)
+      found = neighbouring_width(g, &s->lines.items[at], own, distance - 1);
+  }
+  return found;
+}
+
+// Rewrites across a cast turn on the narrow type's limits, or on how many bits it lacks.
+static Text constant_for_width(Grower *g, Text type, unsigned other, bool is_count) {
+  unsigned own = text_shape(g->sketch->pool, type).bits, narrow = MIN(MIN(own, other), MAX_BITS),
+           lacking = MAX(own, other) - narrow;
+  const Bits counts[] = {narrow, narrow, lacking, lacking, narrow - 1},
+             limits[] = {bits_mask(narrow),       bits_mask(narrow),  bits_mask(narrow) + 1, bits_sign(narrow),
+                         bits_signed_max(narrow), -bits_sign(narrow), ~bits_mask(narrow)};
+  Bits value = is_count ? ONE_OF(counts, g->random) : ONE_OF(limits, g->random);
+  return (is_count ? value < own : other < own) ? constant_from_bits(g->sketch->pool, g->random, type, value) : 0;
+}
+
 static Text fresh_constant(Grower *g, const SketchLine *user, Text type, bool is_count) {
   Pool *pool = g->sketch->pool;
   unsigned width = MIN(text_shape(pool, type).bits, MAX_BITS);
@@ -122,7 +149,11 @@ static void fill_constant(Grower *g, uint32_t operand, Place place) {
   const SketchOperand *other = is_integer && random_percent(g->random, is_count && user->kind != LINE_BINARY ? 20 : 55)
                                    ? nearby_operand(g, user, place, 0)
                                    : NULL;
-  Text constant = other ? related_constant(g, other, type, is_count) : 0;
+  unsigned width = is_integer && random_percent(g->random, 45)
+                       ? neighbouring_width(g, user, text_shape(s->pool, type).bits, CAST_DISTANCE)
+                       : 0;
+  Text constant = width ? constant_for_width(g, type, width, is_count) : 0;
+  constant = other && !constant ? related_constant(g, other, type, is_count) : constant;
   sketch_set_operand(s, operand,
                      (SketchOperand){.constant = constant ? constant : fresh_constant(g, user, type, is_count)});
 }

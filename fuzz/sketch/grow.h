@@ -16,10 +16,12 @@ typedef struct {
   unsigned flag_percent;
   unsigned variables;     // of one type
   unsigned levels;        // of an expression
-  bool is_arithmetic;     // it keeps to integer arithmetic and conditions
+  bool is_arithmetic;     // its integers and conditions come from arithmetic, or from its preferences
   unsigned habit_percent; // how often a recipe is one of those that were used last
   const SketchRecipe *habits[HABITS];
-  unsigned room; // for more instructions
+  const SketchRecipe *favourite; // used often, however rare it is elsewhere; may be NULL
+  Partner topic;                 // if set, what many of its integers and conditions are made from
+  unsigned room;                 // for more instructions
 } Grower;
 
 // New lines, whose holes are among the operands from `first` to `end`.
@@ -31,6 +33,7 @@ typedef struct {
 
 // recipe.c
 Grower grower_for(Sketch *s, Random *random, unsigned version); // with the types that the sketch has, if any
+void grow_choose_preferences(Grower *g);                        // perhaps a favourite, and perhaps a topic
 Text grow_type(Grower *g);
 void grow_flags(Grower *g, SketchLine *line);
 unsigned valid_flags(const Grower *g, const SketchLine *line, unsigned flags);

@@ -12,8 +12,36 @@ static void store_value(Grower *g, SketchOperand value) {
   free(text);
 }
 
+static bool has_computed_operands(const Sketch *s, const SketchLine *line) {
+  return (line->kind == LINE_BINARY || line->kind == LINE_COMPARE) &&
+         sketch_position_of(s, sketch_operand(s, line, 0)->local) < s->lines.count &&
+         sketch_position_of(s, sketch_operand(s, line, 1)->local) < s->lines.count;
+}
+
+// Another operation on the same operands, either way round, is a whole new shape for the price of one instruction.
+static void add_rival_roots(Grower *g, SketchValues *roots) {
+  Sketch *s = g->sketch;
+  for (uint32_t position = s->lines.count - 1, block = sketch_block_of(s, position); position > block; position--) {
+    const SketchLine line = s->lines.items[position];
+    for (uint32_t swaps = 0; swaps < 2 && has_computed_operands(s, &line); swaps++) {
+      SketchLine rival = line;
+      rival.first = s->operands.count;
+      rival.local = ++s->last_local;
+      for (uint32_t i = 0; i < 2; i++) {
+        SketchOperand operand = *sketch_operand(s, &line, i ^ swaps);
+        vec_push(&s->operands, operand);
+      }
+      sketch_insert(s, position + 1, rival);
+      sketch_swap_word(g, position + 1);
+      grow_flags(g, &s->lines.items[position + 1]);
+      vec_push(roots, line_value(&rival));
+    }
+  }
+}
+
 // A value must be used, and some passes care how.
-static void add_roots(Grower *g, unsigned room_left) {
+static void add_roots(Grower *g, bool is_roomy) {
+  unsigned room_left = is_roomy ? SMALL_INSTRUCTIONS : SMALL_INSTRUCTIONS - 1;
   Sketch *s = g->sketch;
   SketchValues roots = {0};
   while (g->room > room_left) {
@@ -24,6 +52,8 @@ static void add_roots(Grower *g, unsigned room_left) {
     else if (root.local)
       vec_push(&roots, root);
   }
+  if (is_roomy)
+    add_rival_roots(g, &roots);
   if (roots.count)
     sketch_observe(s, s->lines.count - 1, roots.items, roots.count);
   vec_free(&roots);
@@ -35,6 +65,7 @@ void sketch_invent(Sketch *s, Pool *pool, Random *random, unsigned version, bool
   s->preamble = preamble;
   Grower g = grower_for(s, random, version);
   g.is_arithmetic = random_percent(random, is_roomy && !g.lanes.lanes ? 75 : 40);
+  grow_choose_preferences(&g);
   s->result = grow_type(&g);
   char *text = format_string("ret %s poison", sketch_text(s, s->result));
   vec_push(&s->lines, sketch_read_line(s, text));
@@ -42,7 +73,7 @@ void sketch_invent(Sketch *s, Pool *pool, Random *random, unsigned version, bool
   g.room = is_roomy ? ROOMY_INSTRUCTIONS : SMALL_INSTRUCTIONS;
   g.levels = is_roomy ? ROOMY_LEVELS : 2 + random_below(random, 3);
   if (is_roomy || (!g.is_arithmetic && random_percent(random, 20)))
-    add_roots(&g, is_roomy ? SMALL_INSTRUCTIONS : SMALL_INSTRUCTIONS - 1);
+    add_roots(&g, is_roomy);
   g.is_arithmetic &= random_percent(random, 90);
   if (!g.is_arithmetic && random_percent(random, 35)) {
     grow_statement(&g, s->lines.count - 1);

@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-enum { ATTEMPTS = 8, RECIPE_LOCALS = 10, DEFAULT_ROOM = 4 };
+enum { ATTEMPTS = 8, RECIPE_LOCALS = 10, DEFAULT_ROOM = 4, FAVOURITE_PERCENT = 22 };
 
 static unsigned usual_width(Random *random) {
   static const unsigned usual[] = {8, 8, 8, 8, 8, 16, 16, 32, 32, 32, 32, 32, 64, 64},
@@ -42,6 +42,8 @@ static Text integer_type(const Grower *g, TypeShape lanes) {
 Text grow_type(Grower *g) {
   Pool *pool = g->sketch->pool;
   unsigned draw = random_below(g->random, g->is_arithmetic ? 176 : 200), count = 0;
+  if ((g->topic == WITH_FLOAT || g->topic == WITH_POINTER) && random_percent(g->random, 45))
+    return g->topic == WITH_FLOAT ? float_type(g, g->lanes, g->float_bits) : text_vector(pool, g->lanes, "ptr");
   if (draw < 96)
     return integer_type(g, g->lanes);
   if (draw < 176)
@@ -104,8 +106,9 @@ static bool recipe_suits(const Grower *g, const SketchRecipe *recipe, TypeShape 
                          [ONE_LANE] = !shape.lanes,
                          [MANY_LANES] = shape.lanes,
                          [FIXED_LANES] = shape.lanes && !shape.is_scalable};
-  return allows[recipe->lanes] && (!g->is_arithmetic || recipe_is_arithmetic(recipe)) && recipe->since <= g->version &&
-         strchr(recipe->sorts, (int)shape.sort);
+  bool is_wanted = !g->is_arithmetic || !shape_is_integer(shape) || recipe_is_arithmetic(recipe) ||
+                   recipe == g->favourite || (g->topic && recipe->partner == g->topic);
+  return allows[recipe->lanes] && is_wanted && recipe->since <= g->version && strchr(recipe->sorts, (int)shape.sort);
 }
 
 // By rejection, which needs no table for each type.
@@ -126,6 +129,33 @@ static const SketchRecipe *draw_recipe(const Grower *g, TypeShape shape) {
       return recipe;
   }
   return NULL;
+}
+
+// The weights count for little here. A recipe with blocks of its own would crowd out the rest.
+static const SketchRecipe *draw_favourite(const Grower *g) {
+  enum { ENOUGH_WEIGHT = 40 };
+  for (;;) {
+    const SketchRecipe *recipe = &recipes[random_below(g->random, (uint32_t)recipe_count)];
+    if (random_below(g->random, ENOUGH_WEIGHT) < recipe->weight && !strchr(recipe->text, ':'))
+      return recipe;
+  }
+}
+
+// Without these, a rare instruction is seldom seen with the neighbours that a rewrite wants round it.
+void grow_choose_preferences(Grower *g) {
+  static const Partner topics[] = {WITH_FLOAT, WITH_POINTER, WITH_VECTOR, WITH_SAME_SIZE, WITH_NARROWER, WITH_WIDER};
+  g->favourite = random_percent(g->random, 60) ? draw_favourite(g) : NULL;
+  g->topic = random_percent(g->random, 20) ? ONE_OF(topics, g->random) : WITH_NOTHING;
+}
+
+static const SketchRecipe *draw_on_topic(const Grower *g, TypeShape shape) {
+  const SketchRecipe *chosen = NULL;
+  unsigned total = 0;
+  for (const SketchRecipe *recipe = recipes; recipe < recipes + recipe_count; recipe++)
+    if (recipe->partner == g->topic && recipe_suits(g, recipe, shape) &&
+        random_below(g->random, total += recipe->weight) < recipe->weight)
+      chosen = recipe;
+  return chosen;
 }
 
 void add_choice(Buffer *out, const char **at, Random *random) {
@@ -299,6 +329,12 @@ Planted recipe_plant(Grower *g, uint32_t position, const SketchRecipe *recipe, T
 // The instructions that one rewrite matches are mostly of a few kinds.
 Planted recipe_plant_any(Grower *g, uint32_t position, Text type) {
   TypeShape shape = text_shape(g->sketch->pool, type);
+  const SketchRecipe *preferred = g->favourite && random_percent(g->random, FAVOURITE_PERCENT) ? g->favourite : NULL;
+  if (!preferred && g->topic && random_percent(g->random, shape.sort == SORT_BOOL ? 60 : 30))
+    preferred = draw_on_topic(g, shape);
+  Planted planted = preferred ? recipe_plant(g, position, preferred, type) : (Planted){0};
+  if (planted.is_there)
+    return planted;
   for (unsigned i = 0; i < ATTEMPTS; i++) {
     const SketchRecipe **habit = &g->habits[random_below(g->random, HABITS)], *recipe = *habit;
     if (!recipe || !random_percent(g->random, g->habit_percent) || !recipe_suits(g, recipe, shape))

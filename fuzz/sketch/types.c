@@ -196,7 +196,14 @@ Text random_constant(Pool *pool, Random *random, Text type) {
     return constant_from_bits(pool, random, type, notable_bits(random, shape.bits));
   if (shape.sort != SORT_FLOAT || shape.bits > 64)
     return pool_string(pool, shape.sort == SORT_POINTER && !shape.lanes ? "null" : "zeroinitializer");
+  // What a narrower float or an integer cannot hold: 0.1, 2^24 + 1 and 2^31.
+  static const char *const singles[] = {"0x3FB99999A0000000", "0x41E0000000000000"}, *const doubles[] = {
+                                                                                         "1.000000e-01",
+                                                                                         "0x4170000010000000",
+                                                                                         "0x41E0000000000000"};
   const char *real = ONE_OF(reals, random);
+  if (shape.bits >= 32 && random_percent(random, 20))
+    real = shape.bits == 32 ? ONE_OF(singles, random) : ONE_OF(doubles, random);
   if (!shape.lanes || real == reals[0])
     return pool_string(pool, shape.lanes ? "zeroinitializer" : real);
   Buffer text = {0};
