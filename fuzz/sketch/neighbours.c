@@ -10,6 +10,7 @@ enum {
   WINDOW_DEPTH = 3,
   MAX_VARIANTS = 200,
   MAX_BOUNDARY_VARIANTS = 80,
+  GENERAL_VARIANTS = 48,
   RANDOM_VARIANTS = 40
 };
 
@@ -253,6 +254,36 @@ static void add_type_variants(Sketches *out, const Sketch *s) {
   sketches_keep_if(out, sketch_set_lanes(sketches_add_copy(out, s), (TypeShape){.lanes = 2}));
 }
 
+static uint32_t count_uses(const Sketch *s, LocalId local) {
+  uint32_t uses = 0;
+  VEC_EACH (line, &s->lines)
+    for (uint32_t i = 0; i < line->count; i++)
+      uses += sketch_operand(s, line, i)->local == local;
+  return uses;
+}
+
+// A rewrite mostly fires first on a special case, such as a factor of 1 or one value on both sides, where it is right.
+// No single change leads out of that, so this makes several: fewer flags, less sharing, and ordinary constants.
+static void generalize(Sketch *s, Random *random) {
+  Bits common = 2 + random_below(random, 6);
+  unsigned own_percent = random_percent(random, 50) ? 0 : 50, kept_percent = random_percent(random, 50) ? 0 : 50;
+  for (uint32_t position = 1; position < s->lines.count; position++) {
+    SketchLine *line = &s->lines.items[position];
+    line->flags &= (unsigned)random_next(random);
+    for (uint32_t operand = line->first; operand < line->first + line->count; operand++) {
+      SketchOperand own = s->operands.items[operand];
+      if (own.role != ROLE_FREE)
+        continue;
+      if (own.local && count_uses(s, own.local) > 1 && random_percent(random, 30))
+        sketch_set_operand(s, operand, sketch_add_parameter(s, own.type));
+      if (own.local || text_shape(s->pool, own.type).sort != SORT_INT || random_percent(random, kept_percent))
+        continue;
+      Bits value = random_percent(random, own_percent) ? 2 + random_below(random, 6) : common;
+      s->operands.items[operand].constant = integer_constant(s->pool, own.type, value);
+    }
+  }
+}
+
 void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigned version) {
   Grower g = grower_for(sketches_add_copy(out, s), random, version);
   drop_flags(g.sketch);
@@ -286,6 +317,8 @@ void sketch_add_variants(Sketches *out, const Sketch *s, Random *random, unsigne
   add_type_variants(out, s);
   sketch_extend_narrow_values(sketches_add_copy(out, s), random);
   sketches_thin_out(out, first, MAX_VARIANTS, random);
+  for (unsigned i = 0; i < GENERAL_VARIANTS; i++)
+    generalize(sketches_add_copy(out, s), random);
   for (unsigned i = 0; i < RANDOM_VARIANTS; i++)
     sketch_mutate(sketches_add_copy(out, s), NULL, random, version);
 }

@@ -19,6 +19,10 @@ done
 printf 'define i8 @f(i8 %%x) {\n  %%a = udiv i8 %%x, 3\n  %%b = udiv i8 %%a, 5\n  ret i8 %%b\n}\n' >seed.ll
 exits 1 "${campaign[@]}" --plugin wrong.so --pass wrong-udiv_udiv --corpus seed.ll --runs 300 --out near >/dev/null
 
+# This seed is a special case, and no single change to it both keeps the rewrite and shows its fault.
+printf 'define i8 @f(i8 %%x) {\n  %%a = sdiv exact i8 %%x, 1\n  %%b = mul i8 %%a, 1\n  ret i8 %%b\n}\n' >special.ll
+exits 1 "${campaign[@]}" --plugin wrong.so --pass wrong-late_quotient_product --corpus special.ll --runs 600 --out general >/dev/null
+
 # The plugin's own option is known, and a crash in libFuzzer's process is a finding.
 allowing 1 "${campaign[@]}" --plugin guarded.so --pass guarded --arg=-guarded-crashes --corpus add.ll --runs 100000 --out crashed |
   holds 'select(.cause).reason == "crash"'
