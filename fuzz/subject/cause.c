@@ -109,8 +109,24 @@ static void name_undefined_instruction(Buffer *out, const Witness *w, Value at) 
   buffer_add(out, ", which is undefined behaviour");
 }
 
+static bool is_spelled_alike(const Counterparts *c, Rewrite r) {
+  uint32_t count = ir_operand_count(c->source, r.from);
+  bool alike = operation_equal(ir_operation(c->source, r.from), ir_operation(c->target, r.to)) &&
+               count == ir_operand_count(c->target, r.to);
+  for (uint32_t i = 0; alike && i < count; i++)
+    alike = ir_use(c->source, ir_slot(c->source, r.from, i))->attributes ==
+            ir_use(c->target, ir_slot(c->target, r.to, i))->attributes;
+  return alike;
+}
+
+// An instruction that kept its name may have changed all the same.
 static void name_all_changes(Buffer *out, const Function *source, const Function *target) {
   Counterparts c = counterparts_find(source, target);
+  for (Value v = 1; v < source->nodes.count; v++)
+    if (ir_is_placed(source, v) && c.in_target[v] && !is_spelled_alike(&c, (Rewrite){v, c.in_target[v]})) {
+      c.in_source[c.in_target[v]] = 0;
+      c.in_target[v] = 0;
+    }
   phrase_add_unmatched(out, source, c.in_target);
   buffer_add(out, " becomes ");
   phrase_add_unmatched(out, target, c.in_source);

@@ -21,7 +21,7 @@ exits 1 "${campaign[@]}" --plugin wrong.so --pass wrong-udiv_udiv --corpus seed.
 
 # This seed is a special case, and no single change to it both keeps the rewrite and shows its fault.
 printf 'define i8 @f(i8 %%x) {\n  %%a = sdiv exact i8 %%x, 1\n  %%b = mul i8 %%a, 1\n  ret i8 %%b\n}\n' >special.ll
-exits 1 "${campaign[@]}" --plugin wrong.so --pass wrong-late_quotient_product --corpus special.ll --runs 600 --out general >/dev/null
+exits 1 "${campaign[@]}" --plugin wrong.so --pass wrong-late_quotient_product --corpus special.ll --runs 420 --out general >/dev/null
 
 # The plugin's own option is known, and a crash in libFuzzer's process is a finding.
 allowing 1 "${campaign[@]}" --plugin guarded.so --pass guarded --arg=-guarded-crashes --corpus add.ll --runs 100000 --out crashed |
