@@ -306,8 +306,6 @@ PEEPHOLE(fresh_compared_offsets) {
   return B.CreateICmp(P, Y, Z);
 }
 
-// The generator was not tuned on the rest, whose author had not seen it.
-
 // -X * -Y becomes X * Y and keeps nsw, though the negations may wrap.
 PEEPHOLE(unseen_product_of_negations) {
   NEEDS(match(&I, m_NSWMul(m_Neg(m_Value(X)), m_Neg(m_Value(Y)))));
@@ -374,6 +372,141 @@ PEEPHOLE(unseen_narrow_load) {
   NEEDS(C->ule(wide - Bits) && C->urem(8) == 0);
   B.SetInsertPoint(load);
   return B.CreateAlignedLoad(T, B.CreatePtrAdd(X, B.getInt64(C->getZExtValue() / 8)), load->getAlign());
+}
+
+// The generator was not tuned on the rest, whose author had not seen it.
+
+// (X << C) == D becomes X == D lshr C with either flag, though nsw calls for an ashr.
+PEEPHOLE(held_shifted_equality) {
+  NEEDS(match(&I, m_ICmp(P, m_Value(Y), m_APInt(D))) && ICmpInst::isEquality(P));
+  NEEDS(match(Y, m_NUWShl(m_Value(X), m_APInt(C))) || match(Y, m_NSWShl(m_Value(X), m_APInt(C))));
+  NEEDS(C->ult(C->getBitWidth()) && D->lshr(*C).shl(*C) == *D);
+  return B.CreateICmp(P, X, ConstantInt::get(X->getType(), D->lshr(*C)));
+}
+// Comparing X ^ C with Y ^ C flips the signedness, but for the signed maximum the order must be swapped too.
+PEEPHOLE(held_flipped_order) {
+  NEEDS(match(&I, m_ICmp(P, m_Xor(m_Value(X), m_APInt(C)), m_Xor(m_Value(Y), m_APInt(D)))) && *C == *D);
+  NEEDS(ICmpInst::isRelational(P) && (C->isSignMask() || C->isMaxSignedValue()));
+  return B.CreateICmp(ICmpInst::getFlippedSignednessPredicate(P), X, Y);
+}
+// X - (Y - Z) becomes (X - Y) + Z and keeps nuw, though X may be below Y.
+PEEPHOLE(held_nested_difference) {
+  NEEDS(match(&I, m_NUWSub(m_Value(X), m_OneUse(m_NUWSub(m_Value(Y), m_Value(Z))))));
+  return B.CreateNUWAdd(B.CreateSub(X, Y), Z);
+}
+// cttz(zext X) counts in the narrow type, which gives the wrong width for zero.
+PEEPHOLE(held_narrow_count) {
+  NEEDS(match(&I, m_Intrinsic<Intrinsic::cttz>(m_ZExt(m_Value(X)), m_Value(Y))));
+  return B.CreateZExt(B.CreateBinaryIntrinsic(Intrinsic::cttz, X, Y), T);
+}
+// (C << X) << D becomes (C << D) << X with the outer nuw, though the inner shift may have dropped bits.
+PEEPHOLE(held_reordered_shifts) {
+  NEEDS(match(&I, m_Shl(m_Shl(m_APInt(C), m_Value(X)), m_APInt(D))) && D->ult(Bits));
+  return B.CreateShl(constant(C->shl(*D)), X, "", I.hasNoUnsignedWrap());
+}
+// A select of two quotients of X selects the divisor, without freezing the condition.
+PEEPHOLE(held_selected_divisor) {
+  Value *condition;
+  NEEDS(match(&I, m_Select(m_Value(condition), m_UDiv(m_Value(X), m_Value(Y)), m_UDiv(m_Deferred(X), m_Value(Z)))));
+  return B.CreateUDiv(X, B.CreateSelect(condition, Y, Z));
+}
+// (X * C) srem D is zero for a multiple C of D with nsw, but nuw is accepted too.
+PEEPHOLE(held_remainder_of_multiple) {
+  NEEDS(match(&I, m_SRem(m_Value(Y), m_APInt(D))) && match(Y, m_Mul(m_Value(X), m_APInt(C))));
+  auto *product = cast<OverflowingBinaryOperator>(Y);
+  NEEDS(D->isStrictlyPositive() && C->srem(*D).isZero());
+  NEEDS(product->hasNoSignedWrap() || product->hasNoUnsignedWrap());
+  return Constant::getNullValue(T);
+}
+// A logical or of X != 0 and Y != 0 becomes (X | Y) != 0, without freezing Y.
+PEEPHOLE(held_either_nonzero) {
+  NEEDS(match(&I, m_LogicalOr(m_SpecificICmp(ICmpInst::ICMP_NE, m_Value(X), m_Zero()),
+                              m_SpecificICmp(ICmpInst::ICMP_NE, m_Value(Y), m_Zero()))));
+  NEEDS(X->getType() == Y->getType() && X->getType()->isIntOrIntVectorTy());
+  return B.CreateIsNotNull(B.CreateOr(X, Y));
+}
+// X + Y <u X ? -1 : X + Y is uadd.sat, but <=u is accepted too, which is wrong when Y is zero.
+PEEPHOLE(held_saturated_sum) {
+  NEEDS(match(&I, m_Select(m_Value(), m_AllOnes(), m_Value(Z))));
+  NEEDS(match(I.getOperand(0), m_c_ICmp(P, m_Specific(Z), m_Value(X))) && match(Z, m_c_Add(m_Specific(X), m_Value(Y))));
+  NEEDS(compares(ICmpInst::ICMP_ULT) || compares(ICmpInst::ICMP_ULE));
+  return B.CreateBinaryIntrinsic(Intrinsic::uadd_sat, X, Y);
+}
+// smax(smin(X, C), D) is D when C is at most D, but the bounds are compared as unsigned numbers.
+PEEPHOLE(held_empty_clamp) {
+  NEEDS(match(&I, m_Intrinsic<Intrinsic::smax>(m_Intrinsic<Intrinsic::smin>(m_Value(X), m_APInt(C)), m_APInt(D))));
+  NEEDS(C->ule(*D));
+  return constant(*D);
+}
+// sext X srem sext Y is done in the narrow type, where the minimum by -1 overflows.
+PEEPHOLE(held_narrow_remainder) {
+  NEEDS(match(&I, m_SRem(m_SExt(m_Value(X)), m_SExt(m_Value(Y)))) && X->getType() == Y->getType());
+  return B.CreateSExt(B.CreateSRem(X, Y), T);
+}
+// (X + C) & D drops the addition if C has no bit of D, though a carry may reach D from below.
+PEEPHOLE(held_ignored_carry) {
+  NEEDS(match(&I, m_And(m_Add(m_Value(X), m_APInt(C)), m_APInt(D))) && !C->intersects(*D));
+  return B.CreateAnd(X, constant(*D));
+}
+// abs(sext X) becomes zext(abs X) and keeps the flag that makes the minimum poison.
+PEEPHOLE(held_narrow_magnitude) {
+  NEEDS(match(&I, m_Intrinsic<Intrinsic::abs>(m_SExt(m_Value(X)), m_Value(Y))));
+  return B.CreateZExt(B.CreateBinaryIntrinsic(Intrinsic::abs, X, Y), T);
+}
+// trunc (X + zext Y) becomes trunc X + Y and keeps the nsw of the wide sum.
+PEEPHOLE(held_truncated_sum) {
+  NEEDS(match(&I, m_Trunc(m_OneUse(m_c_Add(m_Value(X), m_ZExt(m_Value(Y)))))) && Y->getType() == T);
+  bool nsw = cast<OverflowingBinaryOperator>(I.getOperand(0))->hasNoSignedWrap();
+  return B.CreateAdd(B.CreateTrunc(X, T), Y, "", false, nsw);
+}
+// usub.sat(X, C) == D becomes X == C + D even if D is zero, which every smaller X gives too.
+PEEPHOLE(held_saturated_equality) {
+  NEEDS(match(&I, m_ICmp(P, m_Intrinsic<Intrinsic::usub_sat>(m_Value(X), m_APInt(C)), m_APInt(D))));
+  NEEDS(ICmpInst::isEquality(P) && (*C + *D).uge(*C));
+  return B.CreateICmp(P, X, ConstantInt::get(X->getType(), *C + *D));
+}
+// An index Y +nsw C is split over two steps that keep inbounds, though the first may leave the object.
+PEEPHOLE(held_split_index) {
+  auto *address = dyn_cast<GetElementPtrInst>(&I);
+  NEEDS(address && address->getNumIndices() == 1 && address->isInBounds() && T->isPointerTy());
+  NEEDS(match(I.getOperand(1), m_NSWAdd(m_Value(Y), m_APInt(C))));
+  Type *element = address->getSourceElementType();
+  Value *first = B.CreateInBoundsGEP(element, I.getOperand(0), Y);
+  return B.CreateInBoundsGEP(element, first, ConstantInt::get(Y->getType(), *C));
+}
+// A load reuses an earlier, wider load past a store to another pointer, which may still overlap it.
+PEEPHOLE(held_reused_load) {
+  NEEDS(match(&I, m_Load(m_Value(X))) && cast<LoadInst>(I).isSimple() && T->isIntegerTy() && Bits % 8 == 0);
+  NEEDS(I.getDataLayout().isLittleEndian());
+  for (Instruction *earlier = I.getPrevNode(); earlier; earlier = earlier->getPrevNode()) {
+    if (match(earlier, m_Load(m_Specific(X))) && earlier->getType()->isIntegerTy()) {
+      unsigned wide = earlier->getType()->getIntegerBitWidth();
+      NEEDS(cast<LoadInst>(earlier)->isSimple() && wide > Bits && wide % 8 == 0);
+      return B.CreateTrunc(earlier, T);
+    }
+    NEEDS(!earlier->mayWriteToMemory() || (match(earlier, m_Store(m_Value(), m_Value(Y))) && Y != X));
+  }
+  return nullptr;
+}
+// A select of two shuffles with one mask is done before the shuffle, though its condition is per lane.
+PEEPHOLE(held_select_of_shuffles) {
+  ArrayRef<int> first, second;
+  NEEDS(match(&I, m_Select(m_Value(Z), m_Shuffle(m_Value(X), m_Poison(), m_Mask(first)),
+                           m_Shuffle(m_Value(Y), m_Poison(), m_Mask(second)))));
+  NEEDS(first == second && X->getType() == T && Y->getType() == T && isa<FixedVectorType>(T));
+  return B.CreateShuffleVector(B.CreateSelect(Z, X, Y), first);
+}
+// trunc (bitcast X), for a vector X, is its first lane, but the lane is extended if the result is wider.
+PEEPHOLE(held_low_lane) {
+  NEEDS(match(&I, m_Trunc(m_BitCast(m_Value(X)))) && T->isIntegerTy() && I.getDataLayout().isLittleEndian());
+  NEEDS(isa<FixedVectorType>(X->getType()) && X->getType()->isIntOrIntVectorTy());
+  return B.CreateZExtOrTrunc(B.CreateExtractElement(X, uint64_t(0)), T);
+}
+// fptosi (sitofp X) is X if X fits the significand, but the whole width of the float is checked.
+PEEPHOLE(held_round_trip) {
+  NEEDS(match(&I, m_FPToSI(m_SIToFP(m_Value(X)))));
+  NEEDS(X->getType()->getScalarSizeInBits() <= I.getOperand(0)->getType()->getScalarSizeInBits());
+  return B.CreateSExtOrTrunc(X, T);
 }
 
 struct WrongPeepholePass : PassInfoMixin<WrongPeepholePass> {
