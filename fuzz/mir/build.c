@@ -179,11 +179,11 @@ Value build_hoisted(IrBuilder *b, Value v, Value *bound) {
       continue;
     for (operands.count = 0; operands.count < ir_operand_count(f, user);) {
       Value operand = copies[ir_operand(f, user, operands.count)];
+      // Outside its guard a condition may be poison, and a machine still takes one side.
+      if (ir_op(f, user) == OP_SELECT && !operands.count)
+        operand = build_unary(b, OP_FREEZE, 0, operand);
       vec_push(&operands, operand);
     }
-    // Outside its guard a condition may be poison, and a machine still takes one side.
-    if (ir_op(f, user) == OP_SELECT)
-      operands.items[0] = build_unary(b, OP_FREEZE, 0, operands.items[0]);
     copies[user] = build(b, *ir_operation(f, user), operands.items, operands.count);
   }
   v = copies[v];
