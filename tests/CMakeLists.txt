@@ -60,6 +60,7 @@ foreach(source ${unit_tests})
   target_link_libraries(${name} PRIVATE widen_tested widen_tools ${WIDEN_CMOCKA_LIBRARY})
   widen_test(unit/${name} ${name})
 endforeach()
+target_sources(mir_rows_test PRIVATE unit/mir_cases.c)
 
 add_executable(threads tools/threads.c)
 target_link_libraries(threads PRIVATE widen widen_settings)
