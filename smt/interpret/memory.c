@@ -9,9 +9,11 @@ static bool is_declared_well(const Run *run, const ObjectUse *use) {
   if ((Bits)use->base + use->size > bits_mask(run->context->address_bits) ||
       use->size > bits_signed_max(run->context->address_bits) || (!use->base && !run->context->null_is_valid))
     return false;
-  // Even where null is valid, the LangRef lets LLVM take a global's address for another.
+  // Even where null is valid, LLVM takes the address of a global or an alloca for another.
+  if ((global || local) && !use->base)
+    return false;
   if (global)
-    return use->base && !(use->base & bits_mask(global->align_log2)) &&
+    return !(use->base & bits_mask(global->align_log2)) &&
            (use->size == global->size || (global->may_be_larger && use->size > global->size));
   return !local || (!(use->base & bits_mask(local->align_log2)) && (!local->size || use->size == local->size));
 }
